@@ -21,7 +21,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed-dev
-	$(BIN)/python -m benchmarks.bench $(ARGS)
+	$(BIN)/python -m benchmarks.load $(ARGS)
 
 chaos: .venv/installed-dev
 	$(BIN)/python -m benchmarks.chaos $(ARGS)

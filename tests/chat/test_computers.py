@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from tests.chat.club import club
-from tests.virtual_time import simulated
+from tests.harness.club import club
+from tests.harness.virtual_time import simulated
 
 
 async def play_along(group, user):

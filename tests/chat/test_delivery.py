@@ -5,8 +5,8 @@ import logging
 
 import pytest
 
-from tests.chat.club import club
-from tests.virtual_time import leap, simulated
+from tests.harness.club import club
+from tests.harness.virtual_time import leap, simulated
 
 
 @simulated

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from cambio_tg.bot.updates import Chat, Message
 from cambio_tg.store.format import HEADER, TABLE, NewerFormat, Unreadable
-from tests.chat.club import club
-from tests.virtual_time import simulated
+from tests.harness.club import club
+from tests.harness.virtual_time import simulated
 
 ODD = [
     None,

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from tests.chat.club import club
-from tests.virtual_time import simulated
+from tests.harness.club import club
+from tests.harness.virtual_time import simulated
 
 
 @simulated

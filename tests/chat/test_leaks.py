@@ -11,8 +11,8 @@ from cambio_tg.game import DECK
 from cambio_tg.sandbox import Limits
 from cambio_tg.screens.marks import card_mark
 from cambio_tg.screens.words import words
-from tests.chat.club import club
-from tests.virtual_time import run
+from tests.harness.club import club
+from tests.harness.virtual_time import run
 
 LABELS = (
     ["🃏 Draw"] * 4 + ["✨ Use"] * 3 + ["🗑 Discard", "👀 Look", "❓ Help", "card", "card", "card", "card"]

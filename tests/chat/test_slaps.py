@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from tests.chat.club import club
-from tests.virtual_time import simulated
+from tests.harness.club import club
+from tests.harness.virtual_time import simulated
 
 
 async def five_discarded(here):

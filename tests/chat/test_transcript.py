@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 from textwrap import indent
 
-from tests.chat.club import club
-from tests.virtual_time import simulated
+from tests.harness.club import club
+from tests.harness.virtual_time import simulated
 
 TRANSCRIPT = Path(__file__).with_name("a_whole_deal.txt")
 

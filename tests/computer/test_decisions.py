@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.computers import Computer
+from benchmarks.strength.players import Computer
 from cambio_tg.computer import Level, Memory, choose_move, reflex
 from cambio_tg.game import INTERNATIONAL, ITALIAN, SlapMatch, view
 from tests.game.notation import Game, actions

@@ -4,7 +4,8 @@ from random import Random
 import msgspec
 import pytest
 
-from benchmarks.computers import PAIRINGS, Computer, Plain, Stopwatch, play_out, wilson, wins
+from benchmarks.strength.matches import PAIRINGS, play_out, wilson, wins
+from benchmarks.strength.players import Computer, Plain, Stopwatch
 from cambio_tg.computer import Level, Memory
 from cambio_tg.game import (
     INTERNATIONAL,

@@ -14,7 +14,7 @@ from redis import Redis
 from ruamel.yaml import YAML
 
 from cambio_tg.server.settings import VARIABLES, read_settings
-from tests.processes import ROOT, RedisServer
+from tests.harness.processes import ROOT, RedisServer
 
 TOKEN = {"BOT_TOKEN": "123456:example"}
 SERVE = "cambio-tg serve"

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import pytest
 from redis.asyncio import Redis
 
-from tests.processes import ROOT, Bot, Process
+from tests.harness.processes import ROOT, Bot, Process
 from tests.server.scene import Scene
 
 

@@ -4,7 +4,7 @@ import asyncio
 
 from playwright.async_api import expect
 
-from tests.chat.group import BEAT
+from tests.harness.group import BEAT
 from tests.sandbox.browser import DESKTOP, open_tab
 
 # A toast fades by itself, so a slow machine could miss it. The page notes each as it comes.

@@ -6,9 +6,9 @@ import re
 from playwright.async_api import expect
 
 from cambio_tg.sandbox.playground import serve_playground
-from tests.chat.club import club
+from tests.harness.club import club
+from tests.harness.processes import COMMAND, Process
 from tests.playground.person import Person, deal
-from tests.processes import COMMAND, Process
 from tests.sandbox.browser import PHONE
 
 CARD = re.compile(r"Joker|(?:10|[2-9AJQK])[♠♥♦♣]\ufe0f")

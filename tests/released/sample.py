@@ -12,8 +12,8 @@ import msgspec
 from cambio_tg.screens.buttons import read_button
 from cambio_tg.store import backup
 from cambio_tg.store.format import KINDS, VERSION
-from tests.chat.club import club
-from tests.virtual_time import run
+from tests.harness.club import club
+from tests.harness.virtual_time import run
 
 HERE = Path(__file__).parent
 

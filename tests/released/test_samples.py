@@ -9,10 +9,10 @@ from cambio_tg.screens.tables import table_screen
 from cambio_tg.store import backup
 from cambio_tg.store.format import HEADER, KINDS, TABLE, VERSION, encode_body
 from cambio_tg.table.taps import Verb
-from tests.chat.club import club
+from tests.harness.club import club
+from tests.harness.virtual_time import simulated
 from tests.released.sample import HERE, facts, meaning, plain
 from tests.table.evening import Evening
-from tests.virtual_time import simulated
 
 every_version = pytest.mark.parametrize("folder", [HERE / f"v{n}" for n in range(1, VERSION + 1)], ids=str)
 

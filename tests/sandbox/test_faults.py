@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from cambio_tg.sandbox import ReplyLost
+from tests.harness.virtual_time import EPOCH, run, simulated
 from tests.sandbox.scene import Scene, answer_in_response, keys, now
-from tests.virtual_time import EPOCH, run, simulated
 
 
 @pytest.fixture

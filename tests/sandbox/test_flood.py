@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from cambio_tg.sandbox import Limits
+from tests.harness.virtual_time import EPOCH, simulated
 from tests.sandbox.scene import Scene, now
-from tests.virtual_time import EPOCH, simulated
 
 
 @simulated

@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 import pytest
 
 from cambio_tg.sandbox import TOKEN, Answer, Telegram
+from tests.harness.virtual_time import simulated
 from tests.sandbox.scene import Scene, keys, now
-from tests.virtual_time import simulated
 
 FORM, JSON = "application/x-www-form-urlencoded", "application/json"
 

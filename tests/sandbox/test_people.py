@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
+from tests.harness.virtual_time import simulated
 from tests.sandbox.scene import Scene, keys, now
-from tests.virtual_time import simulated
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import msgspec
 from aiogram import methods, types
 from pydantic import BaseModel, TypeAdapter
 
+from tests.harness.virtual_time import simulated
 from tests.sandbox.scene import HOOK, Scene, keys
-from tests.virtual_time import simulated
 
 RICH = (
     "<b>b</b><i>i</i><u>u</u><s>s</s><code>c</code><pre>p</pre><tg-spoiler>x</tg-spoiler>"

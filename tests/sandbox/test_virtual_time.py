@@ -4,7 +4,7 @@ import time
 import fakeredis
 import pytest
 
-from tests.virtual_time import EPOCH, Deadlock, leap, run, simulated
+from tests.harness.virtual_time import EPOCH, Deadlock, leap, run, simulated
 
 DAY = 24 * 3600
 

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 from prometheus_client.parser import text_string_to_metric_families
 
 from cambio_tg.sandbox import TOKEN, Telegram, serve
-from tests.processes import COMMAND, Bot, Process, RedisServer, free_port, need
+from tests.harness.processes import COMMAND, Bot, Process, RedisServer, free_port, need
 
 BOT_ID = int(TOKEN.partition(":")[0])
 

@@ -11,7 +11,7 @@ from cambio_tg.store.backup import Backup, Entry
 from cambio_tg.store.connect import connect, parse_address
 from cambio_tg.store.format import DAY
 from cambio_tg.store.store import Store, Unavailable
-from tests.processes import until
+from tests.harness.processes import until
 
 BOT = 42
 

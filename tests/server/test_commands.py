@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from cambio_tg.sandbox import TOKEN
-from tests.processes import COMMAND, free_port, until
+from tests.harness.processes import COMMAND, free_port, until
 
 
 async def test_a_game_moves_from_the_embedded_store_to_a_hosted_one(scene, redis_url):

@@ -1,4 +1,4 @@
-from tests.processes import COMMAND, until
+from tests.harness.processes import COMMAND, until
 
 
 async def test_a_token_alone_is_a_working_bot(scene):

@@ -6,7 +6,7 @@ from redis.exceptions import ReadOnlyError
 
 from cambio_tg.problem import Problem
 from cambio_tg.store.connect import CONNECTIONS, connect, parse_address, reach
-from tests.processes import free_port, until
+from tests.harness.processes import free_port, until
 
 
 async def reached(url):

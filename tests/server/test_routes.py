@@ -8,7 +8,7 @@ from cambio_tg.server.app import MAX_BODY, MAX_IN_FLIGHT
 from cambio_tg.store.connect import connect, parse_address
 from cambio_tg.store.embedded import Memory
 from cambio_tg.store.store import Store
-from tests.processes import until
+from tests.harness.processes import until
 from tests.server.scene import scrape
 
 SECRET = "X-Telegram-Bot-Api-Secret-Token"

@@ -6,7 +6,7 @@ import aiohttp
 import pytest
 
 from cambio_tg.sandbox import TOKEN
-from tests.processes import COMMAND, Process, free_port, until
+from tests.harness.processes import COMMAND, Process, free_port, until
 
 
 @pytest.mark.parametrize(

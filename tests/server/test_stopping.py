@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from cambio_tg.store import embedded
-from tests.processes import until
+from tests.harness.processes import until
 from tests.server.scene import BOT_ID
 
 

@@ -1,8 +1,9 @@
 """The chaos run, short. `python -m benchmarks.chaos` is the long one."""
 
-from benchmarks.chaos import Plan, report, run
-from benchmarks.chaos_faults import RATES
-from benchmarks.referee import Promise
+from benchmarks.chaos.faults import RATES
+from benchmarks.chaos.report import report
+from benchmarks.chaos.run import Plan, run
+from tests.harness.referee import Promise
 
 SHORT = {"tables": 50, "laps": 0.5, "redis_restarts_every": 15}
 

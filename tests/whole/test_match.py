@@ -2,25 +2,25 @@
 
 import asyncio
 
-from benchmarks.audit import Audit
-from benchmarks.minutes import Minutes
-from benchmarks.players import Party, Style
-from benchmarks.referee import Promise, score_and_total
-from benchmarks.rig import Rig
+from tests.harness.audit import Audit
+from tests.harness.history import History
+from tests.harness.players import Party, Style
+from tests.harness.referee import Promise, score_and_total
+from tests.harness.rig import Rig
 
 
 async def test_scripted_players_finish_a_match_on_two_workers():
     async with Rig(2) as rig:
-        party, minutes, workers = Party(rig.tg, 2, Style(pace=0.3, laps=0), seed=1), Minutes(rig.tg), set()
-        minutes.follow(party)
-        rig.delivered.subscribe(minutes.delivered)
+        party, history, workers = Party(rig.tg, 2, Style(pace=0.3, laps=0), seed=1), History(rig.tg), set()
+        history.follow(party)
+        rig.delivered.subscribe(history.delivered)
         rig.delivered.subscribe(lambda delivery: workers.add((delivery.worker, delivery.status)))
         async with asyncio.timeout(600):
             await party.play(matches=1)
         assert rig.errors == []
 
     audit = Audit()
-    audit.judge(minutes.tables[party.chat.id])
+    audit.judge(history.tables[party.chat.id])
     assert [finding for finding in audit.findings if finding.promise is not Promise.RECOVERY] == []
     assert audit.seen["deals"] == 3
     assert workers == {(0, 200), (1, 200)}

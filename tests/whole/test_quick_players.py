@@ -5,10 +5,10 @@ import time
 
 import pytest
 
-from benchmarks.players import Party, Style
-from benchmarks.reading import CALL, DRAW, LOOK, Kind
-from tests.chat.club import club
-from tests.virtual_time import simulated
+from tests.harness.club import club
+from tests.harness.players import Party, Style
+from tests.harness.reading import CALL, DRAW, LOOK, Kind
+from tests.harness.virtual_time import simulated
 
 MINUTES = 30
 

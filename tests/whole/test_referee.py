@@ -9,26 +9,26 @@ from types import SimpleNamespace
 
 import pytest
 
-from benchmarks.audit import Audit, unsettled
-from benchmarks.minutes import Minutes
-from benchmarks.players import Party, Style
-from benchmarks.reading import CARD, Kind
-from benchmarks.referee import Promise
-from benchmarks.rig import Delivery
 from cambio_tg.table.answers import Say
-from tests.chat.club import club
-from tests.virtual_time import run
+from tests.harness.audit import Audit, unsettled
+from tests.harness.club import club
+from tests.harness.history import History
+from tests.harness.players import Party, Style
+from tests.harness.reading import CARD, Kind
+from tests.harness.referee import Promise
+from tests.harness.rig import Delivery
+from tests.harness.virtual_time import run
 
 
 async def play():
     """A match and a few turns of its rematch, after which the table comes to rest."""
     async with club() as here:
-        minutes = Minutes(here.tg)
+        history = History(here.tg)
 
         async def post(url, headers, body):
             began = time.time()
             status, response = await here.post(url, headers, body)
-            minutes.delivered(Delivery(body, 0, began, time.time(), status, response))
+            history.delivered(Delivery(body, 0, began, time.time(), status, response))
             return status, response
 
         def stop_in_the_fourth_deal(screen):
@@ -37,11 +37,11 @@ async def play():
 
         here.tg.post, here.tg.faults.jitter = post, 0.05
         party = Party(here.tg, 3, Style(pace=1, spread=0.1, laps=2, guesses=0.3, gossip=True), seed=1)
-        minutes.follow(party)
+        history.follow(party)
         party.shown.subscribe(stop_in_the_fourth_deal)
         await party.play()
         await asyncio.sleep(40)
-        return minutes.tables[party.chat.id]
+        return history.tables[party.chat.id]
 
 
 @pytest.fixture(scope="module")

@@ -9,10 +9,10 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
-from benchmarks.players import Party, Player, Style
-from benchmarks.reading import DISCARD, SLOW, WON
-from benchmarks.rig import Rig
 from cambio_tg.sandbox import Limits
+from tests.harness.players import Party, Player, Style
+from tests.harness.reading import DISCARD, SLOW, WON
+from tests.harness.rig import Rig
 
 RACES = 1_000
 TABLES = 140

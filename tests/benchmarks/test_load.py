@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.bench_figures import (
+from benchmarks.load.figures import (
     Carried,
     Held,
     Idle,
@@ -19,8 +19,8 @@ from benchmarks.bench_figures import (
     recovery,
     verdict_delays,
 )
-from benchmarks.bench_plot import plot
-from benchmarks.bench_report import MB, Verdict, report, rows
+from benchmarks.load.plot import plot
+from benchmarks.load.report import MB, Verdict, report, rows
 
 SMALL = Load(
     tables=200,

@@ -6,16 +6,15 @@ import time
 from functools import partial
 
 from cambio_tg.sandbox import Change, Tap, Telegram, User
-from tests import virtual_time
-from tests.chat.club import club
+from tests.harness import reading, virtual_time
+from tests.harness.club import club
+from tests.harness.players import Party, Player, Style
+from tests.harness.reading import Screen, Stamp
 
-from . import reading
-from .bench_figures import Carried, Trial, most, share_within
-from .bench_gauges import sends, tell
-from .bench_play import SEATS, playing
-from .bench_report import CARRIED_SHARE
-from .players import Party, Player, Style
-from .reading import Screen, Stamp
+from .figures import Carried, Trial, most, share_within
+from .gauges import sends, tell
+from .play import SEATS, playing
+from .report import CARRIED_SHARE
 
 IN_TIME = 1.5
 _LATENCY, _WARM_UP = 0.05, 60

@@ -1,4 +1,4 @@
-"""A referee who replays a deal from its minutes, by the default rules and with none of the game's code.
+"""A referee who replays a deal from its history, by the default rules and with none of the game's code.
 
 Every card starts face down, and gets its face when the bot first shows it to anyone. The referee moves
 the cards as the bot acknowledged, so a move that was lost or made twice sets a later look, board or count
@@ -13,7 +13,7 @@ from enum import StrEnum
 from cambio_tg.table.answers import Say
 
 from . import reading
-from .minutes import DealMinutes, Press
+from .history import DealHistory, Press
 from .reading import Screen, points
 
 _PICKS = (Say.CHOOSE_OWN, Say.CHOOSE_OTHER, Say.CHOOSE_FIRST, Say.CHOOSE_SECOND)
@@ -78,7 +78,7 @@ def acknowledged(presses: list[Press]) -> list[Press]:
 class Referee:
     """`replay` raises the deal's first `Breach`. After it, the attributes say how the deal stands."""
 
-    def __init__(self, deal: DealMinutes) -> None:
+    def __init__(self, deal: DealHistory) -> None:
         self.deal = deal
         opening, _ = next(iter(deal.discards.values()))
         self.seats = list(opening.lines)

@@ -14,7 +14,8 @@ from cambio_tg.bot.worker import ALLOWED_UPDATES, Worker
 from cambio_tg.game import cards
 from cambio_tg.sandbox import Telegram
 from cambio_tg.store.store import Store, Unavailable
-from tests.chat.group import Group
+
+from .group import Group
 
 NAMES = ("Anna", "Ben", "Cili", "Dani", "Eva", "Feri", "Gabi", "Hugo", "Ida", "Jani", "Kata", "Lili")
 

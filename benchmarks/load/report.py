@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from .bench_figures import Carried, Load, Results, Surge, growth, percentile
+from .figures import Carried, Load, Results, Surge, growth, percentile
 
 KB, MB = 1_000, 1_000_000
 CPU_SHARE, WORKERS_SHARE = 0.4, 1.25

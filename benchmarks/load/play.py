@@ -15,13 +15,13 @@ from cambio_tg.sandbox import Limits, Telegram, serve
 from cambio_tg.store.change import Change
 from cambio_tg.store.store import Store
 from cambio_tg.table.house import House
-from tests.processes import Process, free_port, until
+from tests.harness.players import NAMES, Party, Style
+from tests.harness.processes import Process, free_port, until
+from tests.harness.reading import Kind, Screen
+from tests.harness.rig import Rig
 
-from .bench_figures import Load
-from .bench_gauges import Gauges, family, table_bytes, tell
-from .players import NAMES, Party, Style
-from .reading import Kind, Screen
-from .rig import Rig
+from .figures import Load
+from .gauges import Gauges, family, table_bytes, tell
 
 SEATS = 4
 _BASELINE_WARM_UP = 5
@@ -117,7 +117,7 @@ async def measure_baseline(like: Load, seconds: float) -> Load:
     """
     tell(f"The baseline at {like.rate:.1f} taps/s. Warming up for {_BASELINE_WARM_UP} s")
     load, tg = Load(like.tables, like.pace), Telegram(limits=Limits.lifted(), keep_calls=1_000)
-    command = (sys.executable, "-m", "benchmarks.baseline")
+    command = (sys.executable, "-m", "benchmarks.load.baseline")
     with tempfile.TemporaryDirectory(prefix="cambio-baseline-") as folder:
         async with (
             serve(tg) as url,

@@ -24,7 +24,7 @@ import pytest
 
 from cambio_tg.sandbox import TOKEN
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 COMMAND = (sys.executable, "-m", "cambio_tg")
 PATIENCE = 60
 

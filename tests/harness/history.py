@@ -1,6 +1,6 @@
-"""The minutes of a run: all that passed between Telegram and the bot, by table and by deal.
+"""The history of a run: all that passed between Telegram and the bot, by table and by deal.
 
-They hold what the bot said, also where Telegram then lost it. They hold nothing from Redis.
+It holds what the bot said, also where Telegram then lost it. It holds nothing from Redis.
 """
 
 import re
@@ -80,7 +80,7 @@ class Press:
 
 
 @dataclass
-class DealMinutes:
+class DealHistory:
     """`discards` has the first board that showed each, and when. The first of them is the deal itself."""
 
     presses: list[Press] = field(default_factory=list)
@@ -104,11 +104,11 @@ class DealMinutes:
 
 
 @dataclass
-class TableMinutes:
+class TableHistory:
     """`held_up` is when Telegram kept one of the table's calls hanging, or its chat closed by a 429."""
 
     party: Party
-    deals: defaultdict[tuple[str, int], DealMinutes] = field(default_factory=lambda: defaultdict(DealMinutes))
+    deals: defaultdict[tuple[str, int], DealHistory] = field(default_factory=lambda: defaultdict(DealHistory))
     held_up: list[Span] = field(default_factory=list)
     last_progress: float = 0  # when the chat last showed a new lobby, deal, discard or count
     latest: tuple[Kind, reading.Stamp] | None = None
@@ -124,17 +124,17 @@ class _Update(msgspec.Struct):
     update_id: int
 
 
-class Minutes:
+class History:
     def __init__(self, tg: Telegram) -> None:
-        self.tables: dict[int, TableMinutes] = {}
+        self.tables: dict[int, TableHistory] = {}
         self.longest_look = 0.0
         self._presses: dict[int, Press] = {}
-        self._queries: dict[str, tuple[Press, TableMinutes]] = {}
+        self._queries: dict[str, tuple[Press, TableHistory]] = {}
         self._looks: dict[tuple[int, int], dict[str, float]] = {}
         tg.call_ended.subscribe(self._call)
 
     def follow(self, party: Party) -> None:
-        table = self.tables[party.chat.id] = TableMinutes(party)
+        table = self.tables[party.chat.id] = TableHistory(party)
         party.tapped.subscribe(partial(self._tap, table))
         party.shown.subscribe(partial(self._screen, table))
         for player in party.players:
@@ -157,7 +157,7 @@ class Minutes:
         presses = (press for press in self._presses.values() if press.move and press.taken)
         return sum(span[0] <= press.taken <= span[1] for press in presses)
 
-    def _tap(self, table: TableMinutes, tap: Tap) -> None:
+    def _tap(self, table: TableHistory, tap: Tap) -> None:
         stamp = reading.stamp(tap.data)
         label = next(button.label for button in tap.message.buttons if button.data == tap.data)
         seat = next(player.seat for player in table.party.players if player.user is tap.user)
@@ -165,7 +165,7 @@ class Minutes:
         self._queries[tap.id] = press, table
         table.deals[stamp[:2]].presses.append(press)
 
-    def _screen(self, table: TableMinutes, screen: Screen) -> None:
+    def _screen(self, table: TableHistory, screen: Screen) -> None:
         deal = table.deals[screen.stamp[:2]]
         if table.latest != (screen.kind, screen.stamp):
             table.latest, table.last_progress = (screen.kind, screen.stamp), time.time()

@@ -19,7 +19,8 @@ from typing import Any, NamedTuple, Self
 
 from cambio_tg.sandbox import Limits, Telegram, serve
 from cambio_tg.sandbox.chats import Signal
-from tests.processes import COMMAND, Bot, RedisServer, free_port
+
+from .processes import COMMAND, Bot, RedisServer, free_port
 
 _CHAT = re.compile(rb'"chat": ?\{"id": ?(-?\d+)')
 

@@ -15,10 +15,10 @@ from redis.asyncio import Redis
 from cambio_tg.sandbox import Tap, Telegram
 from cambio_tg.sandbox.taps import ANSWER_WITHIN
 from cambio_tg.table.race import GRACE
+from tests.harness.players import Party
+from tests.harness.rig import Delivery
 
-from .bench_figures import Held, Load, verdict_delays
-from .players import Party
-from .rig import Delivery
+from .figures import Held, Load, verdict_delays
 
 _SAMPLE_EVERY, _TELL_EVERY, _TICK = 1.0, 15.0, 0.02
 _began = time.monotonic()

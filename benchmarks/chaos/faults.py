@@ -13,10 +13,9 @@ from typing import NamedTuple
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
-from tests.processes import RedisServer, until
-
-from .minutes import Span
-from .rig import Rig
+from tests.harness.history import Span
+from tests.harness.processes import RedisServer, until
+from tests.harness.rig import Rig
 
 # As in deploy/compose.yaml.
 DURABLE = ("appendonly yes", "appendfsync always")

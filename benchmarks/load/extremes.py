@@ -10,15 +10,15 @@ from msgspec.structs import replace
 from cambio_tg.store.change import DUE, Change
 from cambio_tg.store.store import Store
 from cambio_tg.table.state import Table
-from tests import virtual_time
-from tests.chat.club import club
+from tests.harness import virtual_time
+from tests.harness.club import club
+from tests.harness.players import Party
+from tests.harness.reading import LOOK
 
-from .bench_figures import Idle, Surge, percentile, recovery
-from .bench_gauges import family, rss, tell
-from .bench_play import SEATS, hosted, playing, seat
-from .bench_report import RECOVERY_WITHIN
-from .players import Party
-from .reading import LOOK
+from .figures import Idle, Surge, percentile, recovery
+from .gauges import family, rss, tell
+from .play import SEATS, hosted, playing, seat
+from .report import RECOVERY_WITHIN
 
 PAUSED_TABLES = 10_000
 _IDLE_SETTLES = 10

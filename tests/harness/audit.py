@@ -1,4 +1,4 @@
-"""Holding a run's minutes against every promise."""
+"""Holding a run's history against every promise."""
 
 import math
 import time
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cambio_tg.table.answers import Say
 
 from . import reading
-from .minutes import DealMinutes, Press, Span, TableMinutes
+from .history import DealHistory, Press, Span, TableHistory
 from .reading import Kind
 from .referee import Breach, Promise, Referee, score_and_total
 
@@ -47,7 +47,7 @@ class Audit:
     waits: list[Wait] = field(default_factory=list)
     seen: Counter[str] = field(default_factory=Counter)
 
-    def judge(self, table: TableMinutes, at_rest: Breach | None = None) -> None:
+    def judge(self, table: TableHistory, at_rest: Breach | None = None) -> None:
         """`at_rest` is what `unsettled` still finds wrong."""
         title = table.party.chat.title
         for (match, number), deal in list(table.deals.items()):
@@ -68,7 +68,7 @@ class Audit:
         self.findings = [finding for finding in self.findings if finding not in excused]
         return excused
 
-    def _breaches(self, table: TableMinutes, match: str, number: int) -> Iterator[Breach]:
+    def _breaches(self, table: TableHistory, match: str, number: int) -> Iterator[Breach]:
         deal = table.deals[match, number]
         self.seen["taps"] += len(deal.presses)
         if deal.asleep:
@@ -108,7 +108,7 @@ class Audit:
         self.seen["untold"] += sum(not claim.answers for claims in referee.races for claim in claims)
 
 
-def unsettled(table: TableMinutes) -> Breach | None:
+def unsettled(table: TableHistory) -> Breach | None:
     """What is wrong with the chat as it stands, once the players have stopped and their looks have ended."""
     party, screen, holder = table.party, table.party.screen, None
     if screen is None or party.chat.message(screen.message.id) is not screen.message:
@@ -135,7 +135,7 @@ def unsettled(table: TableMinutes) -> Breach | None:
     return None
 
 
-def stray_boards(table: TableMinutes) -> int:
+def stray_boards(table: TableHistory) -> int:
     """Boards of finished deals that still stand in the chat."""
     screens = filter(None, map(reading.read, table.party.chat.messages))
     return sum(screen.kind is Kind.BOARD and bool(table.deals[screen.stamp[:2]].count) for screen in screens)
@@ -153,7 +153,7 @@ def _difference(board: reading.Screen, referee: Referee) -> str | None:
     return None if shown == true else f"pile, cards, giver and caller are {shown}, and should be {true}"
 
 
-def _check_totals(deal: DealMinutes, before: DealMinutes | None) -> None:
+def _check_totals(deal: DealHistory, before: DealHistory | None) -> None:
     for seat in deal.count.lines if deal.count else ():
         score, total = score_and_total(deal.count, seat)
         earlier = score_and_total(before.count, seat)[1] if before and before.count else 0
@@ -162,7 +162,7 @@ def _check_totals(deal: DealMinutes, before: DealMinutes | None) -> None:
 
 
 def _waits_for_answers(
-    deal: DealMinutes, following: DealMinutes | None
+    deal: DealHistory, following: DealHistory | None
 ) -> Iterator[tuple[str, float, float]]:
     for press in deal.presses:
         if press.held_back and press.answered:

@@ -6,8 +6,8 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .bench_figures import Results, percentile
-from .bench_report import CARRIED_SHARE, CPU_SHARE, MB, WORKER_BYTES
+from .figures import Results, percentile
+from .report import CARRIED_SHARE, CPU_SHARE, MB, WORKER_BYTES
 
 _BOT, _SECOND, _BASELINE = "#2b6cb0", "#dd8a2e", "#8a8f98"
 _RANKS = (50, 75, 90, 95, 98, 99, 99.5)

@@ -1,0 +1,1 @@
+"""Whether the bot keeps its promises while everything around it fails."""

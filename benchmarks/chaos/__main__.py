@@ -1,0 +1,44 @@
+"""The chaos run: scripted players at many tables, while workers, Redis and Telegram all fail.
+
+    python -m benchmarks.chaos                # 1,000 deals
+    python -m benchmarks.chaos --sentinel 2   # a failover to replicas that are 2 s behind, and no other fault
+    python -m benchmarks.chaos --broken       # with a broken commit, which the run must catch
+
+It exits with 1 if a promise was broken. The seed sets the players' choices and the faults' timing, but
+neither the decks nor the way in which real processes interleave.
+"""
+
+import asyncio
+import sys
+from argparse import ArgumentParser
+
+from .report import report
+from .run import Plan, run
+
+
+def main() -> None:
+    parser = ArgumentParser(prog="python -m benchmarks.chaos", description=__doc__.partition("\n")[0])
+    parser.add_argument("--deals", type=int, default=Plan.deals, help="stop after so many (%(default)s)")
+    parser.add_argument("--tables", type=int, default=Plan.tables, help="that play at once (%(default)s)")
+    parser.add_argument("--seed", type=int, default=Plan.seed)
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument(
+        "--sentinel",
+        type=int,
+        choices=range(6),
+        metavar="LAG",
+        help="a failover instead, to replicas 0 to 5 s behind",
+    )
+    kind.add_argument("--broken", action="store_true", help="break the commit's revision check")
+    plan = Plan(**vars(parser.parse_args()))
+    if min(plan.deals, plan.tables) < 1:
+        parser.error("--deals and --tables must be at least 1")
+    result = asyncio.run(run(plan, lambda line: print(line, file=sys.stderr)))
+    print(report(result))
+    if plan.sentinel is None and result.audit.seen["deals"] < plan.deals:
+        sys.exit(f"Play stalled before {plan.deals:,} deals were counted.")
+    sys.exit(1 if result.audit.findings else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,150 @@
+"""One chaos run: seating the players, starting the faults, and judging each table at the end."""
+
+import asyncio
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Coroutine
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from cambio_tg.sandbox import Limits
+from tests.harness.audit import Audit, Finding, stray_boards, unsettled
+from tests.harness.history import History
+from tests.harness.players import Party, Style
+from tests.harness.referee import Promise
+from tests.harness.rig import Rig
+
+from . import faults
+
+WORKERS = 3
+_TABLES_A_SECOND = 8
+_LOOK_LASTS = 15
+_STALLED_AFTER = 120
+
+
+@dataclass(frozen=True)
+class Plan:
+    deals: int = 1_000
+    tables: int = 160
+    seed: int = 1
+    laps: float = 1.5
+    redis_restarts_every: float = 40
+    # Less than the turn clock, which runs out once the players have stopped.
+    time_to_settle: float = 45
+    sentinel: float | None = None  # by how many seconds the replicas lag at the failover
+    broken: bool = False
+
+
+@dataclass
+class Result:
+    harm: faults.Harm = field(default_factory=faults.Harm)
+    audit: Audit = field(default_factory=Audit)
+    telegram: Counter[str] = field(default_factory=Counter)
+    taken_back: list[Finding] = field(default_factory=list)
+    at_risk: int = 0
+    longest_look: float = 0
+    strays: int = 0
+    earned_429s: int = 0
+    seconds: float = 0
+
+
+async def run(plan: Plan, progress: Callable[[str], object] = lambda _: None) -> Result:
+    result, rng, began = Result(), Random(plan.seed), time.time()
+    harm, options = result.harm, dict[str, Any](SENDS_PER_SECOND=100_000)
+    async with AsyncExitStack() as stack:
+        if plan.sentinel is not None:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cambio-sentinel-")))
+            options["REDIS_URL"], servers = stack.enter_context(faults.replicated_redis(folder))
+        if plan.broken:
+            options["command"] = (sys.executable, "-m", "benchmarks.chaos.broken", "serve")
+        rig = await stack.enter_async_context(
+            Rig(WORKERS, seed=plan.seed, limits=Limits(bot_per_second=None), redis=faults.DURABLE, **options)
+        )
+        rig.tg.faults.latency, rig.tg.faults.jitter = faults.LATENCY, faults.JITTER
+        history = History(rig.tg)
+        rig.delivered.subscribe(history.delivered)
+        rig.delivered.subscribe(lambda delivery: harm.deliveries.update([delivery.status]))
+        if plan.sentinel is not None:
+            troubles = [faults.fail_over(servers, plan.sentinel, harm)]
+        else:
+            troubles = [
+                faults.upset_telegram(rig, Random(rng.random())),
+                faults.kill_workers(rig, Random(rng.random()), harm),
+                faults.restart_redis(rig, Random(rng.random()), harm, plan.redis_restarts_every),
+                faults.note_stalls(rig, harm),
+            ]
+        await _play(plan, _seat_parties(plan, rig, history, rng), troubles, progress)
+        progress("The faults have ended, and the players have stopped. Judging ...")
+        result.audit.outages = harm.outages + harm.stalls
+        await _judge(plan, rig, history, result)
+    result.seconds = time.time() - began
+    return result
+
+
+def _seat_parties(plan: Plan, rig: Rig, history: History, rng: Random) -> list[Party]:
+    parties = []
+    for number in range(plan.tables):
+        style = Style(pace=1, laps=plan.laps, guesses=0.1, gossip=number % 3 > 0)
+        parties.append(Party(rig.tg, rng.choice((2, 2, 3, 3, 4, 6)), style, seed=plan.seed * 1_000 + number))
+        history.follow(parties[-1])
+    return parties
+
+
+async def _play(
+    plan: Plan,
+    parties: list[Party],
+    troubles: list[Coroutine[Any, Any, None]],
+    progress: Callable[[str], object],
+) -> None:
+    """Until enough deals are counted, or a scripted trouble has ended, or no table gets on any more."""
+
+    async def play(party: Party, after: float) -> None:
+        await asyncio.sleep(after)
+        await party.play()
+
+    async with asyncio.TaskGroup() as group:
+        troubling = [group.create_task(trouble) for trouble in troubles]
+        for number, party in enumerate(parties):
+            group.create_task(play(party, number / _TABLES_A_SECOND))
+        deals = seconds = last_deal = 0
+        while not any(task.done() for task in troubling) and seconds < last_deal + _STALLED_AFTER:
+            await asyncio.sleep(1)
+            before, deals, seconds = deals, sum(len(party.counts) for party in parties), seconds + 1
+            last_deal = seconds if deals > before else last_deal
+            if deals >= plan.deals and plan.sentinel is None:
+                break
+            if seconds % 20 == 0:
+                progress(f"{seconds:4} s: {deals} deals")
+        for party in parties:
+            party.stop()
+        # A task can lose its cancellation inside a Redis command.
+        while going_on := [task for task in troubling if task.cancel()]:
+            await asyncio.wait(going_on, timeout=5)
+
+
+async def _judge(plan: Plan, rig: Rig, history: History, result: Result) -> None:
+    audit, waiting, stopped = result.audit, list(history.tables.values()), time.time()
+    while waiting:
+        await asyncio.sleep(1)
+        overdue = time.time() > stopped + plan.time_to_settle
+        for table in list(waiting):
+            if not overdue and time.time() < table.last_active + _LOOK_LASTS:
+                continue
+            breach = unsettled(table)
+            if breach is None or overdue:
+                # Each table is judged as soon as it is at rest, before its clock times the players out.
+                waiting.remove(table)
+                audit.judge(table, breach)
+                result.strays += stray_boards(table)
+                await asyncio.sleep(0)
+    audit.findings += [Finding(Promise.LOGS, "a worker", str(entry)) for entry in rig.errors]
+    result.telegram, result.earned_429s = rig.tg.faults.counts, rig.tg.flood.refusals
+    result.longest_look = history.longest_look
+    if failover := result.harm.failover:
+        result.taken_back = audit.excuse((failover.cut, failover.killed))
+        result.at_risk = history.moves_within((failover.cut, failover.killed))

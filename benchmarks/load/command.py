@@ -1,0 +1,164 @@
+"""What the bot costs to run: real workers and a real Redis, against the simulated Telegram over HTTP.
+
+Tables have four players with DMs on. Each pauses for the pace, give or take 30%, before every tap.
+From a pace of 4 s on, their turn clock is 10 minutes, so that slowness alone earns no reminders.
+The whole bot's send limit is lifted and each chat's limits stay. A whole run takes some 45 minutes.
+
+parts:
+  cpu      200 tables, then the baseline at the same tap rate (2 min)
+  memory   2,000 tables at the slow pace, for CPU and for memory (33 min)
+  workers  200 tables on 1, 2 and 4 workers, each tap to a random one; then on 4, each chat to its own
+           worker, which shows how much of the difference is conflicts (5 min after cpu)
+  idle     one worker and 10,000 paused tables (1.5 min)
+  surge    more updates at once than a worker takes (1 min)
+  carried  the most tables that fit in 30 sends a second, in virtual time (6 min)
+
+how it measures:
+  CPU          The system's account of the bot's processes and Redis, after a warm-up, over all taps.
+  Answer       From the tap to its answer, in the simulated Telegram. A right slap waits for its
+               grace by design, so it is timed as a verdict instead.
+  Verdict      To the slap's answer, from one grace after Telegram began to deliver the race's first.
+  Round trips  Redis's own count of its reads from clients. A pipeline counts once.
+  A table      MEMORY USAGE of its keys and its players', with a share of all others, in a last lap.
+  Recovery     From the surge's end to the last tap of a player that waits over 1 s for its answer.
+  Carried      98% of discards are on the board within 1.5 s, when a call takes 50 ms. With every DM,
+               98% of looks are in the player's DM within 1.5 s too.
+
+Each part prints the pid of its workers, for `py-spy record --nonblocking --pid PID`.
+"""
+
+import argparse
+import gc
+import math
+import os
+import platform
+import resource
+import shutil
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+import uvloop
+
+from .carried import measure_carried
+from .extremes import measure_idle, measure_surge, paused_table
+from .figures import Load, Results
+from .gauges import tell
+from .play import measure_baseline, measure_bot
+from .plot import plot
+from .report import MEMORY_MINUTES, report
+
+SMALL, LARGE = 200, 2_000
+_OPEN_FILES = 4_096
+
+
+class Bench:
+    """A method for each part. Each measurement has a loop, a Redis and workers of its own."""
+
+    def __init__(self, pace: float, slow_pace: float, minutes: float | None) -> None:
+        self.results = Results()
+        self._pace, self._slow_pace, self._minutes = pace, slow_pace, minutes
+
+    def cpu(self) -> None:
+        self.results.small = self._small(workers=1)
+        self.results.baseline = uvloop.run(measure_baseline(self.results.small, self._seconds(45) * 2 / 3))
+
+    def memory(self) -> None:
+        seconds = self._seconds(MEMORY_MINUTES * 60)
+        self.results.large = uvloop.run(measure_bot(LARGE, self._slow_pace, 150, seconds))
+
+    def workers(self) -> None:
+        one = self.results.small = self.results.small or self._small(workers=1)
+        self.results.by_workers = {1: one} | {count: self._small(count) for count in (2, 4)}
+        self.results.by_chat = self._small(4, by_chat=True)
+
+    def idle(self) -> None:
+        self.results.idle = uvloop.run(measure_idle(*paused_table(), self._seconds(60)))
+
+    def surge(self) -> None:
+        self.results.surge = uvloop.run(measure_surge(self._pace))
+
+    def carried(self) -> None:
+        self.results.carried = measure_carried(self._pace, self._seconds(90))
+
+    def _small(self, workers: int, *, by_chat: bool = False) -> Load:
+        return uvloop.run(measure_bot(SMALL, self._pace, 45, self._seconds(45), workers, by_chat=by_chat))
+
+    def _seconds(self, usual: float) -> float:
+        return self._minutes * 60 if self._minutes else usual
+
+
+# The parts that are compared with each other run close together, and the longest comes last.
+PARTS: dict[str, Callable[[Bench], None]] = {
+    part.__name__: part
+    for part in (Bench.cpu, Bench.workers, Bench.idle, Bench.surge, Bench.carried, Bench.memory)
+}
+
+
+def _parts(text: str) -> list[str]:
+    if unknown := [name for name in text.split(",") if name not in PARTS]:
+        raise argparse.ArgumentTypeError(f"no part is called {unknown[0]!r}; choose from {', '.join(PARTS)}")
+    return [name for name in PARTS if name in text.split(",")]
+
+
+def positive(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"{text} is not a number above 0")
+    return float(text)
+
+
+def _picture(text: str) -> Path:
+    if Path(text).suffix not in (".svg", ".png"):
+        raise argparse.ArgumentTypeError(f"{text} ends in neither .svg nor .png")
+    return Path(text)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        "python -m benchmarks.load", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    add = parser.add_argument
+    add("--only", type=_parts, default=list(PARTS), metavar="PARTS", help="such as cpu,workers")
+    add("--minutes", type=positive, help="how long each part measures after its warm-up (not surge)")
+    add("--pace", type=positive, default=2, help="seconds before each tap (2)")
+    add("--slow-pace", type=positive, default=10, help="the same at 2,000 tables (10)")
+    add(
+        "--plot",
+        type=_picture,
+        nargs="?",
+        default="build/bench.svg",
+        const="docs/images/bench.svg",
+        metavar="FILE",
+        help="%(default)s without the flag, and %(const)s without a file",
+    )
+    options = parser.parse_args()
+    if options.only != ["carried"] and not shutil.which("redis-server"):
+        parser.error("redis-server is not on PATH")
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < _OPEN_FILES:
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (_OPEN_FILES if hard < 0 else min(_OPEN_FILES, hard), hard)
+        )
+
+    bench, unfinished = Bench(options.pace, options.slow_pace, options.minutes), []
+    for index, name in enumerate(options.only):
+        tell(f"Part {index + 1} of {len(options.only)}: {name}")
+        try:
+            PARTS[name](bench)
+        except Exception:
+            # The other parts' figures are still worth having.
+            traceback.print_exc()
+            unfinished.append(name)
+        except KeyboardInterrupt:
+            unfinished += options.only[index:]
+            break
+        gc.collect()
+
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    print(f"\n{machine}, Python {platform.python_version()}, a pace of {options.pace:g} s\n")
+    print(report(bench.results))
+    if plot(bench.results, options.plot):
+        print(f"\nThe plot is in {options.plot}")
+    if unfinished:
+        print(f"\nThese parts did not finish: {', '.join(unfinished)}")
+    return 1 if unfinished else 0

@@ -1,0 +1,7 @@
+"""What tests and benchmarks share. It imports neither.
+
+In one process:  `club` (the bot), `group` (a chat, tapped by hand), `virtual_time`
+Real processes:  `processes` (Redis and the bot), `rig` (both, with the simulated Telegram)
+Playing:         `players` (scripted), `reading` (what they make of a message)
+Judging:         `history` (all that was said), `referee` (replays a deal), `audit` (every promise)
+"""
