@@ -8,10 +8,11 @@ from functools import partial
 from cambio_tg.sandbox import Change, Tap, Telegram, User
 from tests.harness import reading, virtual_time
 from tests.harness.club import club
+from tests.harness.pace import share_within
 from tests.harness.players import Party, Player, Style
 from tests.harness.reading import Screen, Stamp
 
-from .figures import Carried, Trial, most, share_within
+from .figures import Carried, Trial, most
 from .gauges import sends, tell
 from .play import SEATS, playing
 from .report import CARRIED_SHARE

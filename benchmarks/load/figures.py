@@ -120,10 +120,6 @@ def percentile(values: Iterable[float], rank: float) -> float:
     return ordered[max(0, math.ceil(len(ordered) * rank / 100) - 1)] if ordered else math.nan
 
 
-def share_within(delays: Sequence[float], limit: float) -> float:
-    return sum(delay <= limit for delay in delays) / len(delays) if delays else math.nan
-
-
 def verdict_delays(slaps: Iterable[Held], grace: float) -> list[float]:
     """How long after its race's grace each slap was answered.
 

@@ -12,7 +12,7 @@ from cambio_tg.table.answers import Say
 from . import reading
 from .history import DealHistory, Press, Span, TableHistory
 from .reading import Kind
-from .referee import Breach, Promise, Referee, score_and_total
+from .referee import Breach, Promise, Referee
 
 RECOVERY = 10
 _STUCK_AFTER = 75
@@ -78,7 +78,7 @@ class Audit:
             referee = Referee(deal)
             try:
                 referee.replay()
-                _check_totals(deal, table.deals.get((match, number - 1)))
+                _check_totals([table.deals.get((match, each)) for each in range(1, number + 1)])
                 spans += _waits_for_boards(referee)
             except Breach as breach:
                 yield breach
@@ -144,21 +144,22 @@ def stray_boards(table: TableHistory) -> int:
 def _difference(board: reading.Screen, referee: Referee) -> str | None:
     if referee.unshown or board.stamp.discard != list(referee.deal.discards)[-1]:
         return "the board lacks the last discard"
-    if referee.out or (board.caller and not (board.mover or board.giver)):
+    if referee.out or (board.caller and not (board.mover or referee.giver)):
         return "the deal is over, and has no count"
-    shown = board.pile, set(board.slots), board.giver, board.caller
+    shown = board.pile, set(board.slots), board.caller
     # A call waits for a gift.
     caller = board.caller if referee.giver else referee.caller
-    true = referee.pile.face or board.pile, set(referee.cards), referee.giver, caller
-    return None if shown == true else f"pile, cards, giver and caller are {shown}, and should be {true}"
+    true = referee.pile.face or board.pile, set(referee.cards), caller
+    return None if shown == true else f"pile, cards and caller are {shown}, and should be {true}"
 
 
-def _check_totals(deal: DealHistory, before: DealHistory | None) -> None:
-    for seat in deal.count.lines if deal.count else ():
-        score, total = score_and_total(deal.count, seat)
-        earlier = score_and_total(before.count, seat)[1] if before and before.count else 0
-        if total != earlier + score:
-            raise Breach(Promise.COUNTS, f"{seat} had {earlier}, scored {score}, and has {total}")
+def _check_totals(deals: list[DealHistory | None]) -> None:
+    """The last of these deals must show, for each seat, the sum of its scores in all of them."""
+    counts = [deal and deal.count for deal in deals]
+    for seat in counts[-1].lines if all(counts) else ():
+        scores, shown = [count.score(seat) for count in counts], counts[-1].figures(seat)
+        if sum(scores) not in shown:
+            raise Breach(Promise.COUNTS, f"{seat} scored {scores}, and no total among {shown} is their sum")
 
 
 def _waits_for_answers(

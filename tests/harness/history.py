@@ -169,7 +169,7 @@ class History:
         deal = table.deals[screen.stamp[:2]]
         if table.latest != (screen.kind, screen.stamp):
             table.latest, table.last_progress = (screen.kind, screen.stamp), time.time()
-        if "💤" in screen.message.text:
+        if screen.someone_asleep:
             deal.asleep = deal.asleep or time.time()
         if screen.kind is Kind.BOARD:
             deal.discards.setdefault(screen.stamp.discard, (screen, time.time()))

@@ -10,13 +10,12 @@ answer or a stale board as people do: they wait a little, look at the board, and
 import asyncio
 import math
 import random
-import re
 from collections import Counter
 from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from cambio_tg.sandbox import Change, Tap, Telegram, User
+from cambio_tg.sandbox import Change, Chat, Tap, Telegram, User
 from cambio_tg.sandbox.chats import Signal
 
 from . import reading
@@ -28,7 +27,6 @@ PATIENCE = 12
 # The bot takes the same button within a second for a bounce, and refuses a card just after a draw.
 _BOUNCE, _STEADY = 1.1, 0.6
 _POWERS = {"8": ("own",), "9": ("other",), "10": ("swap",), "J": ("own", "other", "swap")}
-_SECONDS = re.compile(r"(\d+) s")
 
 
 @dataclass(frozen=True)
@@ -38,6 +36,8 @@ class Style:
     laps: float = 3  # someone calls Cambio after about so many laps
     slaps: float = 1.0  # the chance that a player who knows a match slaps it
     guesses: float = 0.03  # the chance that one who knows none slaps anyway
+    misses: float = 0  # the chance that one who knows a match slaps another card
+    gifts: bool = True  # they slap the others' cards too, and so come to owe gifts
     gossip: bool = False  # all know what one has seen, which makes most slaps races
 
 
@@ -55,8 +55,7 @@ class Party:
     ) -> None:
         self.tg, self.style, self.random = tg, style or Style(), random.Random(seed)
         self.players = [self.seat(tg.add_user(name)) for name in NAMES[:size]]
-        users = [player.user for player in self.players]
-        self.chat = tg.add_group(f"Table {seed}", users, admins=users[:1])
+        self.chat = self.make_chat(f"Table {seed}")
         self.screen: Screen | None = None
         self.tapped: Signal[Tap] = Signal()
         self.shown: Signal[Screen] = Signal()
@@ -72,11 +71,16 @@ class Party:
     def seat(self, user: User) -> "Player":
         return Player(self, user)
 
+    def make_chat(self, title: str) -> Chat:
+        users = [player.user for player in self.players]
+        return self.tg.add_group(title, users, admins=users[:1])
+
     async def play(self, matches: float = math.inf) -> None:
         self._matches_left = matches
         for player in self.players if self._dms else ():
             self.tg.say(player.user, self.tg.private_chat(player.user), "/start")
-        self.tg.add_bot(self.chat, by=self.players[0].user)
+        if self.chat.kind != "private":
+            self.tg.add_bot(self.chat, by=self.players[0].user)
         async with asyncio.TaskGroup() as group:
             for player in self.players:
                 group.create_task(player.play())
@@ -122,6 +126,8 @@ class Player:
         self.seat = ""
         self._did: dict[str, tuple[object, float]] = {}
         self._pressed: dict[str, float] = {}
+        self._gap: tuple[Stamp, str] | None = None  # the slot of someone else's that they may have won
+        self._may_hold: Stamp | None = None
 
     @property
     def screen(self) -> Screen:
@@ -152,15 +158,20 @@ class Player:
         party, stamp = self.party, board.stamp
         if self._due("look", stamp[:2], again=not stamp.discard and board.mover is None):
             return self._look()
-        if board.giver == self.seat:
-            return self.give() if self._due("give", stamp) else None
+        if (
+            self._gap
+            and self._gap[0] == stamp
+            and self._gap[1] not in board.slots
+            and self._due("give", stamp)
+        ):
+            return self.give(self._gap[1])
         if stamp.discard and self._due("slap", stamp, again=False):
             return self.slap(board)
-        ripe = len(party.discards) >= party.style.laps * len(party.players) and board.caller is None
+        ripe = len(party.discards) >= party.style.laps * len(board.seats) and board.caller is None
         may_call = ripe and board.mover and self._due("call", stamp, again=False)
         if may_call and self.random.random() < 1 / len(party.players):
-            return self._call()
-        if board.mover == self.seat and board.giver is None and self._due("turn", stamp):
+            return self.call()
+        if board.mover == self.seat and self._due("turn", stamp):
             return self._turn()
         return None
 
@@ -182,18 +193,22 @@ class Player:
         await asyncio.sleep(max(least, style.pace * (1 + style.spread * self.random.uniform(-1, 1))))
 
     async def tap(self, label: str, least: float = 0) -> str | None:
-        """Pauses, taps, and gives the answer: None if none came, and "" if the button has gone."""
+        """Pauses, taps, and gives the answer: None if none came, and "" if the board has moved on."""
         loop, party, aimed_at = asyncio.get_running_loop(), self.party, self.screen
         await self._pause(max(least, self._pressed.get(label, -math.inf) + _BOUNCE - loop.time()))
-        screen = self.screen if self.screen.stamp == aimed_at.stamp else aimed_at
+        # A card's button belongs to one discard, and any other to the whole deal.
+        scope = 3 if reading.SLOT.fullmatch(label) else 2
+        stale = self.screen.stamp[:scope] != aimed_at.stamp[:scope]
+        screen = aimed_at if stale else self.screen
         if label not in screen.message.labels:
             return ""
         tap = party.tg.tap(self.user, screen.message, label)
         party.done["taps"] += 1
         party.tapped.emit(tap)
-        answer = await tap.answered()
+        # Telegram may drop a tap on a button that has gone, so nobody waits for its answer.
+        answer = None if stale else await tap.answered()
         self._pressed[label] = loop.time()
-        return answer and answer.text
+        return "" if stale else answer and answer.text
 
     def own_slots(self) -> list[str]:
         return [slot for slot in self.reachable() if slot[0] == self.seat]
@@ -230,52 +245,71 @@ class Player:
     async def _look(self) -> None:
         self._learn(reading.looks(await self.tap(LOOK) or ""))
 
-    async def _call(self) -> None:
+    async def call(self) -> None:
         self.party.done["calls"] += 1
         await self.tap(CALL)
         await self.tap(CALL)
 
     async def slap(self, board: Screen) -> None:
         style, matches = self.party.style, self.matches(board.pile or "Joker")
-        if self.random.random() >= (style.slaps if matches else style.guesses):
+        own = [slot for slot in matches if slot[0] == self.seat]
+        aims = own or (matches if style.gifts else [])
+        if self.random.random() >= (style.slaps if aims else style.guesses):
             return
-        slot = self.random.choice([s for s in matches if s[0] == self.seat] or matches or board.slots)
+        if aims and style.misses and self.random.random() < style.misses:
+            others = [slot for slot in self.reachable() if slot not in matches]
+            aims = [slot for slot in others if self.knows(slot)] or others
+        slot = self.random.choice(aims or board.slots)
         self.party.done["slaps"] += 1
-        await self.after_slap(board.stamp, slot, await self.tap(slot) or "")
+        await self.after_slap(board.stamp, slot, await self.tap(slot))
 
-    async def after_slap(self, stamp: Stamp, slot: str, answer: str) -> None:
-        if answer.startswith(reading.WRONG) and (card := reading.CARD.search(answer)):
-            self.party.known[slot] = Known(card[0], set(self.screen.lines))
-        elif answer.startswith(reading.WON) and self.screen.stamp == stamp:
+    async def after_slap(self, stamp: Stamp, slot: str, answer: str | None) -> None:
+        won = bool(answer and answer.startswith(reading.WON))
+        if slot[0] != self.seat and (won or answer is None):
+            # While the board shows a gap there, they offer a card. If they lost the race, that is harmless.
+            self._gap = stamp, slot
+        if answer and answer.startswith(reading.WRONG) and (card := reading.CARD.search(answer)):
+            self.party.known[slot] = Known(card[0], set(self.screen.seats.values()))
+        elif won and self.screen.stamp == stamp:
             self.party.known.pop(slot, None)
             if slot[0] == self.seat:
                 self.party.emptied.add(slot)
-            elif self._due("give", self.screen.stamp):
+            elif self._due("give", stamp):
                 await self.give(slot)
 
-    async def give(self, gap: str = "") -> None:
+    async def give(self, gap: str) -> None:
         self.party.done["gifts"] += 1
-        slot = self._worst()
-        self._exchange(slot, gap)
-        self.party.known.pop("", None)
-        stamp = self.screen.stamp
-        if await self.tap(slot) and self.screen.stamp == stamp:
+        slot, stamp = self._worst(), self.screen.stamp
+        answer = await self.tap(slot)
+        if answer and not answer.startswith(reading.SLOW) and self.screen.stamp == stamp:
+            self._exchange(slot, gap)
             self.party.emptied.add(slot)
 
     async def _turn(self) -> None:
         stamp = self.screen.stamp
+        if card := await self.draw():
+            self.party.done["turns"] += 1
+            await self.play_card(card)
+            self._did["turn"] = stamp, asyncio.get_running_loop().time()
+        else:
+            self._did.pop("turn", None)
+
+    async def draw(self) -> str | None:
+        """The card in hand. After a refusal it is None, as soon as another try is worth making."""
+        stamp = self.screen.stamp
         answer = await self.tap(DRAW)
-        card, wait = reading.held(answer or ""), _SECONDS.search(answer or "")
-        if card is None and wait is None:
-            # The answer was lost, or says that the card is already drawn. A look shows it again.
+        card = reading.held(answer or "")
+        if card or answer is None:
+            self._may_hold = stamp
+        if card is None and self._may_hold == stamp:
+            # An answer was lost, or the card was not played. A look shows it again.
             card = reading.held(await self.tap(LOOK) or "")
         if card is None:
-            await self._watch(int(wait[1]) - self.party.style.pace if wait else 1)
-            del self._did["turn"]
-            return
-        self.party.done["turns"] += 1
-        await self.play_card(card)
-        self._did["turn"] = stamp, asyncio.get_running_loop().time()
+            await self.wait_to_draw(reading.countdown(answer or "") or 0)
+        return card
+
+    async def wait_to_draw(self, seconds: float) -> None:
+        await self._watch(seconds - self.party.style.pace)
 
     async def play_card(self, card: str) -> None:
         steps, worst = _POWERS.get(reading.rank(card)), self._worst()

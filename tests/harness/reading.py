@@ -1,4 +1,7 @@
-"""What a player reads in the chat: the lobby, the board, the count, and the cards in an answer."""
+"""What a player reads in the chat: the lobby, the board, the count, and the cards in an answer.
+
+It goes by marks and not by sentences, so the texts can be reworded freely. The marks are the constants here.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -7,17 +10,21 @@ from typing import NamedTuple
 
 from cambio_tg.sandbox import Message
 
-JOIN, DEAL, REMATCH = "➕ Join", "▶️ Deal", "🔁 Rematch"
+JOIN, DEAL, ADD_COMPUTER, REMATCH = "➕ Join", "▶️ Deal", "🤖 Add computer", "🔁 Rematch"
 DRAW, USE, DISCARD, LOOK, CALL = "🃏 Draw", "✨ Use", "🗑 Discard", "👀 Look", "📣 Cambio!"
 WON, SLOW, WRONG = "✅", "🐢", "❌"
+COUNTED, WINNER = "🏁", "🏆"
+# On a seat's line.
+TO_MOVE, CALLER, ASLEEP = "👉", "🔒", "💤"
 
 CARD = re.compile(r"(?:10|[2-9AJQK])[♠♥♦♣]\ufe0f|Joker")
 _EMOJI = "[\U0001f400-\U0001f43f\U0001f980-\U0001f9ae]"
-_SLOT = re.compile(rf"{_EMOJI}\d+")
-_LOOK = re.compile(rf"({_SLOT.pattern}) ({CARD.pattern})")
-_SEAT = re.compile(rf"^(👉 )?({_EMOJI}) ([A-Z]\w+)(.*)", re.MULTILINE)
-_PILE = re.compile(rf"Pile: ({CARD.pattern})")
-_GIVER = re.compile(rf"^🎁 ({_EMOJI})", re.MULTILINE)
+SLOT = re.compile(rf"{_EMOJI}\d+")
+_LOOK = re.compile(rf"({SLOT.pattern})\W+({CARD.pattern})")
+_SEAT = re.compile(rf"^({TO_MOVE})?[^\S\n]*({_EMOJI})[^\S\n]+([A-Z]\w+)(.*)", re.MULTILINE)
+_PILE = re.compile(rf"Pile:.*?({CARD.pattern})", re.DOTALL)
+_NUMBER = re.compile(r"-?\d+")
+_COUNTDOWN = re.compile(r"(\d+)\s?s")
 
 
 class Kind(Enum):
@@ -36,42 +43,61 @@ class Stamp(NamedTuple):
 
 @dataclass(slots=True)
 class Screen:
-    """A seat is its emoji, and a slot is its button's label. `lines` has what follows each seat's name."""
+    """A seat is its emoji, and a slot is its button's label. A count's `lines` are what follows each name."""
 
     message: Message
     kind: Kind
     stamp: Stamp
-    seats: dict[str, str] = field(default_factory=dict)
+    seats: dict[str, str] = field(default_factory=dict)  # by name
     lines: dict[str, str] = field(default_factory=dict)
     slots: list[str] = field(default_factory=list)
     pile: str | None = None
     mover: str | None = None
     caller: str | None = None
-    giver: str | None = None
+    someone_asleep: bool = False
 
     @property
     def ends_match(self) -> bool:
         return self.kind is Kind.COUNT and REMATCH in self.message.labels
 
+    def hand(self, seat: str) -> set[str]:
+        return {slot for slot in self.slots if slot[0] == seat}
+
+    def counted(self, seat: str) -> list[str]:
+        """The seat's cards in a count."""
+        return CARD.findall(self.lines[seat].partition("=")[0])
+
+    def score(self, seat: str) -> int:
+        return _numbers(self.lines[seat].partition("=")[2])[0]
+
+    def figures(self, seat: str) -> list[int]:
+        """Every number on the lines that name the seat. In a count, its total is one of them."""
+        return _numbers(" ".join(line for line in self.message.text.splitlines() if seat in line))
+
 
 def read(message: Message) -> Screen | None:
     """None for any other message, and for a count that has lost its buttons."""
     text, buttons = message.text, {button.label: button.data for button in message.buttons}
-    data = buttons.get(DRAW) or buttons.get(DEAL) or buttons.get(REMATCH)
-    if data is None:
+    slots = [label for label in buttons if SLOT.fullmatch(label)]
+    if DRAW in buttons and slots:
+        # Of the buttons, only a card's and the pile's are sure to name the discard.
+        screen = Screen(message, Kind.BOARD, stamp(buttons[slots[0]]), slots=slots)
+        screen.pile = found[1] if (found := _PILE.search(text)) else None
+    elif data := buttons.get(DEAL) or buttons.get(REMATCH):
+        kind = Kind.COUNT if text.startswith(COUNTED) else Kind.LOBBY
+        screen = Screen(message, kind, stamp(data)._replace(discard=""))
+    else:
         return None
-    kind = Kind.BOARD if DRAW in buttons else Kind.COUNT if text.startswith("🏁") else Kind.LOBBY
-    screen = Screen(message, kind, stamp(data))
+    # Other lines than the seat's own may start with its emoji and name.
     for pointer, seat, name, rest in _SEAT.findall(text):
-        screen.seats[name], screen.lines[seat] = seat, rest
+        screen.seats[name] = seat
+        screen.someone_asleep |= ASLEEP in rest
+        if "=" in rest:
+            screen.lines.setdefault(seat, rest)
         if pointer:
             screen.mover = seat
-        if "🔒" in rest:
+        if CALLER in rest:
             screen.caller = seat
-    if kind is Kind.BOARD:
-        screen.slots = [label for label in buttons if _SLOT.fullmatch(label)]
-        screen.pile = found[1] if (found := _PILE.search(text)) else None
-        screen.giver = found[1] if (found := _GIVER.search(text)) else None
     return screen
 
 
@@ -86,8 +112,13 @@ def looks(text: str) -> dict[str, str]:
 
 
 def held(text: str) -> str | None:
-    """The drawn card, if the answer starts with one."""
-    return found[0] if (found := CARD.match(text)) else None
+    """The drawn card, in an answer to Draw or Look: the first that is in no slot."""
+    return found[0] if (found := CARD.search(_LOOK.sub("", text))) else None
+
+
+def countdown(text: str) -> int | None:
+    """The seconds to wait, if a refusal names them."""
+    return int(found[1]) if (found := _COUNTDOWN.search(text)) else None
 
 
 def rank(card: str) -> str:
@@ -99,3 +130,7 @@ def points(card: str) -> int:
     if rank(card) == "K" and card[1] in "♥♦":
         return -1
     return int({"Joker": 0, "A": 1, "J": 11, "Q": 11, "K": 11}.get(rank(card), rank(card)))
+
+
+def _numbers(text: str) -> list[int]:
+    return [int(number) for number in _NUMBER.findall(CARD.sub("", text).replace("−", "-"))]

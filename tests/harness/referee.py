@@ -5,7 +5,6 @@ the cards as the bot acknowledged, so a move that was lost or made twice sets a 
 at odds with them.
 """
 
-import re
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -18,7 +17,6 @@ from .reading import Screen, points
 
 _PICKS = (Say.CHOOSE_OWN, Say.CHOOSE_OTHER, Say.CHOOSE_FIRST, Say.CHOOSE_SECOND)
 _ENDINGS = (Say.SWAPPED, Say.DISCARDED, Say.POWER_DONE, Say.NO_TARGET)
-_NUMBER = re.compile(r"[−-]?\d+")
 # The bot's second, and a little for the workers' clocks.
 _BOUNCE = 1.1
 
@@ -81,7 +79,7 @@ class Referee:
     def __init__(self, deal: DealHistory) -> None:
         self.deal = deal
         opening, _ = next(iter(deal.discards.values()))
-        self.seats = list(opening.lines)
+        self.seats = list(dict.fromkeys(slot[0] for slot in opening.slots))
         self.cards = {f"{seat}{slot}": Card() for seat in self.seats for slot in (1, 2, 3, 4)}
         self.pile = Card(opening.pile)
         self.moves: list[Press] = []
@@ -207,11 +205,11 @@ class Referee:
         _demand(ended, Promise.COUNTS, "the deal was counted before its end")
         held, scores = {}, {}
         for seat in self.seats:
-            faces, hand = reading.CARD.findall(count.lines[seat]), self.hand(seat)
+            faces, hand = count.counted(seat), self.hand(seat)
             _demand(len(faces) == len(hand), Promise.COUNTS, f"{seat} holds {hand}, and was counted {faces}")
             for slot, face in zip(hand, faces, strict=True):
                 self._see(self.cards[slot], face, slot, Promise.COUNTS)
-            held[seat], scores[seat] = sum(map(points, faces)), score_and_total(count, seat)[0]
+            held[seat], scores[seat] = sum(map(points, faces)), count.score(seat)
         # A call that waits for a slap lapses if that slap ends the deal.
         may_lapse = self.out and any(press.move is Say.CALL_WAITS for press in self.moves)
         right = [
@@ -238,8 +236,3 @@ class Referee:
     def _see(self, card: Card, face: str | None, where: str, promise: Promise = Promise.MOVES) -> None:
         _demand(card.face in (None, face), promise, f"{where} showed {face}, and should be {card.face}")
         card.face = face
-
-
-def score_and_total(count: Screen, seat: str) -> tuple[int, int]:
-    score, total = _NUMBER.findall(count.lines[seat].partition("=")[2].replace("−", "-"))
-    return int(score), int(total)

@@ -5,7 +5,8 @@ import asyncio
 from tests.harness.audit import Audit
 from tests.harness.history import History
 from tests.harness.players import Party, Style
-from tests.harness.referee import Promise, score_and_total
+from tests.harness.reading import WINNER
+from tests.harness.referee import Promise
 from tests.harness.rig import Rig
 
 
@@ -27,8 +28,10 @@ async def test_scripted_players_finish_a_match_on_two_workers():
     assert rig.tg.flood.refusals == 0
 
     count = party.screen
-    totals = {name: score_and_total(count, seat)[1] for name, seat in count.seats.items()}
-    crowned = next(line for line in count.message.text.splitlines() if line.startswith("🏆"))
+    totals = {
+        name: sum(each.score(seat) for each in party.counts.values()) for name, seat in count.seats.items()
+    }
+    crowned = next(line for line in count.message.text.splitlines() if WINNER in line)
     assert {name for name in totals if name in crowned} == {
         name for name, total in totals.items() if total == min(totals.values())
     }

@@ -82,7 +82,7 @@ class Racers(Party):
         answers = [await tap.answered() for tap in taps]
         self.track.enter(race)
         for (player, slot), answer in zip(aims, answers, strict=True):
-            await player.after_slap(board.stamp, slot, answer.text if answer else "")
+            await player.after_slap(board.stamp, slot, answer and answer.text)
 
     async def _deliver(self, tap, after):
         await asyncio.sleep(after)
