@@ -7,9 +7,10 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from cambio_tg.store.change import DUE, Change
 from cambio_tg.store.store import Store
-from cambio_tg.table.state import Table
+from cambio_tg.store.transaction import DUE, Transaction
+from cambio_tg.table import Table
+from cambio_tg.table_id import TableId
 from tests.harness import virtual_time
 from tests.harness.club import club
 from tests.harness.players import Party
@@ -37,9 +38,11 @@ def paused_table() -> tuple[Table, int | None]:
             asyncio.get_running_loop().call_later(60, party.stop)
             await party.play()
             await asyncio.sleep(3_600)
-            table = (await store.change(party.chat.id, lambda change: change.table(party.chat.id, 0))).result
+            table = (
+                await store.transact(party.chat.id, lambda change: change.table(TableId(party.chat.id)))
+            ).result
             due = await store.next_due()
-            if not table.all_asleep:
+            if not table.match.all_asleep:
                 raise RuntimeError("A table that its players left has not paused")
             return table, None if due is None else due - store.now()
 
@@ -55,11 +58,11 @@ async def measure_idle(table: Table, due_in: int | None, seconds: float) -> Idle
         await store.set_clock()
         for chat in range(-PAUSED_TABLES, 0):
 
-            def copy(change: Change, chat: int = chat) -> None:
-                change.put_table(replace(table, chat=chat))
-                change.wake_table_at(chat, 0, None if due_in is None else change.now + due_in)
+            def copy(change: Transaction, chat: int = chat) -> None:
+                change.put_table(replace(table, id=TableId(chat)))
+                change.wake_table_at(TableId(chat), None if due_in is None else change.now + due_in)
 
-            await store.change(chat, copy)
+            await store.transact(chat, copy)
         await rig.start(0)
         await asyncio.sleep(_IDLE_SETTLES)
         tell(f"  counting for {seconds:.0f} s; pid {rig.workers[0].process.pid}")

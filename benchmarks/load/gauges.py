@@ -12,9 +12,9 @@ from typing import NamedTuple
 import psutil
 from redis.asyncio import Redis
 
+from cambio_tg.match.race import GRACE
 from cambio_tg.sandbox import Tap, Telegram
 from cambio_tg.sandbox.taps import ANSWER_WITHIN
-from cambio_tg.table.race import GRACE
 from tests.harness.players import Party
 from tests.harness.rig import Delivery
 

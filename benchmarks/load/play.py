@@ -11,10 +11,10 @@ from dataclasses import replace
 
 from redis.asyncio import Redis
 
+from cambio_tg.match.house import House
 from cambio_tg.sandbox import Limits, Telegram, serve
-from cambio_tg.store.change import Change
 from cambio_tg.store.store import Store
-from cambio_tg.table.house import House
+from cambio_tg.store.transaction import Transaction
 from tests.harness.players import NAMES, Party, Style
 from tests.harness.processes import Process, free_port, until
 from tests.harness.reading import Kind, Screen
@@ -76,10 +76,10 @@ async def _lengthen_turns(store: Store, parties: Sequence[Party]) -> None:
     """On the usual clock a slow table is reminded of every turn, which is work that a quick one lacks."""
     for party in parties:
 
-        def choose(change: Change, chat: int = party.chat.id) -> None:
+        def choose(change: Transaction, chat: int = party.chat.id) -> None:
             change.chat(chat).house = _SLOW_HOUSE
 
-        await store.change(party.chat.id, choose)
+        await store.transact(party.chat.id, choose)
 
 
 async def measure_bot(

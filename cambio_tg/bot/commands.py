@@ -3,130 +3,113 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from cambio_tg.game import ITALIAN
-from cambio_tg.screens import about, menus
-from cambio_tg.screens.answers import say
-from cambio_tg.screens.buttons import Screen
-from cambio_tg.screens.stats import stats
-from cambio_tg.screens.words import Words, words
-from cambio_tg.table import seating
-from cambio_tg.table.answers import Answer, Say
-from cambio_tg.table.budget import Urgency
-from cambio_tg.table.state import Stage, Table
+from cambio_tg.chat.budget import Urgency
+from cambio_tg.chat.codes import ChatCode
+from cambio_tg.chat.screens import about, menus
+from cambio_tg.chat.screens.keyboard import Screen
+from cambio_tg.chat.screens.popups import say
+from cambio_tg.chat.screens.ranking import stats
+from cambio_tg.chat.signals import AnonymousStop
+from cambio_tg.match.answers import Answer, Code
+from cambio_tg.match.seat_view import SeatView, seat_view
+from cambio_tg.service import lobbies, players
+from cambio_tg.service.origin import Origin, chat_language
+from cambio_tg.service.submit import Tables
+from cambio_tg.words import Words, words
 
-from . import lobbies, players, settings
-from .desk import Work
-from .notices import Notice, chat_language
-from .office import Office
-from .updates import Origin
-
-_SECOND_STOP_WITHIN = 60_000
+from . import house_rules
+from .handling import Bot
+from .replies import Reply
 
 
-async def cambio(office: Office, origin: Origin, payload: str, *, guided: bool = False) -> None:
-    wish = lobbies.Wish(origin, await office.desk.store.nearly_full(), guided=guided)
-    answer, language = await office.desk.run(
-        origin.chat, lambda work: (lobbies.ask_for_table(work, wish), chat_language(work, origin))
+async def cambio(bot: Bot, origin: Origin, payload: str, *, lesson: bool = False) -> None:
+    request = lobbies.TableRequest(origin, await bot.service.store.nearly_full(), lesson=lesson)
+    answer, language = await bot.service.transact(
+        origin.chat, lambda tables: (lobbies.ask_for_table(tables, request), chat_language(tables, origin))
     )
-    if answer.say == Say.STORE_FULL:
-        office.notices.post_unmetered(origin, _refusal(words(language), answer))
-    elif answer.say in lobbies.REFUSALS:
-        await office.notices.post(Notice(origin, lambda _, w: _refusal(w, answer)))
+    if answer.code == ChatCode.STORE_FULL:
+        bot.replies.post_unmetered(origin, _refusal(words(language), answer))
+    elif answer.code in lobbies.REFUSALS:
+        await bot.replies.post(Reply(origin, lambda _, w: _refusal(w, answer)))
 
 
-async def start(office: Office, origin: Origin, payload: str) -> None:
+async def start(bot: Bot, origin: Origin, payload: str) -> None:
     """A link's payload only chooses a greeting, so a link that is passed on gives nothing away."""
     if not origin.private:
-        await office.notices.post(Notice(origin, lambda _, w: about.welcome(w, origin.topic)))
+        await bot.replies.post(Reply(origin, lambda _, w: about.welcome(w, origin.table.topic)))
         return
-    await office.desk.run(origin.chat, partial(players.dm_opened, user=origin.user))
+    await bot.service.transact(origin.chat, partial(players.dm_opened, user=origin.user))
     if payload == "learn":
-        await cambio(office, origin, "", guided=True)
+        await cambio(bot, origin, "", lesson=True)
     else:
-        await office.notices.post(
-            Notice(origin, lambda _, w: about.start(w, office.bot, from_lobby=payload == "dm"))
+        await bot.replies.post(
+            Reply(origin, lambda _, w: about.start(w, bot.username, from_lobby=payload == "dm"))
         )
 
 
-async def help_(office: Office, origin: Origin, payload: str) -> None:
-    def render(_: Work, w: Words) -> Screen:
-        return about.help_page(w, office.bot, origin.topic, private=origin.private)
+async def help_(bot: Bot, origin: Origin, payload: str) -> None:
+    def render(_: Tables, w: Words) -> Screen:
+        return about.help_page(w, bot.username, origin.table.topic, private=origin.private)
 
-    await office.notices.post(Notice(origin, render, by_dm=True))
-
-
-async def rules(office: Office, origin: Origin, payload: str) -> None:
-    await office.notices.post(settings.rules_in_force(origin))
+    await bot.replies.post(Reply(origin, render, by_dm=True))
 
 
-async def settings_(office: Office, origin: Origin, payload: str) -> None:
-    await office.notices.post(settings.menu(origin, managing=await office.may_manage(origin)))
+async def rules(bot: Bot, origin: Origin, payload: str) -> None:
+    await bot.replies.post(house_rules.rules_in_force(origin))
 
 
-async def stats_(office: Office, origin: Origin, payload: str) -> None:
-    def render(work: Work, w: Words) -> Screen:
-        chat = work.chat(origin.chat)
-        return stats(w, chat.records, chat.practice, origin.person.user if origin.person else None)
-
-    await office.notices.post(Notice(origin, render, by_dm=True))
+async def settings_(bot: Bot, origin: Origin, payload: str) -> None:
+    await bot.replies.post(house_rules.menu(origin, managing=await bot.may_manage(origin)))
 
 
-async def privacy(office: Office, origin: Origin, payload: str) -> None:
-    await office.notices.post(
-        Notice(origin, lambda _, w: about.privacy(w, office.bot, private=origin.private), by_dm=True)
+async def stats_(bot: Bot, origin: Origin, payload: str) -> None:
+    def render(tables: Tables, w: Words) -> Screen:
+        chat = tables.chat(origin.chat)
+        return stats(w, chat.stats, chat.practice, origin.person.user if origin.person else None)
+
+    await bot.replies.post(Reply(origin, render, by_dm=True))
+
+
+async def privacy(bot: Bot, origin: Origin, payload: str) -> None:
+    await bot.replies.post(
+        Reply(origin, lambda _, w: about.privacy(w, bot.username, private=origin.private), by_dm=True)
     )
 
 
-async def forget(office: Office, origin: Origin, payload: str) -> None:
+async def forget(bot: Bot, origin: Origin, payload: str) -> None:
     if origin.person is not None:
-        await office.notices.post(
-            Notice(origin, lambda _, w: menus.ask_forget(w, origin.user, origin.topic), insist=True)
+        await bot.replies.post(
+            Reply(origin, lambda _, w: menus.ask_forget(w, origin.user, origin.table.topic), insist=True)
         )
 
 
-async def stop(office: Office, origin: Origin, payload: str) -> None:
-    if not (
-        origin.anonymous_admin
-        and await office.desk.run(origin.chat, partial(_stop_anonymously, origin=origin))
-    ):
-        await _ask(office, origin, partial(menus.ask_stop, anonymous=origin.anonymous_admin))
+async def stop(bot: Bot, origin: Origin, payload: str) -> None:
+    answer = origin.anonymous_admin and await bot.service.submit(origin.table, AnonymousStop(origin.update))
+    if not answer or answer.code != Code.STOPPED:
+        await _ask(bot, origin, partial(menus.ask_stop, anonymous=origin.anonymous_admin))
 
 
-async def remove(office: Office, origin: Origin, payload: str) -> None:
-    await _ask(office, origin, menus.ask_remove)
+async def remove(bot: Bot, origin: Origin, payload: str) -> None:
+    await _ask(bot, origin, menus.ask_remove)
 
 
-async def _ask(office: Office, origin: Origin, question: Callable[[Words, Table], Screen]) -> None:
-    allowed = await office.may_manage(origin)
+async def _ask(bot: Bot, origin: Origin, question: Callable[[Words, SeatView, int], Screen]) -> None:
+    allowed = await bot.may_manage(origin)
 
-    def render(work: Work, w: Words) -> Screen:
-        table = work.table(origin.chat, origin.topic)
-        if not table.live:
-            return about.no_game(w, origin.topic)
-        return question(w, table) if allowed else _refusal(w, Answer(Say.NOT_ALLOWED))
+    def render(tables: Tables, w: Words) -> Screen:
+        view = seat_view(tables.get(origin.table).match, None, tables.now)
+        if not view.active:
+            return about.no_game(w, origin.table.topic)
+        return question(w, view, origin.table.topic) if allowed else _refusal(w, Answer(Code.NOT_ALLOWED))
 
-    await office.notices.post(Notice(origin, render, urgency=Urgency.NOW if allowed else None))
-
-
-def _stop_anonymously(work: Work, origin: Origin) -> bool:
-    """A second `/stop` confirms, since Telegram may not tell us that whoever taps is the anonymous admin."""
-    table, now = work.table(origin.chat, origin.topic), work.change.now
-    if not table.live:
-        return False
-    asked = table.stop_asked
-    if asked is None or now > asked[1] + _SECOND_STOP_WITHIN:
-        table.stop_asked = origin.update, now
-        return False
-    if asked[0] != origin.update:
-        work.step(table, lambda table, _: seating.close(table, Stage.STOPPED))
-    return not table.live
+    await bot.replies.post(Reply(origin, render, urgency=Urgency.NOW if allowed else None))
 
 
 def _refusal(w: Words, answer: Answer) -> Screen:
-    return Screen(say(w, answer, ITALIAN, "").text)
+    return Screen(say(w, answer).text)
 
 
-COMMANDS: dict[str, Callable[[Office, Origin, str], Awaitable[None]]] = {
+COMMANDS: dict[str, Callable[[Bot, Origin, str], Awaitable[None]]] = {
     "cambio": cambio,
     "start": start,
     "help": help_,

@@ -2,11 +2,11 @@
 
 from hashlib import sha256
 
-from cambio_tg.screens import about
-from cambio_tg.screens.words import DEFAULT_LANGUAGE, LANGUAGES, LOCALES, words
+from cambio_tg.chat.screens import about
+from cambio_tg.words import DEFAULT_LANGUAGE, LANGUAGES, LOCALES, words
 
 from .api import Api
-from .calls import Call
+from .methods import Call
 
 
 async def publish_profile(api: Api) -> None:

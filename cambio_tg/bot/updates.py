@@ -6,9 +6,11 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Raw, Struct, field
 
-from cambio_tg.screens.names import TITLE_LENGTH, tidy
-from cambio_tg.screens.words import supported
-from cambio_tg.table.taps import Person
+from cambio_tg.match.ids import User
+from cambio_tg.match.state import Person
+from cambio_tg.table_id import TableId
+from cambio_tg.words import supported
+from cambio_tg.words.names import TITLE_LENGTH, tidy
 
 ALLOWED_UPDATES = ["message", "callback_query", "my_chat_member", "chat_member"]
 
@@ -16,14 +18,18 @@ _Id = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 _COMMAND = re.compile(r"/(\w{1,32})(?:@(\w+))?(?:\s+(.*))?", re.ASCII | re.DOTALL)
 
 
-class User(Struct):
+class Account(Struct):
     id: Annotated[int, Meta(gt=0, le=2**53)]
     is_bot: bool = False
     first_name: str = ""
     language_code: str | None = None
 
+    @property
+    def user(self) -> User:
+        return User(self.id)
+
     def person(self) -> Person:
-        return Person(self.id, tidy(self.first_name), supported(self.language_code))
+        return Person(self.user, tidy(self.first_name), supported(self.language_code))
 
 
 class Chat(Struct):
@@ -49,14 +55,14 @@ class Message(Struct):
     chat: Chat
     date: int = 0  # 0 for a message that the bot can no longer see
     reply_markup: Raw = Raw()
-    sender: User | None = field(default=None, name="from")
+    sender: Account | None = field(default=None, name="from")
     sender_chat: Chat | None = None
     message_thread_id: Annotated[int, Meta(ge=0, lt=10**10)] = 0
     is_topic_message: bool = False
     reply_to_message: _RepliedTo | None = None
     text: str = ""
     forward_origin: _Present | None = None
-    left_chat_member: User | None = None
+    left_chat_member: Account | None = None
     migrate_to_chat_id: _Id = 0
     migrate_from_chat_id: _Id = 0
     forum_topic_reopened: _Present | None = None
@@ -65,6 +71,10 @@ class Message(Struct):
     def topic(self) -> int:
         """Reply threads have a thread id too, but only a topic has a table of its own."""
         return self.message_thread_id if self.is_topic_message else 0
+
+    @property
+    def table(self) -> TableId:
+        return TableId(self.chat.id, self.topic)
 
     @property
     def title(self) -> str:
@@ -85,14 +95,14 @@ class Message(Struct):
 
 class CallbackQuery(Struct):
     id: Annotated[str, Meta(max_length=64)]
-    sender: User = field(name="from")
+    sender: Account = field(name="from")
     message: Message | None = None
     data: str = ""
 
 
 class Member(Struct):
     status: str
-    user: User
+    user: Account
     is_member: bool = True
     can_send_messages: bool = True
 
@@ -105,7 +115,7 @@ class MemberChange(Struct):
     chat: Chat
     old_chat_member: Member
     new_chat_member: Member
-    sender: User = field(name="from")
+    sender: Account = field(name="from")
 
 
 class Update(Struct):
@@ -114,25 +124,6 @@ class Update(Struct):
     callback_query: CallbackQuery | None = None
     my_chat_member: MemberChange | None = None
     chat_member: MemberChange | None = None
-
-
-class Origin(Struct, frozen=True):
-    """Where a command or tap comes from. A chat that posts as itself has no person."""
-
-    update: int
-    chat: int
-    topic: int = 0
-    person: Person | None = None
-    title: str = ""
-    anonymous_admin: bool = False
-
-    @property
-    def private(self) -> bool:
-        return self.chat > 0
-
-    @property
-    def user(self) -> int:
-        return self.person.user if self.person else -1
 
 
 read_update = msgspec.json.Decoder(Update).decode

@@ -6,17 +6,17 @@ from random import Random, SystemRandom
 
 import msgspec
 
+from cambio_tg.service.background import Background
+from cambio_tg.service.submit import Service
+from cambio_tg.service.sweeper import Sweeper
 from cambio_tg.store.store import Store, Unavailable
 
-from . import calls, chats
+from . import messages, methods
 from .api import Api
-from .background import Background
-from .courier import Courier
-from .desk import Desk, Saved
-from .notices import Notices
-from .office import Office
-from .sweeper import Sweeper
-from .taps import answer_tap
+from .handling import Bot
+from .queries import answer_query
+from .replies import Replies
+from .sender import Sender
 from .updates import ALLOWED_UPDATES, Update, read_update
 
 __all__ = ["ALLOWED_UPDATES", "Worker"]
@@ -29,10 +29,11 @@ _TIME_TO_FINISH = 1.8
 class Worker:
     def __init__(self, api: Api, store: Store, username: str, rng: Random | None = None) -> None:
         self._store = store
-        self._desk = Desk(store, rng or SystemRandom(), self._hand_on)
-        self._courier = Courier(api, self._desk, username)
-        self._sweeper = Sweeper(self._desk)
-        self._office = Office(api, self._desk, Notices(api, self._desk), username)
+        self._service = Service(store, rng or SystemRandom())
+        self._sender = Sender(api, self._service, username)
+        self._sweeper = Sweeper(self._service)
+        self._bot = Bot(api, self._service, Replies(api, self._service), username)
+        self._service.listeners += [self._sweeper.expect, self._sender.take]
         self._sweep = Background()
 
     async def start(self) -> None:
@@ -41,10 +42,10 @@ class Worker:
 
     async def stop(self) -> None:
         """Take no new lease, and finish or give up those held. What is left stays due, for other workers."""
-        self._desk.may_send = False
+        self._service.may_send = False
         self._sweeper.stop()
         await self._sweep.finish(0)
-        parts = self._courier, self._sweeper.running, self._office.notices.running
+        parts = self._sender, self._sweeper.running, self._bot.replies.running
         await asyncio.gather(*(part.finish(_TIME_TO_FINISH) for part in parts))
 
     async def handle(self, body: bytes) -> bytes | None:
@@ -66,26 +67,22 @@ class Worker:
         except Exception:
             self._store.meter.count("errors")
             message = update.callback_query.message if update.callback_query else update.message
-            table = message and f"{message.chat.id}:{message.topic}"
+            table = message and str(message.table)
             log.exception("an update failed", extra={"update": update.update_id, "table": table})
             if message:
-                self._sweeper.wake(message.chat.id, message.topic, suspect=True)
+                self._sweeper.wake(message.table, probe=self._sender.try_to_show)
             return None
 
     async def _handle(self, update: Update) -> bytes | None:
-        office, number = self._office, update.update_id
+        bot, number = self._bot, update.update_id
         if query := update.callback_query:
-            if said := await answer_tap(office, number, query):
-                method, params = calls.answer(query.id, said)
+            if popup := await answer_query(bot, number, query):
+                method, params = methods.answer(query.id, popup)
                 return msgspec.json.encode({"method": method, **params})
         elif update.message and update.message.chat.type != "channel":
-            await chats.read_message(office, number, update.message)
+            await messages.read_message(bot, number, update.message)
         elif update.my_chat_member and update.my_chat_member.chat.type != "channel":
-            await chats.bot_changed(office, number, update.my_chat_member)
+            await messages.bot_changed(bot, number, update.my_chat_member)
         elif update.chat_member:
-            await chats.member_changed(office, update.chat_member)
+            await messages.member_changed(bot, update.chat_member)
         return None
-
-    def _hand_on(self, saved: list[Saved], send_at: float) -> None:
-        self._courier.take(saved, send_at)
-        self._sweeper.expect(saved)

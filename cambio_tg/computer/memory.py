@@ -6,6 +6,7 @@ from random import Random
 from msgspec import Struct
 
 from cambio_tg.game import (
+    OPENING_SLOTS,
     Card,
     Discarded,
     Event,
@@ -20,7 +21,6 @@ from cambio_tg.game import (
     Took,
     View,
 )
-from cambio_tg.game.rules import OPENING_SLOTS
 
 from .levels import TRAITS, Level
 

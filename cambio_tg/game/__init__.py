@@ -22,7 +22,8 @@ from .actions import (
     Use,
 )
 from .deal import Deal, Phase, Place, new_deal, stacked_deal
-from .deck import DECK, Card, cards
+from .deck import DECK, JOKER, Card, cards, rank
+from .ending import check_call
 from .engine import play
 from .events import (
     Called,
@@ -41,8 +42,8 @@ from .events import (
     Took,
     WentOut,
 )
-from .outcome import Outcome
-from .rules import INTERNATIONAL, ITALIAN, LastLap, Rules, SlapMatch, Step
+from .outcome import ROW, Outcome
+from .rules import INTERNATIONAL, ITALIAN, MAX_PLAYERS, OPENING_SLOTS, LastLap, Rules, SlapMatch, Step
 from .scoring import Score, call_held, scores
 from .slaps import slap_is_right
 from .views import View, view
@@ -51,6 +52,10 @@ __all__ = [
     "DECK",
     "INTERNATIONAL",
     "ITALIAN",
+    "JOKER",
+    "MAX_PLAYERS",
+    "OPENING_SLOTS",
+    "ROW",
     "Action",
     "Call",
     "Called",
@@ -95,8 +100,10 @@ __all__ = [
     "WentOut",
     "call_held",
     "cards",
+    "check_call",
     "new_deal",
     "play",
+    "rank",
     "scores",
     "slap_is_right",
     "stacked_deal",

@@ -6,9 +6,9 @@ from contextlib import suppress
 from itertools import accumulate
 from types import SimpleNamespace
 
-from cambio_tg.store.change import DUE
 from cambio_tg.store.meter import BUCKETS
 from cambio_tg.store.store import Store, Unavailable
+from cambio_tg.store.transaction import DUE
 
 CONTENT_TYPE = b"text/plain; version=0.0.4; charset=utf-8"
 FLUSH_EVERY = 5.0

@@ -14,10 +14,10 @@ from msgspec import Meta, Raw, Struct
 
 from cambio_tg.problem import Problem
 
-from .change import DUE, TIDY
 from .format import CHAT, KINDS, TABLE
 from .format import VERSION as RECORD_VERSION
 from .store import Store
+from .transaction import DUE, TIDY
 
 FORMAT = "cambio-tg backup"
 VERSION = 1

@@ -8,18 +8,19 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from cambio_tg.table.budget import Budget
-from cambio_tg.table.state import Table
+from cambio_tg.chat.budget import Budget
+from cambio_tg.table import Table
 
-from .chats import Chat, Player
+from . import version1
+from .records import ChatRecord, PlayerRecord
 
-VERSION = 1
+VERSION = 2
 HEADER = 16
 HOUR = 3_600_000
 DAY = 24 * HOUR
 
 # UPGRADES[n] turns a body of version n into one of version n + 1, given the name of its kind.
-UPGRADES: dict[int, Callable[[str, Any], Any]] = {}
+UPGRADES: dict[int, Callable[[str, Any], Any]] = {1: version1.upgrade}
 
 T = TypeVar("T")
 encode_body = msgspec.json.Encoder().encode
@@ -55,14 +56,14 @@ class Kind(Generic[T]):
             for old in range(version, VERSION):
                 body = encode_body(UPGRADES[old](self.name, msgspec.json.decode(body)))
             return self.decoder.decode(body)
-        except (msgspec.MsgspecError, ValueError, LookupError, RecursionError):
+        except (msgspec.MsgspecError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise Unreadable from None
 
 
 TABLE = Kind("table", Table, 7 * DAY)
 BUDGET = Kind("budget", Budget, HOUR)
-CHAT = Kind("chat", Chat, 366 * DAY)
-PLAYER = Kind("player", Player, 366 * DAY)
+CHAT = Kind("chat", ChatRecord, 366 * DAY)
+PLAYER = Kind("player", PlayerRecord, 366 * DAY)
 KINDS: dict[str, Kind[Any]] = {TABLE.name: TABLE, BUDGET.name: BUDGET, CHAT.name: CHAT, PLAYER.name: PLAYER}
 
 

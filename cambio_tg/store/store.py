@@ -11,11 +11,11 @@ from weakref import WeakValueDictionary
 from redis.asyncio import Redis
 from redis.exceptions import NoScriptError, RedisError, ResponseError
 
-from .change import DUE, TIDY, Change, Write
-from .convoy import Convoy
 from .format import NewerFormat
 from .meter import Meter
+from .pipeline import Pipeline
 from .scripts import CLAIM, COMMIT
+from .transaction import DUE, TIDY, Transaction, Write
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -50,13 +50,13 @@ class Store:
         self.writes = 0
         self.send_gap = 1_000 * _SEND_MARGIN / sends_per_second
         self._shared_keys = [self.prefix + name for name in ("sends", DUE, TIDY)]
-        self._convoy = Convoy(redis)
+        self._pipeline = Pipeline(redis)
         self._clock_offset = 0.0
         self._sends_free_at = 0.0
         # Only a guess at what Redis holds, which saves a round trip when it is right. Every commit checks it.
         self._seen: OrderedDict[str, bytes] = OrderedDict()
         self._seen_bytes = 0
-        self._turnstiles: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def now(self) -> int:
         """Redis's clock in milliseconds, as of the last `set_clock`."""
@@ -68,24 +68,24 @@ class Store:
             seconds * 1_000 + microseconds / 1_000 - asyncio.get_running_loop().time() * 1_000
         )
 
-    async def change(self, chat: int, decide: Callable[[Change], T]) -> Committed[T]:
+    async def transact(self, chat: int, decide: Callable[[Transaction], T]) -> Committed[T]:
         """Run `decide` until its change commits. It may see stale records, so it must do nothing else.
 
         Changes about one chat queue inside the worker, since they would only conflict with each other.
         """
-        turnstile = self._turnstiles.get(chat)
-        if turnstile is None:
-            turnstile = self._turnstiles[chat] = asyncio.Lock()
-        async with turnstile:
+        lock = self._locks.get(chat)
+        if lock is None:
+            lock = self._locks[chat] = asyncio.Lock()
+        async with lock:
             for _ in range(_ATTEMPTS):
                 now = self.now()
-                change = Change(self._guess, now, max(0, int(self._sends_free_at - now)))
+                transaction = Transaction(self._guess, now, max(0, int(self._sends_free_at - now)))
                 try:
-                    result = decide(change)
+                    result = decide(transaction)
                 except NewerFormat:
                     self._seen, self._seen_bytes = OrderedDict(), 0
                     raise Unavailable("a record has a newer format") from None
-                send_at = await self._commit(change)
+                send_at = await self._commit(transaction)
                 if send_at is not None:
                     return Committed(result, send_at)
         raise Unavailable("too many conflicts")
@@ -132,10 +132,10 @@ class Store:
         while self._seen_bytes > _REMEMBERED_BYTES:
             self._remember(next(iter(self._seen)), None)
 
-    async def _commit(self, change: Change) -> float | None:
-        writes, cost = change.writes(), change.sends * self.send_gap
+    async def _commit(self, transaction: Transaction) -> float | None:
+        writes, cost = transaction.writes(), transaction.sends * self.send_gap
         keys = self._shared_keys + [self.prefix + write.name for write in writes]
-        reply = await self._run(COMMIT, keys, _arguments(change, writes, cost))
+        reply = await self._run(COMMIT, keys, _arguments(transaction, writes, cost))
         if isinstance(reply, list):
             self.meter.count("conflicts")
             for write, stored in zip(writes, reply, strict=True):
@@ -145,7 +145,7 @@ class Store:
             if write.stored is not None:
                 self._remember(write.name, write.stored)
                 self.writes += 1
-        for name in change.names_set_aside:
+        for name in transaction.names_set_aside:
             self.meter.count("set_aside")
             log.error("set an unreadable record aside", extra={"record": name})
         send_at: float = reply / 1_000
@@ -155,20 +155,20 @@ class Store:
     async def _run(self, script: str, keys: list[str], arguments: list[Any]) -> Any:
         async def run() -> Any:
             try:
-                return await self._convoy.send(b"EVALSHA", _SHAS[script], len(keys), *keys, *arguments)
+                return await self._pipeline.send(b"EVALSHA", _SHAS[script], len(keys), *keys, *arguments)
             except NoScriptError:
                 # Redis forgets its scripts when it restarts or fails over. Its clock may be another one too.
                 await self.set_clock()
-                return await self._convoy.send(b"EVAL", script, len(keys), *keys, *arguments)
+                return await self._pipeline.send(b"EVAL", script, len(keys), *keys, *arguments)
 
         self.meter.count("round_trips")
         return await self.ask(run())
 
 
-def _arguments(change: Change, writes: list[Write], cost: float) -> list[Any]:
-    arguments: list[Any] = [change.now * 1_000, int(cost * 1_000)]
+def _arguments(transaction: Transaction, writes: list[Write], cost: float) -> list[Any]:
+    arguments: list[Any] = [transaction.now * 1_000, int(cost * 1_000)]
     for write in writes:
         arguments += [write.revision, b"=" if write.stored is None else write.stored, write.lasts]
-    for (schedule, member), due in change.schedule.items():
+    for (schedule, member), due in transaction.schedule.items():
         arguments += [2 if schedule == DUE else 3, member, b"" if due is None else due]
     return arguments

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cambio_tg.bot.updates import Chat, Message
-from cambio_tg.store.format import HEADER, TABLE, NewerFormat, Unreadable
+from cambio_tg.store.format import HEADER, TABLE, VERSION, NewerFormat, Unreadable
 from tests.harness.club import club
 from tests.harness.virtual_time import simulated
 
@@ -105,7 +105,7 @@ async def test_a_damaged_table_stops_no_other_and_its_chat_can_play_again(seed):
         stored = await here.redis.get(key)
         for _ in range(60):
             body = json.dumps(damaged(json.loads(stored[HEADER:]), rng)).encode()
-            await here.redis.set(key, b"01:%012d:%s" % (rng.randrange(10**12), body))
+            await here.redis.set(key, b"%02d:%012d:%s" % (VERSION, rng.randrange(10**12), body))
             await group.tap(group.users[1], rng.choice(["🐼1", "🐼2", "❓ Help", "👀 Look"]), board, wait=3)
         assert " = " in await sound.draw(sound.users[0])
 

@@ -9,8 +9,8 @@ import pytest
 
 from cambio_tg.game import DECK
 from cambio_tg.sandbox import Limits
-from cambio_tg.screens.marks import card_mark
-from cambio_tg.screens.words import words
+from cambio_tg.words import words
+from cambio_tg.words.marks import card_mark
 from tests.harness.club import club
 from tests.harness.virtual_time import run
 

@@ -11,9 +11,9 @@ from functools import lru_cache, partial
 
 import msgspec
 
+from cambio_tg.chat.screens.popups import POPUPS, TOASTS
+from cambio_tg.match.answers import Code
 from cambio_tg.sandbox import Call, Change, Tap, Telegram
-from cambio_tg.screens.answers import POPUPS, TOASTS
-from cambio_tg.table.answers import Say
 
 from . import reading
 from .players import Party
@@ -24,9 +24,16 @@ Span = tuple[float, float]
 
 # All that the referee takes from the bot: the words in which it acknowledges each move.
 _MOVES = (
-    *(Say.OPENING_LOOK, Say.SWAPPED, Say.DISCARDED, Say.GAVE, Say.CALLED, Say.CALL_WAITS, Say.BEATEN),
-    *(Say.CHOOSE_OWN, Say.CHOOSE_OTHER, Say.CHOOSE_FIRST, Say.CHOOSE_SECOND, Say.POWER_DONE, Say.NO_TARGET),
-    Say.DEALING,
+    *(Code.OPENING_LOOK, Code.SWAPPED, Code.DISCARDED, Code.GAVE, Code.CALLED, Code.CALL_WAITS, Code.BEATEN),
+    *(
+        Code.CHOOSE_OWN,
+        Code.CHOOSE_OTHER,
+        Code.CHOOSE_FIRST,
+        Code.CHOOSE_SECOND,
+        Code.POWER_DONE,
+        Code.NO_TARGET,
+    ),
+    Code.DEALING,
 )
 _WORDS = {
     say: re.compile(".+".join(map(re.escape, re.split(r"(?:\{\w+\})+", (TOASTS | POPUPS)[say]))))
@@ -37,9 +44,9 @@ _PAUSED = 5
 
 
 @lru_cache(maxsize=4096)
-def _meaning(text: str) -> Say | None:
+def _meaning(text: str) -> Code | None:
     if text.startswith((reading.WON, reading.WRONG)):
-        return Say.WON if text.startswith(reading.WON) else Say.WRONG
+        return Code.WON if text.startswith(reading.WON) else Code.WRONG
     return next((say for say, words in _WORDS.items() if words.search(text)), None)
 
 
@@ -63,15 +70,15 @@ class Press:
         return self.answers[0] if self.answers else ""
 
     @property
-    def move(self) -> Say | None:
+    def move(self) -> Code | None:
         return self.meaning(self.answer)
 
-    def meaning(self, answer: str) -> Say | None:
+    def meaning(self, answer: str) -> Code | None:
         """The move that the answer acknowledges, or None for a refusal."""
         if self.label == reading.DRAW:
-            return Say.HOLDING if reading.held(answer) else None
+            return Code.HOLDING if reading.held(answer) else None
         move = _meaning(answer)
-        return None if self.label == reading.LOOK and move is not Say.OPENING_LOOK else move
+        return None if self.label == reading.LOOK and move is not Code.OPENING_LOOK else move
 
     def hear(self, answer: str, at: float) -> None:
         self.answered = min(at, self.answered or at)

@@ -9,14 +9,14 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from cambio_tg.table.answers import Say
+from cambio_tg.match.answers import Code
 
 from . import reading
 from .history import DealHistory, Press
 from .reading import Screen, points
 
-_PICKS = (Say.CHOOSE_OWN, Say.CHOOSE_OTHER, Say.CHOOSE_FIRST, Say.CHOOSE_SECOND)
-_ENDINGS = (Say.SWAPPED, Say.DISCARDED, Say.POWER_DONE, Say.NO_TARGET)
+_PICKS = (Code.CHOOSE_OWN, Code.CHOOSE_OTHER, Code.CHOOSE_FIRST, Code.CHOOSE_SECOND)
+_ENDINGS = (Code.SWAPPED, Code.DISCARDED, Code.POWER_DONE, Code.NO_TARGET)
 # The bot's second, and a little for the workers' clocks.
 _BOUNCE = 1.1
 
@@ -119,9 +119,9 @@ class Referee:
         """A player's taps reach the bot in order. So do the draws, since each waits for a turn to end."""
         turn_of: dict[str, Turn] = {}
         for press in self.moves:
-            if press.move is Say.OPENING_LOOK:
+            if press.move is Code.OPENING_LOOK:
                 self._see_looks(press)
-            elif press.move is Say.HOLDING:
+            elif press.move is Code.HOLDING:
                 turn_of[press.seat] = Turn(press)
                 self.turns.append(turn_of[press.seat])
             elif press.move in _PICKS + _ENDINGS:
@@ -130,9 +130,9 @@ class Referee:
                     turn and not turn.ending, Promise.MOVES, f"update {press.update} played no drawn card"
                 )
                 turn_of[press.seat].moves.append(press)
-            elif press.move is Say.GAVE:
+            elif press.move is Code.GAVE:
                 self._gifts[press.seat].append(press)
-            elif press.move in (Say.CALLED, Say.CALL_WAITS):
+            elif press.move in (Code.CALLED, Code.CALL_WAITS):
                 _demand(self.caller is None, Promise.MOVES, "two calls were accepted")
                 self.caller = press.seat
         self.turns.sort(key=lambda turn: turn.draw.taken)
@@ -145,13 +145,13 @@ class Referee:
             in_turn = seat == first or (seat == second and first == self.caller)
             _demand(in_turn, Promise.MOVES, f"{seat} drew after {before.draw.seat}")
         for press in turn.moves:
-            if press.move is Say.SWAPPED:
+            if press.move is Code.SWAPPED:
                 drawn, self.cards[press.label] = self._card(press.label), drawn
-            elif press.move is Say.CHOOSE_SECOND:
+            elif press.move is Code.CHOOSE_SECOND:
                 picked = press.label if press.label != reading.USE else picked
             elif reading.looks(press.answer):
                 self._see_looks(press)
-            elif press.move is Say.POWER_DONE:
+            elif press.move is Code.POWER_DONE:
                 self.cards[picked], self.cards[press.label] = self._card(press.label), self._card(picked)
         # A call can lock a power's last targets, which ends the turn without a tap.
         if turn.ending or (board and turn.moves and self.caller):
@@ -167,8 +167,8 @@ class Referee:
 
     def _follow_slaps(self, discard: str) -> None:
         slaps = [press for press in self.moves if press.discard == discard]
-        misses = [press for press in slaps if press.move is Say.WRONG]
-        claims = [press for press in slaps if press.held_back or press.move in (Say.WON, Say.BEATEN)]
+        misses = [press for press in slaps if press.move is Code.WRONG]
+        claims = [press for press in slaps if press.held_back or press.move in (Code.WON, Code.BEATEN)]
         tries = [press.seat for press in misses + claims]
         _demand(len(tries) == len(set(tries)), Promise.MOVES, f"someone had two tries among {tries}")
         for miss in misses:
@@ -185,7 +185,7 @@ class Referee:
         self.races.append(claims)
         winner = min(claims, key=lambda press: press.update)
         for claim in claims:
-            due = Say.WON if claim is winner else Say.BEATEN
+            due = Code.WON if claim is winner else Code.BEATEN
             told = {press.update: press.answer for press in claims}
             _demand(not claim.answers or claim.move is due, Promise.RACES, f"the slaps were told {told}")
             face = self._card(claim.label).face
@@ -211,7 +211,7 @@ class Referee:
                 self._see(self.cards[slot], face, slot, Promise.COUNTS)
             held[seat], scores[seat] = sum(map(points, faces)), count.score(seat)
         # A call that waits for a slap lapses if that slap ends the deal.
-        may_lapse = self.out and any(press.move is Say.CALL_WAITS for press in self.moves)
+        may_lapse = self.out and any(press.move is Code.CALL_WAITS for press in self.moves)
         right = [
             self._scores(held, caller) for caller in ([self.caller, None] if may_lapse else [self.caller])
         ]

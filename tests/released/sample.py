@@ -1,6 +1,6 @@
 """Writes a sample of what this version stores: `python -m tests.released.sample`.
 
-Run it once for each new version of the format. A sample that was released is never changed.
+Run it for each new version of the format, again until that is released, and never after.
 """
 
 import asyncio
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from cambio_tg.screens.buttons import read_button
+from cambio_tg.chat.buttons import read_button
 from cambio_tg.store import backup
 from cambio_tg.store.format import KINDS, VERSION
 from tests.harness.club import club
@@ -22,6 +22,8 @@ def facts(name, record):
     """What a record means, in terms that outlast any format."""
     if name.startswith("player"):
         return {"reachable": record.reachable, "tables": record.tables, "chats": record.chats}
+    if name.startswith("table"):
+        record = record.match
     house = record.house
     rules = [
         house.preset,
@@ -42,7 +44,7 @@ def facts(name, record):
                 each.tally.slaps_won,
                 each.tally.calls,
             ]
-            for records in (record.records, record.practice)
+            for records in (record.stats, record.practice)
             for user, each in records.items()
         ]
         return {"rules": rules, "language": record.language, "results": results, "moved to": record.moved_to}
@@ -58,9 +60,15 @@ def facts(name, record):
     }
 
 
+def verb_name(verb):
+    """As the samples have it, whatever the code calls it now."""
+    return {"LESSON": "GUIDE"}.get(verb.name, verb.name)
+
+
 def meaning(data):
     button = read_button(data)
-    return [button.verb.name, button.topic, button.nonce, button.number, button.token, button.arg]
+    seen = button.seen
+    return [verb_name(button.verb), button.topic, seen.match, seen.deal, seen.race, button.arg]
 
 
 def plain(value):
@@ -121,7 +129,7 @@ async def _write():
         each.name: KINDS[each.name.split(":")[0]].decode(each.stored.encode()) for each in saved.entries
     }
     folder = HERE / f"v{VERSION}"
-    folder.mkdir()
+    folder.mkdir(exist_ok=True)
     (folder / "backup.json").write_bytes(backup.encode(saved))
     for file, content in (
         ("records.json", {name: facts(name, record) for name, record in records.items()}),

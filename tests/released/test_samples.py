@@ -5,13 +5,13 @@ import json
 
 import pytest
 
-from cambio_tg.screens.tables import table_screen
+from cambio_tg.chat.buttons import Verb
 from cambio_tg.store import backup
 from cambio_tg.store.format import HEADER, KINDS, TABLE, VERSION, encode_body
-from cambio_tg.table.taps import Verb
 from tests.harness.club import club
 from tests.harness.virtual_time import simulated
-from tests.released.sample import HERE, facts, meaning, plain
+from tests.released.sample import HERE, facts, meaning, plain, verb_name
+from tests.screens.tables import screen_of
 from tests.table.evening import Evening
 
 every_version = pytest.mark.parametrize("folder", [HERE / f"v{n}" for n in range(1, VERSION + 1)], ids=str)
@@ -45,7 +45,9 @@ def test_every_button_means_what_it_meant(folder):
 
 def test_the_samples_hold_a_button_of_every_verb():
     samples = [json.loads(file.read_bytes()) for file in HERE.glob("v*/buttons.json")]
-    assert {button[0] for buttons in samples for button in buttons.values()} == {verb.name for verb in Verb}
+    assert {button[0] for buttons in samples for button in buttons.values()} == {
+        verb_name(verb) for verb in Verb
+    }
 
 
 @every_version
@@ -56,7 +58,7 @@ def test_every_table_can_be_shown_and_played_on(folder):
             evening = Evening(1, None, 0)
             evening.table, evening.now = opened(entry), saved.made_at
             evening.everyone_goes_home()
-            assert table_screen(evening.table, "Bot").text and not evening.table.board.behind
+            assert screen_of(evening.table).text and not evening.table.chat.board.behind
 
 
 @every_version

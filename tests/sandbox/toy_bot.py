@@ -33,7 +33,7 @@ class ToyBot:
         for language, description in [("", "Start counting"), ("hu", "Számolás")]:
             commands = [
                 {"command": "count", "description": description},
-                {"command": "hello", "description": "Say hello"},
+                {"command": "hello", "description": "Code hello"},
             ]
             await self.call("setMyCommands", commands=commands, language_code=language)
 

@@ -5,13 +5,22 @@ from random import Random
 from msgspec.structs import replace
 
 from cambio_tg import game
+from cambio_tg.chat.screens.help import help_now
+from cambio_tg.chat.screens.table_messages import table_screen
+from cambio_tg.chat.stored import Chat, Line, SeatNews
 from cambio_tg.computer import Level
 from cambio_tg.game import Card, Phase, Place
 from cambio_tg.game.outcome import Draft
-from cambio_tg.screens.names import TITLE_LENGTH, tidy
-from cambio_tg.table.dealing import CARD_BUTTONS
-from cambio_tg.table.house import House, Preset, choose
-from cambio_tg.table.state import BADGES, Clock, Line, News, Note, Race, Seat, Stage, Table, Tally
+from cambio_tg.match.changes import News
+from cambio_tg.match.dealing import MOST_SLOTS
+from cambio_tg.match.house import House, Preset, choose
+from cambio_tg.match.ids import BADGES
+from cambio_tg.match.seat_view import seat_view
+from cambio_tg.match.state import Clock, Match, Race, Seat, Stage, Tally
+from cambio_tg.table import Table
+from cambio_tg.table_id import TableId
+from cambio_tg.words import words
+from cambio_tg.words.names import TITLE_LENGTH, tidy
 
 HOUSES = [choose(House(), "preset", preset) for preset in Preset]
 # Each character of it counts twice, and being right-to-left it is wrapped in two more.
@@ -20,13 +29,28 @@ LONGEST_TITLE = " › ".join([tidy("\U0001e900" * 128, TITLE_LENGTH)] * 2)
 TALLY = Tally(*[9_999] * len(Tally.__struct_fields__))
 
 
-def table_of(deal, house, **fields):
+def table_of(deal, house, language="en", **fields):
     """One seat for each hand. A seat's user is its position plus one."""
     order = list(range(len(deal.hands)))
     seats = [Seat(badge, LONGEST_NAME, user=badge + 1) for badge in order]
-    return Table(
-        chat=-1, house=house, stage=Stage.DEAL, seats=seats, order=order, deal=deal, number=1, **fields
-    )
+    match = Match(house=house, stage=Stage.DEAL, seats=seats, order=order, deal=deal, deal_number=1, **fields)
+    return Table(TableId(-1), match, Chat(language=language))
+
+
+def changed(table, chat=None, **fields):
+    return replace(table, id=TableId(chat) if chat else table.id, match=replace(table.match, **fields))
+
+
+def view_of(table, user=None):
+    return seat_view(table.match, user, 0)
+
+
+def screen_of(table, bot="bot"):
+    return table_screen(view_of(table), table.id, table.chat, bot)
+
+
+def help_of(table, user):
+    return help_now(words(table.chat.language), view_of(table, user), table.chat.story)
 
 
 def every_event(card):
@@ -46,32 +70,32 @@ def every_event(card):
         game.MovedUp(9, 15),
         game.Called(9),
         game.WentOut(9),
-        *(Note(news, 9) for news in News),
+        *(SeatNews(news, 9) for news in News),
     ]
 
 
 def fullest(house, language, stage=Stage.DEAL, *, cards=(16,) * 10, card="Joker"):
     """Sixteen seats, ten of them dealt in with these many cards, and a story of the greatest length."""
-    draft = Draft(game.new_deal(house.rules, len(cards), Random(1), room=CARD_BUTTONS), Random(1))
+    draft = Draft(game.new_deal(house.rules, len(cards), Random(1), room=MOST_SLOTS), Random(1))
     for position, count in enumerate(cards):
         draft.set_hand(position, replace(draft.deal.hands[position], slots=(Card(card),) * 4))
         for _ in range(count - 4):
             draft.add_penalty(position, Card(card))
     phase = Phase.DRAW if stage is Stage.DEAL else Phase.COUNTED
     deal = replace(draft.deal, phase=phase, slaps_open=True, caller=0, last_turns=tuple(range(1, 10)))
-    table = table_of(deal, replace(house, deals=10, turn_seconds=86_400, slap_seconds=12))
-    table.stage, table.language, table.title, table.number = stage, language, LONGEST_TITLE, 10
-    table.topic, table.nonce, table.race = 2**31 - 1, "nonce", Race("token0", 0, 0, 5_000)
-    table.clock = Clock(reminded=True)
-    table.seats += [Seat(badge, LONGEST_NAME, user=2**52 - badge) for badge in range(len(cards), BADGES)]
-    for seat in table.seats:
+    table = table_of(deal, replace(house, deals=10, turn_seconds=86_400, slap_seconds=12), language)
+    table.id, table.chat.title, match = TableId(-1, 2**31 - 1), LONGEST_TITLE, table.match
+    match.id, match.stage, match.deal_number, match.race = "match", stage, 10, Race("token0", 0, 0, 5_000)
+    match.clock = Clock(reminded=True)
+    match.seats += [Seat(badge, LONGEST_NAME, user=2**52 - badge) for badge in range(len(cards), BADGES)]
+    for seat in match.seats:
         seat.total, seat.tally = -1_000, TALLY
         # Six have left, to make room for the six who wait for the next deal.
         seat.left, seat.asleep = 3 < seat.badge < 10, seat.badge > 1
-    table.seats[3].level, table.seats[3].tally = Level.HARD, replace(TALLY, races_won=10_000)
+    match.seats[3].level, match.seats[3].tally = Level.HARD, replace(TALLY, races_won=10_000)
     events = every_event(Card(card))
     rivals = [list(range(9)), []]
-    table.story = [
+    table.chat.story = [
         Line(1, events[n % len(events)], [], rivals=rivals[n // len(events) % 2]) for n in range(160)
     ]
     return table

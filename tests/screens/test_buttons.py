@@ -5,15 +5,10 @@ from string import ascii_letters, digits
 
 import pytest
 
-from cambio_tg.screens.buttons import Keys, read_button
-from cambio_tg.table.taps import Button, Verb
+from cambio_tg.chat.buttons import Button, Verb, read_button
+from cambio_tg.match.inputs import Seen
 
 NOISE = ":::-_ \n\0%+.1019aZé٣²🦊\ud800"
-
-
-def write(button):
-    keys = Keys(button.topic, button.nonce, button.number, button.token)
-    return keys("label", button.verb, button.arg)["callback_data"]
 
 
 def any_button(rng):
@@ -23,29 +18,31 @@ def any_button(rng):
         )
 
     topic = rng.choice([0, 2**31 - 1, rng.randrange(2**31)])
-    return Button(rng.choice(list(Verb)), topic, word(8), rng.choice([0, 10, 999]), word(8), word(28, "-_"))
+    return Button(
+        rng.choice(list(Verb)), topic, Seen(word(8), rng.choice([0, 10, 999]), word(8)), word(28, "-_")
+    )
 
 
 def test_every_button_fits_telegrams_64_bytes_and_is_read_back_the_same():
     rng = Random(1)
     for _ in range(5_000):
         button = any_button(rng)
-        assert len(write(button).encode()) <= 64
-        assert read_button(write(button)) == button
+        assert len(button.data.encode()) <= 64
+        assert read_button(button.data) == button
 
 
 def test_damaged_data_is_refused_or_is_a_button_that_we_could_have_written():
     rng, refused = Random(2), 0
     for _ in range(20_000):
-        data = list(write(any_button(rng)))
+        data = list(any_button(rng).data)
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(data) + 1)
             data[at : at + rng.randrange(3)] = rng.choices(NOISE, k=rng.randrange(3))
         button = read_button("".join(data))
         refused += button is None
         if button is not None:
-            assert write(button).isascii() and len(write(button)) <= 64
-            assert read_button(write(button)) == button
+            assert button.data.isascii() and len(button.data) <= 64
+            assert read_button(button.data) == button
     assert 10_000 < refused < 19_000
 
 
@@ -67,4 +64,4 @@ def test_data_of_another_shape_version_or_verb_is_refused(data):
 
 
 def test_a_cards_button_keeps_its_format():
-    assert read_button("1s:42:abcde:3:token0:110") == Button(Verb.CARD, 42, "abcde", 3, "token0", "110")
+    assert read_button("1s:42:abcde:3:token0:110") == Button(Verb.CARD, 42, Seen("abcde", 3, "token0"), "110")

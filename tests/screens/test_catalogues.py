@@ -14,8 +14,8 @@ import pytest
 from babel.messages.pofile import read_po
 
 import cambio_tg
-from cambio_tg.screens.marks import card_mark
-from cambio_tg.screens.words import LANGUAGES, LOCALES, supported, words
+from cambio_tg.words import LANGUAGES, LOCALES, supported, words
+from cambio_tg.words.marks import card_mark
 
 PACKAGE = Path(cambio_tg.__file__).parent
 PAGE = Path(__file__).parents[2] / "docs" / "translating.md"
@@ -40,7 +40,7 @@ every_catalogue = pytest.mark.parametrize("language", LANGUAGES[1:])
 def marked():
     """(context, text, plural) of every marked text, found without Babel, which overlooks some."""
     found = set()
-    for path in (*PACKAGE.glob("screens/*.py"), *PACKAGE.glob("bot/*.py")):
+    for path in PACKAGE.rglob("*.py"):
         for call in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(call, ast.Call) and call.args and isinstance(call.args[0], ast.Constant):
                 name, texts = ast.unparse(call.func), [getattr(arg, "value", None) for arg in call.args]
@@ -124,9 +124,9 @@ def test_russian_has_three_plurals_and_its_own_letters():
 def test_the_manuals_commands_start_a_catalogue_with_every_text_and_keep_a_translated_one(
     tmp_path, monkeypatch
 ):
-    shutil.copytree(PACKAGE / "screens", tmp_path / "cambio_tg" / "screens")
+    shutil.copytree(PACKAGE, tmp_path / "cambio_tg")
     monkeypatch.chdir(tmp_path)
-    locales = tmp_path / "cambio_tg" / "screens" / "locales"
+    locales = tmp_path / "cambio_tg" / "words" / "locales"
     for command in COMMANDS:
         assert subprocess.run([sys.executable, "-m", "babel.messages.frontend", *command[1:]]).returncode == 0
     assert entries(read(locales / "de.po")) == marked()

@@ -7,18 +7,17 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
+from cambio_tg.chat.screens.ranking import stats
+from cambio_tg.chat.screens.table_messages import dm_screen
 from cambio_tg.game import ITALIAN, new_deal
+from cambio_tg.match.state import Stage
+from cambio_tg.match.stats import Stats
 from cambio_tg.sandbox.formatting import parse
-from cambio_tg.screens.marks import BADGES
-from cambio_tg.screens.names import NAME_LENGTH, TITLE_LENGTH, tidy
-from cambio_tg.screens.stats import stats
-from cambio_tg.screens.tables import dm_screen, table_screen
-from cambio_tg.screens.words import words
-from cambio_tg.table.records import Record
-from cambio_tg.table.state import Stage
-from tests.screens.tables import HOUSES, table_of
+from cambio_tg.words import words
+from cambio_tg.words.marks import BADGES
+from cambio_tg.words.names import NAME_LENGTH, TITLE_LENGTH, tidy
+from tests.screens.tables import HOUSES, changed, screen_of, table_of
 
 ISOLATE, END = "\u2068", "\u2069"
 PIECES = [
@@ -31,7 +30,7 @@ names = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=40).map("".
 
 def table_with(*players):
     table = table_of(new_deal(ITALIAN, len(players), Random(1)), HOUSES[0])
-    for seat, name in zip(table.seats, players, strict=True):
+    for seat, name in zip(table.match.seats, players, strict=True):
         seat.name = tidy(name)
     return table
 
@@ -45,7 +44,7 @@ def shown(screen):
     [">_<", "<b>", "A&B", "Zoë O'Neil", "Анна", "李雷", "Nguyễn", "ကျော်", "श्रीकृष्ण", "👩‍👩‍👧", "❤️‍🔥", "Jo K."],
 )
 def test_an_honest_name_is_shown_as_it_is(name):
-    assert f"\n🦊 {name} · 4 cards" in shown(table_screen(table_with(name, "Ben"), "bot")).plain
+    assert f"\n🦊 {name} · 4 cards" in shown(screen_of(table_with(name, "Ben"))).plain
 
 
 @pytest.mark.parametrize(
@@ -53,7 +52,7 @@ def test_an_honest_name_is_shown_as_it_is(name):
     ["\u3164", "\u2800 \u200b", "\u200d\ufe0f", "\u0301" * 64, "\U0001d159", "\U000e0080", "\u2065", "👉🦊"],
 )
 def test_an_invisible_name_becomes_someone(name):
-    assert "\n🦊 Someone · 4 cards" in shown(table_screen(table_with(name, "Ben"), "bot")).plain
+    assert "\n🦊 Someone · 4 cards" in shown(screen_of(table_with(name, "Ben"))).plain
 
 
 @pytest.mark.parametrize(
@@ -78,9 +77,9 @@ def test_a_name_loses_what_would_break_or_mimic_the_board(name, tidied):
 
 
 def test_two_named_sam_are_told_apart_on_the_board_and_in_the_records():
-    board = shown(table_screen(table_with("Sam", "Sam"), "bot")).plain
+    board = shown(screen_of(table_with("Sam", "Sam"))).plain
     assert board.index("🦊 Sam") < board.index("🐼 Sam")
-    records = shown(stats(words("en"), {1: Record("Sam"), 2: Record("Sam")}, {}, None)).plain
+    records = shown(stats(words("en"), {1: Stats("Sam"), 2: Stats("Sam")}, {}, None)).plain
     assert "1. Sam ·" in records and "2. Sam #2 ·" in records
 
 
@@ -96,12 +95,12 @@ def test_any_name_is_short_text_on_its_own_line_and_no_mark(name):
 
     table, plain = table_with(name, "Ben"), table_with("Anna", "Ben")
     for stage in (Stage.LOBBY, Stage.DEAL):
-        ours, usual = (shown(table_screen(replace(each, stage=stage), "bot")) for each in (table, plain))
+        ours, usual = (shown(screen_of(changed(each, stage=stage))) for each in (table, plain))
         assert ours.plain == usual.plain.replace("Anna", tidied or "Someone")
         assert len(ours.plain.splitlines()) == len(usual.plain.splitlines())
         assert [entity.type for entity in ours.entities] == [entity.type for entity in usual.entities]
 
-    table.title = tidy(name, TITLE_LENGTH)
-    dm = shown(dm_screen(table, 1, ()))
-    assert dm.plain.splitlines()[0] == f"🃏 {table.title or 'Your group'} · you are 🦊"
+    table.chat.title = tidy(name, TITLE_LENGTH)
+    dm = shown(dm_screen(table.chat, table.match.seats[0], ()))
+    assert dm.plain.splitlines()[0] == f"🃏 {table.chat.title or 'Your group'} · you are 🦊"
     assert [entity.type for entity in dm.entities] == ["bold"]

@@ -7,22 +7,20 @@ import pytest
 from msgspec.structs import replace
 
 from cambio_tg import game
+from cambio_tg.chat.screens import menus
 from cambio_tg.game import Phase
-from cambio_tg.screens import menus
-from cambio_tg.screens.help import help_now
-from cambio_tg.screens.tables import table_screen
-from cambio_tg.screens.words import LANGUAGES, words
-from cambio_tg.table import guide
-from cambio_tg.table.house import CHOICES
-from cambio_tg.table.state import Seat, Stage
-from tests.screens.tables import HOUSES, table_of
+from cambio_tg.match import lesson
+from cambio_tg.match.house import CHOICES
+from cambio_tg.match.state import Seat, Stage
+from cambio_tg.words import LANGUAGES, words
+from tests.screens.tables import HOUSES, changed, help_of, screen_of, table_of
 
 
 def playing(house=HOUSES[0], **changes):
     deal = replace(game.new_deal(house.rules, 3, Random(1), dealer=2), phase=Phase.DRAW)
     deal = replace(deal, hands=tuple(replace(hand, unseen=()) for hand in deal.hands), **changes)
     table = table_of(deal, house)
-    table.seats[0].name = "Anna"
+    table.match.seats[0].name = "Anna"
     return table
 
 
@@ -31,12 +29,12 @@ def lit(screen):
 
 
 def advice(table, user):
-    return help_now(words("en"), table, user).text.partition("\n")[0]
+    return help_of(table, user).text.partition("\n")[0]
 
 
 def test_the_boards_last_line_says_whose_move_it_is():
     def last(table):
-        return table_screen(table, "bot").text.splitlines()[-1]
+        return screen_of(table).text.splitlines()[-1]
 
     assert last(playing()) == "<b>⏳ 🦊 Anna, your turn: 🃏 Draw</b>"
     assert last(playing(phase=Phase.HOLD, drawn="2h")) == "<b>⏳ 🦊 Anna is playing</b>"
@@ -47,16 +45,16 @@ def test_the_boards_last_line_says_whose_move_it_is():
 @pytest.mark.parametrize("seats", [1, 2])
 def test_a_lobby_names_only_buttons_that_it_has(chat, seats):
     table = playing()
-    screen = table_screen(replace(table, chat=chat, stage=Stage.LOBBY, seats=table.seats[:seats]), "bot")
+    screen = screen_of(changed(table, chat=chat, stage=Stage.LOBBY, seats=table.match.seats[:seats]))
     named = re.findall("➕ Join|▶️ Deal|🤖 Add computer", screen.text)
     assert named and set(named) <= {key["text"] for row in screen.keyboard for key in row}
 
 
 def test_the_guided_deal_lights_the_button_that_its_lesson_names():
-    table = table_of(guide.DEAL, guide.HOUSE)
-    for table.guide, move in enumerate(guide.SCRIPT):
-        screen = table_screen(table, "bot")
-        assert len(lit(screen)) == (move.seat == guide.PUPIL)
+    table = table_of(lesson.DEAL, lesson.HOUSE)
+    for table.match.lesson_step, move in enumerate(lesson.SCRIPT):
+        screen = screen_of(table)
+        assert len(lit(screen)) == (move.seat == lesson.PUPIL)
         assert all(label in screen.text.splitlines()[-1] for label in lit(screen))
 
 
@@ -78,7 +76,7 @@ def test_help_offers_nothing_that_would_be_refused():
     assert advice(playing(HOUSES[1], caller=1), 2) == "Cambio! Your cards are locked."
     assert advice(playing(giver=1, gap=game.Place(2, 0)), 1) == "🐼 must give a card first."
     table = playing()
-    table.seats.append(Seat(3, "Dani", user=4))
+    table.match.seats.append(Seat(3, "Dani", user=4))
     assert advice(table, 4) == "You play from the next deal."
     assert "➕ Join" in advice(table, 5)
 
@@ -87,4 +85,4 @@ def test_help_offers_nothing_that_would_be_refused():
     ("phase", "labels"), [(Phase.OPENING, ["👀 Look"]), (Phase.DRAW, ["🃏 Draw"]), (Phase.LAST_SLAPS, [])]
 )
 def test_the_board_lights_the_button_that_the_deal_waits_for(phase, labels):
-    assert lit(table_screen(playing(phase=phase), "bot")) == labels
+    assert lit(screen_of(playing(phase=phase))) == labels

@@ -11,6 +11,7 @@ from cambio_tg.store.backup import Backup, Entry
 from cambio_tg.store.connect import connect, parse_address
 from cambio_tg.store.format import DAY
 from cambio_tg.store.store import Store, Unavailable
+from cambio_tg.table_id import TableId
 from tests.harness.processes import until
 
 BOT = 42
@@ -30,16 +31,17 @@ async def store(request):
 
 async def fill(store, chat=-5, title="Péntek ♠"):
     def decide(change):
-        change.table(chat, 0).title = change.table(chat, 7).title = change.chat(chat).language = title
+        one, other = change.table(TableId(chat)), change.table(TableId(chat, 7))
+        one.chat.title = other.chat.title = change.chat(chat).language = title
         change.player(-chat).chats = [chat]
-        change.wake_table_at(chat, 0, change.now + DAY)
+        change.wake_table_at(TableId(chat), change.now + DAY)
         change.tidy_chat_at(chat, 2_000_000_000_000)
 
-    await store.change(chat, decide)
+    await store.transact(chat, decide)
 
 
 async def title(store, chat=-5):
-    return (await store.change(chat, lambda change: change.table(chat, 0).title)).result
+    return (await store.transact(chat, lambda change: change.table(TableId(chat)).chat.title)).result
 
 
 async def test_a_restore_brings_back_every_record_with_its_lifetime_and_wakes_every_table(store):
@@ -80,7 +82,9 @@ async def test_a_backup_taken_during_play_never_splits_one_chats_commit(store):
         entries = (await backup.dump(store)).entries
         bodies = {entry.name: json.loads(entry.stored[16:]) for entry in entries}
         assert len(entries) == 1_000
-        assert bodies["table:-5:0"]["title"] == bodies["table:-5:7"]["title"] == bodies["chat:-5"]["language"]
+        assert {bodies[f"table:-5:{topic}"]["chat"]["title"] for topic in (0, 7)} == {
+            bodies["chat:-5"]["language"]
+        }
         seen.add(bodies["chat:-5"]["language"])
     assert len(seen) > 1
 

@@ -7,10 +7,11 @@ import fakeredis
 import pytest
 from redis.asyncio import Redis
 
+from cambio_tg.match.house import House
 from cambio_tg.store import format as stored_format
-from cambio_tg.store.change import DUE
 from cambio_tg.store.store import Store, Unavailable
-from cambio_tg.table.house import House
+from cambio_tg.store.transaction import DUE
+from cambio_tg.table_id import TableId
 
 
 @pytest.fixture(params=["embedded", "real"])
@@ -31,7 +32,7 @@ async def worker(request):
 
 
 async def decide(store, decision):
-    return (await store.change(-1, decision)).result
+    return (await store.transact(-1, decision)).result
 
 
 def add_topic(topic):
@@ -65,7 +66,7 @@ async def test_a_conflict_on_one_record_writes_none_of_the_others(worker):
     def only_in_a_new_chat(change):
         if not change.chat(-1).topics:
             change.player(5).reachable = False
-            change.wake_table_at(-1, 0, 1)
+            change.wake_table_at(TableId(-1, 0), 1)
 
     await decide(one, only_in_a_new_chat)
     assert await one.redis.keys() == [b"7:chat:-1"]
@@ -89,11 +90,11 @@ async def test_bots_share_a_redis_without_seeing_each_other(worker):
 
 async def test_a_blank_record_is_not_stored_and_every_other_expires(worker):
     store = await worker()
-    await decide(store, lambda change: (change.table(-1, 0), change.budget(5), change.player(5)))
+    await decide(store, lambda change: (change.table(TableId(-1, 0)), change.budget(5), change.player(5)))
     assert await store.redis.keys() == []
 
     def fill(change):
-        change.table(-1, 0).nonce, change.chat(-1).house = "abc", House(deals=1)
+        change.table(TableId(-1, 0)).match.id, change.chat(-1).house = "abc", House(deals=1)
 
     await decide(store, fill)
     assert [round(await store.redis.ttl(key) / 86_400) for key in ("7:table:-1:0", "7:chat:-1")] == [7, 366]
@@ -105,20 +106,24 @@ async def test_what_is_due_is_claimed_by_one_worker_and_stays_until_it_is_done(w
     one, other = await worker(), await worker()
     now = one.now()
     await decide(
-        one, lambda change: [change.wake_table_at(-1, 0, now - 50), change.wake_table_at(-2, 9, 2 * now)]
+        one,
+        lambda change: [
+            change.wake_table_at(TableId(-1, 0), now - 50),
+            change.wake_table_at(TableId(-2, 9), 2 * now),
+        ],
     )
     assert await other.next_due() == now - 50
     claims = await asyncio.gather(one.claim(DUE), other.claim(DUE))
     assert sorted(claimed for claimed, _ in claims) == [[], [("-1:0", now - 50)]]
     assert now < await one.next_due() < 2 * now
-    await decide(one, lambda change: change.wake_table_at(-1, 0, None))
+    await decide(one, lambda change: change.wake_table_at(TableId(-1, 0), None))
     assert await other.next_due() == 2 * now
 
 
 async def test_workers_share_the_whole_bots_budget(worker):
     one, other = await worker(sends_per_second=0.01), await worker(sends_per_second=0.01)
-    first = await one.change(-1, lambda change: setattr(change, "sends", 2))
-    second = await other.change(-2, lambda change: setattr(change, "sends", 1))
+    first = await one.transact(-1, lambda change: setattr(change, "sends", 2))
+    second = await other.transact(-2, lambda change: setattr(change, "sends", 1))
     assert second.send_at - first.send_at == pytest.approx(210_000)
     assert await decide(other, lambda change: change.backlog) > 210_000
 
@@ -132,13 +137,20 @@ async def test_the_commit_works_after_redis_has_lost_its_scripts(worker):
 
 
 @pytest.mark.parametrize(
-    "damage", [b"x", b"01:aaaaaaaaaaaa:{", b'01:aaaaaaaaaaaa:{"chat":"Kh"}', b"00:aaaaaaaaaaaa:{}"]
+    "damage",
+    [
+        b"x",
+        b"01:aaaaaaaaaaaa:{",
+        b'01:aaaaaaaaaaaa:{"chat":"Kh"}',
+        b"00:aaaaaaaaaaaa:{}",
+        b'01:aaaaaaaaaaaa:{"chat":-1,"seats":["Kh"]}',
+    ],
 )
 async def test_an_unreadable_record_is_set_aside_and_reported_without_its_content(worker, damage, caplog):
     store = await worker()
     await store.redis.set("7:table:-1:0", damage)
     with caplog.at_level(logging.ERROR):
-        assert await decide(store, lambda change: change.table(-1, 0).nonce) == ""
+        assert await decide(store, lambda change: change.table(TableId(-1, 0)).match.id) == ""
     (aside,) = await store.redis.keys()
     assert aside.startswith(b"7:aside:table:-1:0") and await store.redis.get(aside) == damage
     assert [record.record for record in caplog.records] == ["table:-1:0"] and "Kh" not in caplog.text

@@ -1,28 +1,30 @@
 """A table on its own, at which people tap at random."""
 
 from collections import Counter
-from functools import partial
 from random import Random
 
 import pytest
 
+from cambio_tg.chat import signals
+from cambio_tg.chat.budget import Budget
+from cambio_tg.chat.buttons import Verb, read_button
+from cambio_tg.chat.codes import ChatCode
+from cambio_tg.chat.context import Surroundings
+from cambio_tg.chat.delivery import DmLease, Report, Result
+from cambio_tg.chat.screens.menus import ask_remove
+from cambio_tg.chat.screens.popups import say
+from cambio_tg.chat.screens.table_messages import dm_screen
 from cambio_tg.game import DECK
-from cambio_tg.screens.answers import say
-from cambio_tg.screens.buttons import read_button
-from cambio_tg.screens.help import help_now
-from cambio_tg.screens.menus import ask_remove
-from cambio_tg.screens.tables import dm_screen, table_screen
-from cambio_tg.screens.words import words
+from cambio_tg.match import inputs
+from cambio_tg.match.answers import Code
+from cambio_tg.match.seat_view import seat_view
+from cambio_tg.match.state import Lobby, Person
+from cambio_tg.receipts import RequestId
 from cambio_tg.store.format import TABLE, encode_body, with_header
-from cambio_tg.table import reposts, seating
-from cambio_tg.table.answers import Say
-from cambio_tg.table.budget import Budget
-from cambio_tg.table.outbox import Errand, Report, Result
-from cambio_tg.table.reports import take_report
-from cambio_tg.table.state import Moment, Opening, Table
-from cambio_tg.table.step import step
-from cambio_tg.table.tapping import resume, take_tap
-from cambio_tg.table.taps import Person, Tap, Verb
+from cambio_tg.table import Table, step
+from cambio_tg.table_id import TableId
+from cambio_tg.words import words
+from tests.screens.tables import help_of, screen_of, view_of
 
 W = words("en")
 AT_THE_TABLE = [verb for verb in Verb if verb.value in "jldavotruxkchps"]
@@ -33,44 +35,48 @@ class Evening:
 
     def __init__(self, seed, house, people):
         self.rng, self.house, self.people = Random(seed), house, range(1, people + 1)
-        self.table, self.budget, self.now, self.due = Table(chat=-1), Budget(), 10**12, None
+        self.table, self.budget, self.now, self.due = Table(TableId(-1)), Budget(), 10**12, None
         self.in_flight, self.old_buttons, self.updates, self.dms = [], [], 0, {}
 
-    def step(self, given):
+    def step(self, given, request=None):
         self.table = table = TABLE.decode(with_header(encode_body(self.table)))
-        result, leases, self.due = step(table, Moment(self.now, self.rng, self.budget), given)
+        result, _, leases, self.due = step(
+            table, given, Surroundings(self.now, self.rng, self.budget), request
+        )
         self.in_flight += leases
         for lease in leases:
-            if lease.errand is Errand.DM:
-                dm_screen(table, lease.user, lease.sights)
+            if isinstance(lease, DmLease):
+                dm_screen(table.chat, table.match.seat_of(lease.user), lease.cards)
         assert self.due is None or self.due > self.now
-        if deal := table.deal:
+        if deal := table.match.deal:
             held = [card for hand in deal.hands for card in hand.cards] + [deal.drawn] * bool(deal.drawn)
-            assert table.guide is not None or Counter([*held, *deal.stock, *deal.pile]) == Counter(
-                DECK * deal.rules.decks(len(deal.hands))
-            )
-        assert len(table.present) <= 10 and len({seat.badge for seat in table.seats}) == len(table.seats)
+            assert table.match.lesson_step is not None or Counter(
+                [*held, *deal.stock, *deal.pile]
+            ) == Counter(DECK * deal.rules.decks(len(deal.hands)))
+        assert len(table.match.present) <= 10 and len({seat.badge for seat in table.match.seats}) == len(
+            table.match.seats
+        )
         return result
 
     def wait(self, milliseconds):
         end = self.now + milliseconds
         while self.due is not None and self.due <= end:
             self.now = self.due
-            self.step(lambda *_: None)
+            self.step(inputs.Tick())
         self.now = end
 
     def report(self, result):
         lease = self.in_flight.pop(self.rng.randrange(len(self.in_flight)))
         self.updates += 1
-        if lease.errand is Errand.DM and lease.message and result in (Result.DONE, Result.UNKNOWN):
-            self.dms[lease.message] = lease.sights
-        elif lease.errand is Errand.DM and result in (Result.GONE, Result.BARRED):
+        if isinstance(lease, DmLease) and lease.message and result in (Result.DONE, Result.UNKNOWN):
+            self.dms[lease.message] = lease.cards
+        elif isinstance(lease, DmLease) and result in (Result.GONE, Result.BARRED):
             self.dms.pop(lease.message, None)
-        self.step(partial(take_report, lease=lease, report=Report(result, self.updates, 3_000)))
+        self.step(signals.Reported(((lease, Report(result, self.updates, 3_000)),)))
 
     def tap(self):
         rng, table = self.rng, self.table
-        screen = ask_remove(W, table) if rng.random() < 0.01 else table_screen(table, "Bot")
+        screen = ask_remove(W, view_of(table), 0) if rng.random() < 0.01 else screen_of(table)
         assert sum(map(len, screen.keyboard)) <= 100
         buttons = [
             read_button(key["callback_data"]) for row in screen.keyboard for key in row if "url" not in key
@@ -83,39 +89,37 @@ class Evening:
         self.old_buttons.append(button)
         if rng.random() < 0.1:
             button = rng.choice(self.old_buttons)
-        mover = table.mover is not None and table.seat_at(table.mover).user
+        mover = table.match.mover is not None and table.match.seat_at(table.match.mover).user
         user = mover if mover and rng.random() < 0.5 else rng.choice(self.people)
         for _ in range(rng.choice((1, 1, 2))):
             self.updates += 1
-            tap = Tap(self.updates, "q", Person(user, "P"), button, table.board.message, rng.random() < 0.5)
-            answer = self.step(partial(take_tap, tap=tap))
-            if answer.say == Say.HELP:
-                assert help_now(W, self.table, user).text
-            elif answer.say != Say.PENDING:
-                assert say(W, answer, self.house.rules, "/cambio").text
+            tap = signals.Tap(
+                self.updates, "q", Person(user, "P"), button, table.chat.board.message, rng.random() < 0.5
+            )
+            answer = self.step(tap, RequestId(user, self.updates))
+            if answer.code == ChatCode.HELP:
+                assert help_of(self.table, user).text
+            elif answer.code != Code.PENDING:
+                assert say(W, answer, seat_view(self.table.match, user, self.now), "/cambio").text
             self.wait(rng.choice((0, 100, 1_100)))
 
     def something_happens(self):
         rng, dice, user = self.rng, self.rng.random(), self.rng.choice(self.people)
-        if not self.table.live:
-            self.step(
-                partial(seating.open_lobby, opening=Opening(self.house, Person(user, "P"), rematch=True))
-            )
+        if not (self.table.match.active or self.table.match.next_lobby):
+            self.step(inputs.Open(Lobby(self.house, Person(user, "P"), rematch=True)))
         elif self.in_flight and dice < 0.9:
             self.report(Result.DONE if rng.random() < 0.9 else rng.choice(list(Result)))
         elif dice < 0.005:
-            self.step(
-                lambda table, _: rng.choice((seating.depart, seating.forget, seating.dm_opened))(table, user)
-            )
+            self.step(rng.choice((inputs.Depart(user), inputs.Forget(user), signals.DmReach(user, True))))
         elif dice < 0.01:
-            self.step(partial(reposts.summon, user=user))
+            self.step(signals.Summon(user))
         elif dice < 0.15:
             self.wait(rng.choice((300, 2_000, 6_000)))
         else:
             self.tap()
 
     def everyone_goes_home(self):
-        self.step(resume)
+        self.step(inputs.Reachable())
         for _ in range(5_000):
             if self.in_flight:
                 self.report(Result.DONE)

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cambio_tg.game import LastLap, SlapMatch
-from cambio_tg.table.house import House, Preset
-from cambio_tg.table.state import Stage
+from cambio_tg.match.house import House, Preset
+from cambio_tg.match.state import Stage
 from tests.table.evening import Evening
 
 HOUSES = st.builds(
@@ -25,7 +25,7 @@ def test_left_alone_any_table_ends_or_pauses_with_its_board_current_and_no_card_
     for _ in range(700):
         evening.something_happens()
     evening.everyone_goes_home()
-    table = evening.table
-    assert table.stage is not Stage.LOBBY and (table.all_asleep or not table.live)
-    assert not (table.board.behind or table.replies or table.chores or table.leases)
+    match, chat = evening.table.match, evening.table.chat
+    assert match.stage is not Stage.LOBBY and (match.all_asleep or not match.active)
+    assert not (chat.board.behind or chat.verdicts or chat.cleanups or chat.leases)
     assert not any(evening.dms.values())

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from cambio_tg.table.answers import Say
+from cambio_tg.match.answers import Code
 from tests.harness.audit import Audit, unsettled
 from tests.harness.club import club
 from tests.harness.history import History
@@ -68,29 +68,29 @@ def find(table, move):
 
 
 def a_draw_that_shows_two_cards(table):
-    find(table, Say.HOLDING)[1].answers.append("Joker = 0, another card")
+    find(table, Code.HOLDING)[1].answers.append("Joker = 0, another card")
 
 
 def a_penalty_that_nobody_was_told_of(table):
-    deal, miss = find(table, Say.WRONG)
+    deal, miss = find(table, Code.WRONG)
     deal.presses.remove(miss)
 
 
 def a_race_with_two_winners(table):
-    find(table, Say.BEATEN)[1].answers = find(table, Say.WON)[1].answers
+    find(table, Code.BEATEN)[1].answers = find(table, Code.WON)[1].answers
 
 
 def a_race_won_by_a_later_update(table):
-    find(table, Say.BEATEN)[1].update = 1
+    find(table, Code.BEATEN)[1].update = 1
 
 
 def a_count_of_other_cards(table):
-    lines = find(table, Say.HOLDING)[0].count.lines
+    lines = find(table, Code.HOLDING)[0].count.lines
     lines |= {seat: CARD.sub("Joker", line) for seat, line in lines.items()}
 
 
 def a_wrong_sum(table):
-    lines = find(table, Say.HOLDING)[0].count.lines
+    lines = find(table, Code.HOLDING)[0].count.lines
     lines |= {seat: re.sub(r"= \S+", "= 99", line) for seat, line in lines.items()}
 
 
@@ -106,11 +106,11 @@ def a_card_left_in_a_dm(table):
 
 
 def a_time_out(table):
-    find(table, Say.HOLDING)[0].asleep = 1.0
+    find(table, Code.HOLDING)[0].asleep = 1.0
 
 
 def a_verdict_after_eleven_seconds(table):
-    find(table, Say.WON)[1].answered += 11
+    find(table, Code.WON)[1].answered += 11
 
 
 def test_fair_play_breaks_no_promise(table):

@@ -1,0 +1,62 @@
+"""Telling tables how their calls ended.
+
+Nobody waits for a report, so they are gathered for a moment: those of one table share a commit, and all
+of them share a round trip.
+"""
+
+import asyncio
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from cambio_tg.chat.delivery import DmLease, Lease, Report, Result, VerdictsLease
+from cambio_tg.chat.signals import Reported
+from cambio_tg.service.background import Background, until_beat
+from cambio_tg.service.submit import Service, Tables
+from cambio_tg.store.store import Unavailable
+from cambio_tg.table_id import TableId
+
+_LAST_CHANCE = 0.4
+# Even a late report is worth making: it may name a stray message that nobody else knows of.
+_RETRY_AFTER = (0.2, 0.5, 1.0, 2.0, 4.0, 8.0)
+
+
+class Reporter:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._running = Background()
+        self._gathered: defaultdict[TableId, list[tuple[Lease, Report]]] = defaultdict(list)
+
+    def add(self, id: TableId, lease: Lease, report: Report) -> None:
+        if not self._gathered:
+            asyncio.get_running_loop().call_later(until_beat(), self._send_all)
+        self._gathered[id].append((lease, replace(report, at=self._service.store.now())))
+
+    async def finish(self) -> None:
+        self._send_all()
+        await self._running.finish(_LAST_CHANCE)
+
+    def _send_all(self) -> None:
+        while self._gathered:
+            self._running.start(self._send(*self._gathered.popitem()))
+
+    async def _send(self, id: TableId, reports: list[tuple[Lease, Report]]) -> None:
+        def decide(tables: Tables) -> None:
+            table = tables.get(id)
+            for lease, report in reports:
+                barred = report.result is Result.BARRED
+                if barred and isinstance(lease, DmLease) and table.match.seat_of(lease.user):
+                    tables.records.player(lease.user).reachable = False
+            # A message's id means nothing in the supergroup that its chat has become.
+            kept = (
+                each for each in reports if table.id == id or isinstance(each[0], DmLease | VerdictsLease)
+            )
+            if table.exists:
+                tables.submit(table, Reported(tuple(kept)))
+
+        for wait in _RETRY_AFTER:
+            try:
+                return await self._service.transact(id.chat, decide)
+            except Unavailable:
+                await asyncio.sleep(wait)
+        return None

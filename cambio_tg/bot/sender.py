@@ -1,0 +1,129 @@
+"""Making the calls that a commit leased, and reporting back to the table."""
+
+import asyncio
+from functools import partial
+from typing import NamedTuple
+
+from telegram.error import ChatMigrated
+
+from cambio_tg.chat.budget import Urgency
+from cambio_tg.chat.delivery import BoardLease, CleanupLease, DmLease, Lease, Report, Result, VerdictsLease
+from cambio_tg.chat.screens.popups import say
+from cambio_tg.chat.screens.table_messages import dm_screen, table_screen
+from cambio_tg.chat.signals import Renew
+from cambio_tg.chat.stored import Cleanup
+from cambio_tg.match.seat_view import seat_view
+from cambio_tg.service.background import Background, until_beat
+from cambio_tg.service.submit import Saved, Service
+from cambio_tg.service.supergroups import move_chat
+from cambio_tg.table import Table
+from cambio_tg.table_id import TableId
+from cambio_tg.words import words
+
+from . import methods
+from .api import Api
+from .reporter import Reporter
+
+_RENEW_EVERY = 1.5
+_NO_QUEUE = 0.002
+
+
+class _Rendered(NamedTuple):
+    """One lease's calls. `metric`, if any, times them from `since`."""
+
+    calls: list[methods.Call]
+    metric: str = ""
+    since: int = 0
+
+
+class Sender:
+    def __init__(self, api: Api, service: Service, username: str) -> None:
+        self._running = Background()
+        self._api, self._service, self._username = api, service, username
+        self._store = service.store
+        self._reporter = Reporter(service)
+        self._renewals: dict[str, asyncio.TimerHandle] = {}
+
+    async def finish(self, patience: float) -> None:
+        await self._running.finish(patience)
+        await self._reporter.finish()
+
+    def take(self, saved: list[Saved], send_at: float) -> None:
+        """Each send has its place in the whole bot's budget, the first at `send_at`. Answers need none."""
+        for table, leases, _ in saved:
+            # One commit's calls stay together, so that they share a report.
+            hurried = any(_hurried(table, lease) for lease in leases)
+            for lease in leases:
+                wait = 0.0
+                if not isinstance(lease, VerdictsLease):
+                    wait = (send_at - self._store.now()) / 1_000
+                    send_at += self._store.send_gap
+                if not hurried and wait <= _NO_QUEUE:
+                    wait = until_beat()
+                self._running.start(self._deliver(table.id, lease, self._render(table, lease), wait))
+
+    def try_to_show(self, table: Table) -> None:
+        """Raises if its board cannot be drawn."""
+        self._render(table, BoardLease(0, 0, 0))
+
+    async def _deliver(self, table: TableId, lease: Lease, rendered: _Rendered, wait: float) -> None:
+        self._renew_later(table, lease)
+        report = Report(Result.UNKNOWN)
+        try:
+            if wait > _NO_QUEUE:
+                await asyncio.sleep(wait)
+            report = await self._send(rendered)
+        except ChatMigrated as moved:
+            await self._service.transact(
+                table.chat, partial(move_chat, old=table.chat, new=moved.new_chat_id)
+            )
+        finally:
+            # This runs when the worker stops too, so that another can take over without waiting.
+            self._renewals.pop(lease.id).cancel()
+            self._reporter.add(table, lease, report)
+
+    def _renew_later(self, table: TableId, lease: Lease) -> None:
+        loop = asyncio.get_running_loop()
+        self._renewals[lease.id] = loop.call_later(_RENEW_EVERY, self._renew, table, lease)
+
+    def _renew(self, table: TableId, lease: Lease) -> None:
+        self._renew_later(table, lease)
+        self._running.start(self._service.submit(table, Renew(lease.id)))
+
+    async def _send(self, rendered: _Rendered) -> Report:
+        meter = self._store.meter
+        reports = await asyncio.gather(*(methods.attempt(self._api, meter, call) for call in rendered.calls))
+        report = next((report for report in reports if report.result is not Result.DONE), reports[0])
+        if rendered.metric and report.result is Result.DONE:
+            meter.observe(rendered.metric, (self._store.now() - rendered.since) / 1_000)
+        return report
+
+    def _render(self, table: Table, lease: Lease) -> _Rendered:
+        match, chat = table.match, table.chat
+        match lease:
+            case CleanupLease(message):
+                keep = Cleanup(message, keep=True) in chat.cleanups
+                return _Rendered([methods.clear_away(table.id.chat, message, keep_text=keep)])
+            case DmLease(user, message, cards):
+                dm, quiet = dm_screen(chat, match.seat_of(user), cards), {"disable_notification": True}
+                return _Rendered([methods.show(dm, TableId(user), message, protect_content=True, **quiet)])
+            case VerdictsLease(count):
+                calls = [
+                    methods.answer(each.query, say(words(each.language or chat.language), each.answer))
+                    for each in chat.verdicts[:count]
+                ]
+                return _Rendered(calls, "verdict_delay", chat.verdicts[0].at)
+            case BoardLease(message):
+                screen = table_screen(
+                    seat_view(match, None, self._store.now()), table.id, chat, self._username
+                )
+                silent = chat.board.loud <= chat.board.shown
+                call = methods.show(screen, table.id, message, disable_notification=silent)
+                shows_discard = match.race is not None and match.race.shown_at is None
+                return _Rendered([call], "board_delay" if shows_discard else "", match.moved_at)
+
+
+def _hurried(table: Table, lease: Lease) -> bool:
+    """A DM is in no hurry, since the popup has already shown its card."""
+    urgent_board = isinstance(lease, BoardLease) and table.chat.board.urgency is Urgency.NOW
+    return urgent_board or isinstance(lease, VerdictsLease)

@@ -1,0 +1,64 @@
+"""Button data: `<version><verb>:<topic>:<match>:<deal>:<token>:<argument>`."""
+
+import re
+from enum import StrEnum
+
+from msgspec import Struct
+
+from cambio_tg.match.inputs import Seen
+
+_DATA = re.compile(r"1([a-z]):(\d{0,10}):(\w{0,8}):(\d{0,3}):(\w{0,8}):([\w-]{0,28})", re.ASCII)
+
+
+class Verb(StrEnum):
+    """The letters live on under old messages, so none is ever reused."""
+
+    JOIN = "j"
+    LEAVE = "l"
+    DEAL = "d"
+    ADD_COMPUTER = "a"
+    SET_LEVEL = "v"
+    REMOVE = "o"
+    STOP = "t"
+    REMATCH = "m"
+    DRAW = "r"
+    USE = "u"
+    DISCARD = "x"
+    LOOK = "k"
+    CALL = "c"
+    HELP = "h"
+    PILE = "p"
+    CARD = "s"
+    # These need no table.
+    NEW_TABLE = "n"
+    LESSON = "g"
+    RULES = "y"
+    SETTINGS = "w"
+    CHOOSE = "e"
+    FORGET = "f"
+    DISMISS = "q"
+
+
+_VERBS = {verb.value: verb for verb in Verb}
+
+
+class Button(Struct, frozen=True):
+    """The topic is in the data, since a tap on an old message names none."""
+
+    verb: Verb
+    topic: int = 0
+    seen: Seen = Seen("")
+    arg: str = ""
+
+    @property
+    def data(self) -> str:
+        seen = self.seen
+        return f"1{self.verb}:{self.topic or ''}:{seen.match}:{seen.deal or ''}:{seen.race}:{self.arg}"
+
+
+def read_button(data: str) -> Button | None:
+    found = _DATA.fullmatch(data)
+    if found is None or found[1] not in _VERBS:
+        return None
+    verb, topic, match, deal, race, arg = found.groups()
+    return Button(_VERBS[verb], int(topic or 0), Seen(match, int(deal or 0), race), arg)

@@ -1,0 +1,47 @@
+"""A table during one step, as its chat works on it."""
+
+from dataclasses import dataclass, field
+from random import Random
+from typing import NamedTuple
+
+from cambio_tg.match.answers import Answer
+from cambio_tg.match.apply import apply
+from cambio_tg.match.changes import Change
+from cambio_tg.match.inputs import Input
+from cambio_tg.match.state import Match
+from cambio_tg.table_id import TableId
+
+from .budget import Budget
+from .follow import follow
+from .stored import Chat
+
+
+class Surroundings(NamedTuple):
+    """`backlog` is how long a call would queue in the whole bot's budget."""
+
+    now: int
+    rng: Random
+    budget: Budget
+    backlog: int = 0
+    may_send: bool = True
+
+
+@dataclass(slots=True)
+class Context:
+    id: TableId
+    match: Match
+    chat: Chat
+    around: Surroundings
+    changes: list[Change] = field(default_factory=list)
+
+    @property
+    def now(self) -> int:
+        return self.around.now
+
+    def apply(self, given: Input) -> Answer:
+        """The chat only reads the match. This is its one way to change it."""
+        answer, changes = apply(self.match, given, self.now, self.around.rng)
+        for change in changes:
+            follow(self.chat, change, self.match, self.id, self.now)
+        self.changes += changes
+        return answer

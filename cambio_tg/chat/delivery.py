@@ -1,0 +1,58 @@
+"""A call to Telegram: the lease that allows it, and the report of how it ended."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from cambio_tg.match.ids import User
+from cambio_tg.match.state import FaceUp
+
+
+class _Lease(Struct, kw_only=True, omit_defaults=True, tag=True):
+    """The right to make one call. The class names are stored. `message` is 0 to send a new one."""
+
+    id: str = ""
+    until: int = 0
+
+
+class BoardLease(_Lease):
+    """`edition` is the board's, and `version` the match's."""
+
+    message: int
+    edition: int
+    version: int
+
+
+class DmLease(_Lease):
+    user: User
+    message: int = 0
+    cards: tuple[FaceUp, ...] = ()
+
+
+class VerdictsLease(_Lease):
+    count: int
+
+
+class CleanupLease(_Lease):
+    message: int
+
+
+Lease = BoardLease | DmLease | VerdictsLease | CleanupLease
+
+
+class Result(StrEnum):
+    DONE = "done"
+    FAILED = "failed"
+    UNKNOWN = "unknown"  # it may still take effect
+    FLOOD = "flood"
+    GONE = "gone"  # the message was deleted
+    BARRED = "barred"  # the bot may not do that there
+
+
+class Report(Struct, frozen=True):
+    """How a call ended: the id of a sent message, or the wait that Telegram asks for, and when."""
+
+    result: Result
+    message: int = 0
+    wait: int = 0
+    at: int = 0

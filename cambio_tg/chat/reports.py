@@ -1,0 +1,139 @@
+"""What the table makes of a call's outcome."""
+
+from cambio_tg.match.inputs import NotShown, Shown, Unreachable
+
+from . import reposts
+from .budget import Urgency
+from .context import Context
+from .delivery import BoardLease, CleanupLease, DmLease, Lease, Report, Result, VerdictsLease
+from .outbox import LEASE_LASTS
+from .stored import Chat, Cleanup
+
+# Telegram can hold a call for 8 s or more and then carry it out, on top of a later one.
+_RECHECK_AFTER = 15_000
+# A report that took longer met an outage, during which nobody could tap.
+_REPORT_TRAVELS = 350
+_VERDICT_LASTS = 10_000
+_VERDICT_RETRY = 500
+# At the longest back-off this is about ten minutes. A tap starts the table again.
+_GIVE_UP_AFTER = 25
+
+
+def renew(context: Context, lease_id: str) -> None:
+    for lease in context.chat.leases:
+        if lease.id == lease_id:
+            lease.until = context.now + LEASE_LASTS
+
+
+def expire_leases(context: Context) -> None:
+    for lease in [lease for lease in context.chat.leases if lease.until <= context.now]:
+        take_report(context, lease, Report(Result.UNKNOWN))
+
+
+def take_report(context: Context, lease: Lease, report: Report) -> None:
+    chat = context.chat
+    held = [each for each in chat.leases if each.id != lease.id]
+    if len(held) == len(chat.leases):
+        _late(chat, lease, report, context.now)
+        return
+    chat.leases = held
+    if report.result is Result.FLOOD and isinstance(lease, BoardLease | CleanupLease):
+        context.around.budget.paused_until = context.now + report.wait
+    match lease:
+        case BoardLease():
+            _board(context, lease, report)
+        case DmLease():
+            _dm(context, lease, report)
+        case VerdictsLease():
+            _verdicts(chat, lease, report, context.now)
+        case CleanupLease():
+            _cleanup(chat, lease, report)
+
+
+def _late(chat: Chat, lease: Lease, report: Report, now: int) -> None:
+    """The lease ran out first, so this call may have landed on top of its successor's."""
+    board = chat.board
+    if report.result is not Result.DONE:
+        return
+    if isinstance(lease, DmLease) and (dm := chat.dms.get(lease.user)) and lease.message == dm.message != 0:
+        dm.recheck_at = now
+    elif isinstance(lease, BoardLease) and lease.message:
+        board.recheck_at = now if lease.message == board.message else board.recheck_at
+    elif isinstance(lease, BoardLease) and board.kept < report.message != board.message:
+        chat.clean_up(report.message)
+
+
+def _board(context: Context, lease: BoardLease, report: Report) -> None:
+    board, now = context.chat.board, context.now
+    if report.result is Result.DONE:
+        if not lease.message:
+            reposts.posted(context.chat, context.match, report.message)
+        board.shown, board.shown_at, board.failures = lease.edition, now, 0
+        context.apply(Shown(lease.version, max(report.at, now - _REPORT_TRAVELS)))
+        return
+    context.apply(NotShown())
+    if report.result is Result.GONE:
+        if lease.message == board.message:
+            board.message = 0
+        board.outdate(Urgency.NOW)
+    elif report.result is Result.BARRED:
+        context.apply(Unreachable())
+    elif report.result is not Result.FLOOD:
+        board.outdate(Urgency.SOON)
+        board.failures += 1
+        board.not_before = now + _back_off(board.failures)
+        if board.failures >= _GIVE_UP_AFTER:
+            context.apply(Unreachable())
+        if report.result is Result.UNKNOWN and lease.message:
+            board.recheck_at = now + _RECHECK_AFTER
+        elif report.result is Result.UNKNOWN:
+            board.strays += 1
+
+
+def _dm(context: Context, lease: DmLease, report: Report) -> None:
+    chat, now = context.chat, context.now
+    dm = chat.dms[lease.user]
+    if report.result is Result.DONE:
+        dm.showing, dm.failures = lease.cards, 0
+        if not lease.message:
+            dm.message, dm.owed = report.message, False
+    elif report.result is Result.FLOOD:
+        dm.not_before = now + report.wait
+    elif report.result is Result.GONE:
+        dm.message, dm.showing, dm.recheck_at = 0, (), 0
+    elif report.result is Result.BARRED or dm.failures >= _GIVE_UP_AFTER * 10:
+        if dm.showing == () and not lease.cards:
+            del chat.dms[lease.user]
+        else:
+            dm.barred, dm.showing, dm.failures, dm.recheck_at = True, None, 0, 0
+        if context.match.seat_of(lease.user) and lease.user not in chat.without_dm:
+            chat.without_dm.append(lease.user)
+    else:
+        dm.failures += 1
+        dm.not_before = now + _back_off(dm.failures)
+        if report.result is Result.UNKNOWN and lease.message:
+            dm.showing = None
+            # Only a late edit that shows a card can do harm.
+            dm.recheck_at = now + _RECHECK_AFTER if lease.cards else dm.recheck_at
+
+
+def _verdicts(chat: Chat, lease: VerdictsLease, report: Report, now: int) -> None:
+    tried, chat.verdicts = chat.verdicts[: lease.count], chat.verdicts[lease.count :]
+    if report.result is not Result.DONE:
+        chat.verdicts += [verdict for verdict in tried if now < verdict.at + _VERDICT_LASTS]
+        chat.verdicts_from = now + _VERDICT_RETRY
+
+
+def _cleanup(chat: Chat, lease: CleanupLease, report: Report) -> None:
+    board = chat.board
+    if report.result in (Result.UNKNOWN, Result.FAILED) and board.failures < 3:
+        board.failures += 1
+    elif report.result is not Result.FLOOD:
+        too_old = report.result is Result.BARRED and Cleanup(lease.message, keep=False) in chat.cleanups
+        chat.cleanups = [each for each in chat.cleanups if each.message != lease.message]
+        if too_old:
+            chat.clean_up(lease.message, keep=True)
+
+
+def _back_off(failures: int) -> int:
+    return min(30_000, 250 << min(failures, 8))

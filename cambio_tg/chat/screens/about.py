@@ -1,0 +1,94 @@
+"""What the bot says about itself."""
+
+from cambio_tg.chat.buttons import Verb
+from cambio_tg.words import Words, later
+
+from .keyboard import Keys, Screen, add_to_group_url, link
+
+COMMANDS = {
+    "cambio": later("Start a game, or bring the board down"),
+    "rules": later("The rules in force here"),
+    "settings": later("House rules and language"),
+    "stats": later("This chat's records"),
+    "remove": later("Take a player off the table"),
+    "stop": later("Stop the game"),
+    "help": later("How this bot works"),
+    "privacy": later("What is stored, and for how long"),
+    "forget": later("Erase your name and records"),
+}
+SHORT_DESCRIPTION = later("Cambio, the memory card game, for your group chat. Remember, swap and slap!")
+DESCRIPTION = later(
+    "Cambio is a memory game for 2 to 10 players: four hidden cards each, and a race to slap a match on "
+    "every discard. Add me to a group, or start here with a guided deal of two minutes."
+)
+
+
+def command(name: str, bot: str, *, private: bool) -> str:
+    """In a group, only a command that names the bot is sure to reach it."""
+    return f"/{name}" if private else f"/{name}@{bot}"
+
+
+def welcome(w: Words, topic: int) -> Screen:
+    text = w(
+        "🃏 I deal Cambio, a quick memory game for 2 to 10 players.\n"
+        "Keep your hidden cards low, and be the first to slap a match."
+    )
+    return Screen(text, [[Keys(topic)(w("🃏 New game"), Verb.NEW_TABLE, style="primary")]])
+
+
+def no_game(w: Words, topic: int) -> Screen:
+    return Screen(w("No game is on here."), [[Keys(topic)(w("🃏 New game"), Verb.NEW_TABLE)]])
+
+
+def start(w: Words, bot: str, *, from_lobby: bool) -> Screen:
+    if from_lobby:
+        text = w("💬 Done! Cards that you look at will show here too. Go back to your group to play.")
+    else:
+        text = w(
+            "🃏 Cambio is a memory game: four hidden cards each, and the lowest total wins.\n\n"
+            "New to it? I can teach you in two minutes."
+        )
+    key = Keys()
+    return Screen(
+        text,
+        [
+            [key(w("🎓 Teach me"), Verb.LESSON, style="primary")],
+            [key(w("🤖 Play against computers"), Verb.NEW_TABLE)],
+            [link(w("👥 Add me to a group"), add_to_group_url(bot))],
+        ],
+    )
+
+
+def help_page(w: Words, bot: str, topic: int, *, private: bool) -> Screen:
+    intro = w(
+        "One command opens a table, and all play is by buttons. On the board, ❓ Help says what you can do."
+    )
+    lines = [f"{command(name, bot, private=private)} · {w(text)}" for name, text in COMMANDS.items()]
+    key = Keys(topic)
+    teach = (
+        key(w("🎓 Teach me"), Verb.LESSON)
+        if private
+        else link(w("🎓 Teach me"), f"https://t.me/{bot}?start=learn")
+    )
+    return Screen(intro + "\n\n" + "\n".join(lines), [[key(w("🃏 New game"), Verb.NEW_TABLE), teach]])
+
+
+def privacy(w: Words, bot: str, *, private: bool) -> Screen:
+    paragraphs = [
+        "<b>" + w("🔐 What I store") + "</b>",
+        w(
+            "A table: the chat's title, the players' Telegram ids, first names and languages, and the game. "
+            "It is deleted a week after it was last used."
+        ),
+        w(
+            "A chat: its house rules, until a year without play, and each player's name and results, until a "
+            "year after their last match there."
+        ),
+        w("You: your id, whether my DMs reach you, and where you have played, until a year without play."),
+        w(
+            "I store no chat messages. {forget} erases your name and records everywhere. It cannot reach "
+            "messages that I have already posted, or backups made by whoever runs me.",
+            forget=command("forget", bot, private=private),
+        ),
+    ]
+    return Screen("\n\n".join(paragraphs))

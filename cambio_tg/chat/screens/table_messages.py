@@ -1,0 +1,40 @@
+"""A table's two messages: the one in its chat, and each player's DM. No screen is given a match."""
+
+from html import escape
+
+from cambio_tg.chat.stored import Chat
+from cambio_tg.match.seat_view import SeatView
+from cambio_tg.match.state import FaceUp, Seat, Stage
+from cambio_tg.table_id import TableId
+from cambio_tg.words import words
+from cambio_tg.words.marks import BADGES
+
+from .board import board
+from .count import count
+from .keyboard import Screen
+from .lobby import closed, lobby
+from .popups import card_line
+
+
+def table_screen(view: SeatView, table: TableId, chat: Chat, bot: str) -> Screen:
+    w = words(chat.language)
+    if view.stage is Stage.DEAL:
+        return board(w, view, table, chat.story)
+    if view.stage is Stage.LOBBY:
+        return lobby(w, view, table, bot)
+    if view.stage in (Stage.COUNT, Stage.OVER):
+        return count(w, view, table, chat.story, bot)
+    return closed(w, view, table)
+
+
+def dm_screen(chat: Chat, seat: Seat | None, cards: tuple[FaceUp, ...]) -> Screen:
+    w = words((seat and seat.language) or chat.language)
+    title = escape(chat.title, quote=False) or w("Your group")
+    heading = f"🃏 <b>{title}</b>"
+    if seat is not None:
+        heading += " · " + w("you are {who}", who=BADGES[seat.badge])
+    drawn = w("In your hand:") + " "
+    lines = [f"<b>{card_line(w, card, drawn)}</b>" for card in cards]
+    return Screen(
+        heading + "\n\n" + ("\n".join(lines) or w("Cards that you look at show here, for a moment."))
+    )

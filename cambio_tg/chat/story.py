@@ -1,0 +1,69 @@
+"""The public events that the board tells, and how long each stays."""
+
+from cambio_tg.game import (
+    Discarded,
+    Drew,
+    Event,
+    Exchanged,
+    Gave,
+    Looked,
+    Missed,
+    Reshuffled,
+    Slapped,
+    Swapped,
+    Took,
+)
+from cambio_tg.match.changes import Played, SeatChanged
+from cambio_tg.match.ids import Position
+
+from .stored import Chat, Line, SeatNews
+
+_MAX_LINES = 160
+
+
+def add_events(chat: Chat, played: Played) -> None:
+    """The board's latest edition will show them."""
+    swapped = False
+    for event in played.events:
+        if isinstance(event, Drew | Took):
+            for line in chat.story:
+                line.waiting = [position for position in line.waiting if position != event.seat]
+        if isinstance(event, Discarded):
+            _fade(chat)
+        # A draw is implied by what follows it, and so is the discard that ends a swap or a power.
+        implied = isinstance(event, Drew) or (isinstance(event, Discarded) and (swapped or event.after_power))
+        if not implied:
+            rivals = played.rivals if isinstance(event, Slapped) else ()
+            touched = [Position(seat) for seat in _touched(event)]
+            chat.story.append(Line(chat.board.edition, event, touched, rivals=rivals))
+        swapped = swapped or isinstance(event, Swapped)
+    del chat.story[:-_MAX_LINES]
+
+
+def add_news(chat: Chat, change: SeatChanged) -> None:
+    """Only a seat's latest news matters, so coming and going cannot fill the board."""
+    chat.story = [
+        line
+        for line in chat.story
+        if not (isinstance(line.what, SeatNews) and line.what.badge == change.badge)
+    ]
+    chat.story.append(Line(chat.board.edition, SeatNews(change.news, change.badge), []))
+
+
+def _fade(chat: Chat) -> None:
+    shown = chat.board.shown
+    chat.story = [line for line in chat.story if line.waiting or line.edition > shown]
+    for line in chat.story:
+        if line.edition <= shown and isinstance(line.what, Missed | Took):
+            line.covered = True
+
+
+def _touched(event: Event) -> list[int]:
+    match event:
+        case Looked(place=place) | Slapped(place=place) | Missed(place=place) | Gave(to=place):
+            return sorted({event.seat, place.seat})
+        case Exchanged():
+            return sorted({event.seat, event.one.seat, event.other.seat})
+        case Reshuffled():
+            return []
+    return [event.seat]

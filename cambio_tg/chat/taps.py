@@ -1,0 +1,127 @@
+"""What a tap on a table's button means: a bounce, a confirmation, or an input of the match."""
+
+from cambio_tg.computer import Level
+from cambio_tg.game import Phase, Place
+from cambio_tg.match import inputs
+from cambio_tg.match.answers import Answer, Code
+from cambio_tg.match.ids import Badge, User
+from cambio_tg.match.state import Stage
+
+from . import reposts
+from .buttons import Verb
+from .codes import ChatCode
+from .context import Context
+from .signals import Tap
+from .stored import RecentTap
+
+BOUNCE = 1_000
+_STEADY_AFTER_DRAW = 500
+_CONFIRM_FROM, _CONFIRM_UNTIL = 1_000, 10_000
+_MOST_RECENT_TAPS = 60
+_MOST_RESENDS = 8
+
+_PLAIN: dict[Verb, type[inputs.Request]] = {
+    Verb.JOIN: inputs.Join,
+    Verb.DEAL: inputs.Ready,
+    Verb.ADD_COMPUTER: inputs.AddComputer,
+    Verb.LOOK: inputs.Look,
+    Verb.DRAW: inputs.Draw,
+    Verb.PILE: inputs.Take,
+    Verb.USE: inputs.Use,
+    Verb.DISCARD: inputs.Discard,
+}
+
+
+def take_tap(context: Context, tap: Tap) -> Answer:
+    chat, user = context.chat, tap.person.user
+    answer = _first_of_a_bounce(context, tap) or _answer(context, tap)
+    if answer.code == Code.PENDING and len(queries := chat.slap_queries.setdefault(user, [])) < _MOST_RESENDS:
+        queries.append(tap.query)
+    return answer
+
+
+def _first_of_a_bounce(context: Context, tap: Tap) -> Answer | None:
+    """The same player's same button within a second.
+
+    A move can change the board's token under the thumb, so after a move the token does not count.
+    """
+    for first in context.chat.recent_taps:
+        same = (
+            first.user == tap.person.user and first.button == _name(tap) and context.now < first.at + BOUNCE
+        )
+        if same and first.token in (None, tap.button.seen.race):
+            return first.answer
+    return None
+
+
+def _answer(context: Context, tap: Tap) -> Answer:
+    chat, match, now, user = context.chat, context.match, context.now, tap.person.user
+    meaning, deal, seated = _meaning(context, tap), match.deal, match.present_seat_of(user)
+    if seated and tap.button.seen.match == match.id and not isinstance(meaning, inputs.Order):
+        reposts.heal(chat, match, tap, now)
+    if isinstance(meaning, inputs.Input):
+        answer = context.apply(meaning)
+    else:
+        # The chat answers this itself, unless the button is stale.
+        answer = context.apply(inputs.Wake(tap.person, tap.button.seen))
+        answer = Answer(meaning) if answer.code == Code.OK else answer
+
+    if answer.code in (Code.CONFIRM_CALL, Code.CONFIRM_LEAVE):
+        chat.confirming[user] = tap.button.verb, now
+    elif answer.code in (Code.CALLED, Code.CALL_WAITS, Code.LEFT):
+        chat.confirming.pop(user, None)
+    if context.changes or (seated and answer.code not in (ChatCode.HELP, Code.NOT_ALLOWED)):
+        recent = [each for each in chat.recent_taps if now < each.at + BOUNCE][-_MOST_RECENT_TAPS:]
+        token = tap.button.seen.race if deal is match.deal else None
+        chat.recent_taps = [*recent, RecentTap(user, now, _name(tap), token, answer)]
+    return answer
+
+
+def _meaning(context: Context, tap: Tap) -> inputs.Input | ChatCode:
+    person, verb, seen = tap.person, tap.button.verb, tap.button.seen
+    first, _, second = tap.button.arg.partition("-")
+    match verb:
+        case _ if verb in _PLAIN:
+            return _PLAIN[verb](person, seen)
+        case Verb.CARD if len(first) >= 2 and tap.button.arg.isdecimal():
+            return _card(context, tap, Place(int(first[0]), int(first[1:])))
+        case Verb.HELP:
+            return ChatCode.HELP
+        case Verb.CALL:
+            return inputs.Call(person, seen, sure=_confirms(context, tap))
+        case Verb.LEAVE:
+            return inputs.Leave(person, seen, sure=_confirms(context, tap))
+        case Verb.SET_LEVEL if first.isdecimal() and second in tuple(Level):
+            return inputs.SetLevel(person, seen, Badge(int(first)), Level(second))
+        case Verb.STOP:
+            return inputs.Stop(person, seen, tap.admin)
+        case Verb.REMOVE if first.isdecimal() and second.isdecimal():
+            return inputs.Remove(person, seen, tap.admin, Badge(int(first)), User(int(second)))
+    return ChatCode.UNKNOWN_BUTTON
+
+
+def _card(context: Context, tap: Tap, place: Place) -> inputs.Move | ChatCode:
+    """One button gives, swaps, picks or slaps."""
+    match, person, seen = context.match, tap.person, tap.button.seen
+    seat = match.present_seat_of(person.user)
+    if match.stage is Stage.DEAL and seat and seen.deal == match.deal_number:
+        deal, me = match.dealt, match.position_of(seat)
+        if me is not None and deal.giver == me:
+            return inputs.Give(person, seen, place)
+        if deal.turn == me and deal.phase in (Phase.HOLD, Phase.POWER):
+            # A thumb that was on its way to slap must not swap the new card away.
+            if context.now < context.chat.drew_at + _STEADY_AFTER_DRAW:
+                return ChatCode.TOO_SOON
+            return (inputs.Pick if deal.phase is Phase.POWER else inputs.Swap)(person, seen, place)
+    return inputs.Slap(person, seen, place, tap.update)
+
+
+def _confirms(context: Context, tap: Tap) -> bool:
+    """Whether this is the second tap that something irreversible needs."""
+    verb, since = context.chat.confirming.get(tap.person.user, ("", 0))
+    return verb == tap.button.verb and _CONFIRM_FROM <= context.now - since <= _CONFIRM_UNTIL
+
+
+def _name(tap: Tap) -> str:
+    button = tap.button
+    return f"{button.seen.match}{button.seen.deal}{button.verb}{button.arg}"

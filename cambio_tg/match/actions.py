@@ -1,0 +1,100 @@
+"""Playing one action of the game at the table: every change to the deal goes through `perform`."""
+
+from contextlib import suppress
+
+from cambio_tg import game
+from cambio_tg.computer import Memory, remember
+from cambio_tg.game import Action, Call, Discarded, Look, Outcome, Phase, Refused
+
+from . import lesson
+from .changes import Context, LessonAdvanced, Played
+from .ids import Badge, Position
+from .standings import count
+from .state import IN_HAND, FaceUp, Match, Race, Stage
+
+LOOK_LASTS = 15_000
+# With the clock off a card can be held for days, but it should not stand on a screen for as long.
+_HELD_CARD_LASTS = 600_000
+_EXTRA_AFTER_POWER = 2_000
+
+
+def perform(context: Context, action: Action, rivals: tuple[Badge, ...] = ()) -> Outcome:
+    """Play the action, or raise `Refused` and change nothing."""
+    match = context.match
+    before, mover = match.dealt, match.mover
+    outcome = game.play(before, action, context.rng)
+    after = outcome.deal
+    match.deal, match.moved_at = after, context.now
+    if lesson.follow(match, action):
+        context.tell(LessonAdvanced())
+    context.tell(Played(outcome.events, after.turn != before.turn or isinstance(action, game.Start), rivals))
+    for look in outcome.looks:
+        _turn_up(context, look)
+    _remind_computers(context, outcome)
+
+    for event in outcome.events:
+        if isinstance(event, Discarded):
+            _open_race(context, event)
+    if after.phase is Phase.COUNTED:
+        count(context)
+    elif match.mover != mover or after.giver != before.giver:
+        # After a gift the next player is known already, so their clock need not wait for it to be shown.
+        context.wind_clock(match.race.version if match.race and before.giver is not None else None)
+    return outcome
+
+
+def held_up(match: Match) -> bool:
+    """Whether a verdict or a gift holds up the deal."""
+    return match.dealt.giver is not None or bool(match.race and match.race.claims)
+
+
+def call(context: Context, position: Position) -> None:
+    """Call now, or as soon as nothing holds up the deal."""
+    if context.match.waiting_call is None:
+        context.match.waiting_call = position
+    release_call(context)
+
+
+def release_call(context: Context) -> None:
+    match = context.match
+    if match.stage is Stage.DEAL and match.waiting_call is not None and not held_up(match):
+        position, match.waiting_call = match.waiting_call, None
+        # Someone who went out meanwhile may have become the caller.
+        with suppress(Refused):
+            perform(context, Call(position))
+
+
+def slot_of(match: Match, look: Look) -> tuple[Badge, int]:
+    if look.place is None:
+        return match.order[look.seat], IN_HAND
+    return match.order[look.place.seat], look.place.slot
+
+
+def _turn_up(context: Context, look: Look) -> None:
+    match, now = context.match, context.now
+    seat = match.seat_at(look.seat)
+    if seat.attentive:
+        until = now + (_HELD_CARD_LASTS if look.place is None else LOOK_LASTS)
+        kept = [each for each in match.looks.get(seat.badge, ()) if each.until > now]
+        match.looks[seat.badge] = [*kept, FaceUp(*slot_of(match, look), look.card, until)]
+
+
+def _remind_computers(context: Context, outcome: Outcome) -> None:
+    match = context.match
+    for seat in match.seats:
+        if seat.level is not None and (position := match.position_of(seat)) is not None:
+            looks = tuple(look for look in outcome.looks if look.seat == position)
+            memory, seen = match.memories.get(seat.badge) or Memory(), game.view(outcome.deal, position)
+            match.memories[seat.badge] = remember(
+                memory, seat.level, seen, outcome.events, looks, context.rng
+            )
+
+
+def _open_race(context: Context, event: Discarded) -> None:
+    match = context.match
+    badge = match.order[event.seat]
+    if kept := [each for each in match.looks.pop(badge, ()) if each.slot != IN_HAND]:
+        match.looks[badge] = kept
+    lasts = match.house.slap_seconds * 1_000 + _EXTRA_AFTER_POWER * event.after_power
+    match.race = Race(context.token(), match.version, Position(event.seat), lasts)
+    match.reflexes = []

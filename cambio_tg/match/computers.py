@@ -1,0 +1,65 @@
+"""When computers act, at a pace that people can follow."""
+
+from cambio_tg.computer import Level, Memory, choose_move, choose_slap, reflex, wants_call
+from cambio_tg.game import Give, Phase, View, view
+
+from . import actions, lesson, race
+from .changes import Context
+from .ids import Position
+from .state import Match, Reflex
+
+_PAUSE_BEFORE_DRAW = 2_500
+_PAUSE_IN_TURN = 1_500
+
+
+def moves_at(match: Match) -> int | None:
+    """For the computer that is to move."""
+    deal = match.dealt
+    if deal.giver is not None or deal.phase is not Phase.DRAW:
+        return match.moved_at + _PAUSE_IN_TURN
+    at = race.draw_opens(match)
+    return None if at is None else max(at, match.moved_at + _PAUSE_BEFORE_DRAW, match.computers_held_until)
+
+
+def see_discard(context: Context) -> None:
+    """The discard is shown, so computers may start to react, as people do."""
+    match = context.match
+    if match.lesson_step is not None or match.race is None:
+        return
+    for seat in match.present:
+        if seat.level is not None and (position := match.position_of(seat)) is not None:
+            discarded = position == match.race.discarder
+            if discarded or choose_slap(*_mind(match, position), context.rng):
+                at = context.now + reflex(seat.level, context.rng)
+                match.reflexes.append(Reflex(at, position, may_call=discarded))
+    match.reflexes.sort()
+
+
+def react(context: Context) -> None:
+    due = context.match.reflexes.pop(0)
+    memory, level, seen = _mind(context.match, due.position)
+    may_call = due.may_call and seen.caller is None and seen.rules.call_at_any_moment
+    if seen.may_slap and (slap := choose_slap(memory, level, seen, context.rng)):
+        race.slap(context, slap, None)
+    elif may_call and wants_call(memory, level, seen, context.rng):
+        actions.call(context, due.position)
+
+
+def move(context: Context) -> None:
+    """Make one move, or a whole power: its steps are shown together anyway."""
+    match = context.match
+    position = match.mover
+    assert position is not None
+    while True:
+        chosen = lesson.next_move(match) or choose_move(*_mind(match, position), context.rng)
+        if isinstance(chosen, Give):
+            match.reflexes.append(Reflex(context.now + race.SECOND_THOUGHT, position, may_call=True))
+        if actions.perform(context, chosen).deal.phase is not Phase.POWER:
+            return
+
+
+def _mind(match: Match, position: Position) -> tuple[Memory, Level, View]:
+    """All that a computer's decision may rest on."""
+    seat = match.seat_at(position)
+    assert seat.level is not None
+    return match.memories.get(seat.badge) or Memory(), seat.level, view(match.dealt, position)

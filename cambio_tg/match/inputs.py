@@ -1,0 +1,181 @@
+"""All that can happen to a match."""
+
+from msgspec import Struct
+
+from cambio_tg.computer import Level
+from cambio_tg.game import Place
+
+from .house import House
+from .ids import Badge, User
+from .state import Lobby, Person
+
+
+class Seen(Struct, frozen=True):
+    """What the player's screen showed: the match's id, the deal's number and the race's token."""
+
+    match: str
+    deal: int = 0
+    race: str = ""
+
+
+class Input(Struct, frozen=True):
+    pass
+
+
+# What a person does at the table. Each of these wakes a seat that was asleep.
+
+
+class Request(Input, frozen=True):
+    person: Person
+    seen: Seen
+
+
+class Wake(Request, frozen=True):
+    """Nothing more than being there."""
+
+
+class Join(Request, frozen=True):
+    pass
+
+
+class Leave(Request, frozen=True):
+    sure: bool = False
+
+
+class Ready(Request, frozen=True):
+    """Deal: at once in a lobby, and after a count when all are ready."""
+
+
+class AddComputer(Request, frozen=True):
+    pass
+
+
+class SetLevel(Request, frozen=True):
+    badge: Badge
+    level: Level
+
+
+# Moves, by someone who is dealt in.
+
+
+class Move(Request, frozen=True):
+    pass
+
+
+class Look(Move, frozen=True):
+    """The opening look, or else whatever is still face up."""
+
+
+class Draw(Move, frozen=True):
+    pass
+
+
+class Take(Move, frozen=True):
+    """Take the top discard if the rules allow it, or else ask about it."""
+
+
+class Use(Move, frozen=True):
+    pass
+
+
+class Discard(Move, frozen=True):
+    pass
+
+
+class Swap(Move, frozen=True):
+    place: Place
+
+
+class Pick(Move, frozen=True):
+    place: Place
+
+
+class Give(Move, frozen=True):
+    place: Place
+
+
+class Slap(Move, frozen=True):
+    """Of two slaps that arrive together, the one with the lower `sequence` was made first."""
+
+    place: Place
+    sequence: int
+
+
+class Call(Move, frozen=True):
+    sure: bool = False
+
+
+# Orders, which need the opener or an admin.
+
+
+class Order(Input, frozen=True):
+    person: Person
+    seen: Seen
+    admin: bool
+
+
+class Stop(Order, frozen=True):
+    pass
+
+
+class Remove(Order, frozen=True):
+    """It names the user as well as the badge, which a newcomer may have taken since."""
+
+    badge: Badge
+    user: User
+
+
+# What the world around the table decides.
+
+
+class Open(Input, frozen=True):
+    lobby: Lobby
+
+
+class StartLesson(Input, frozen=True):
+    pupil: Person
+
+
+class SetHouse(Input, frozen=True):
+    house: House
+
+
+class Depart(Input, frozen=True):
+    """This person has left the group."""
+
+    user: User
+
+
+class Forget(Input, frozen=True):
+    user: User
+
+
+# What a front end tells of itself.
+
+
+class Shown(Input, frozen=True):
+    """The players can see this version, since `at`."""
+
+    version: int
+    at: int
+
+
+class NotShown(Input, frozen=True):
+    """The players may be unable to see or to move, so their time starts again when they are next shown."""
+
+
+class Unreachable(Input, frozen=True):
+    """The players cannot be shown anything, so the match pauses."""
+
+
+class Reachable(Input, frozen=True):
+    pass
+
+
+class HoldDraws(Input, frozen=True):
+    until: int
+    computers_until: int
+
+
+class Tick(Input, frozen=True):
+    """Do all that has become due."""

@@ -1,0 +1,194 @@
+"""The moves of a person who is dealt in."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from cambio_tg import game
+from cambio_tg.game import Outcome, Phase, Reason, Refused, Step, check_call
+
+from . import actions, inputs, lesson, race
+from .answers import Answer, Code
+from .changes import Context, Readied
+from .ids import Badge, Position
+from .seat_view import face_up
+from .state import IN_HAND, Match, Seat
+
+_NEXT_PICK = {
+    Step.LOOK_OWN: Code.CHOOSE_OWN,
+    Step.LOOK_OTHER: Code.CHOOSE_OTHER,
+    Step.SWAP_TWO: Code.CHOOSE_FIRST,
+}
+
+
+@dataclass(slots=True)
+class _Player:
+    context: Context
+    match: Match
+    seat: Seat
+    position: Position
+
+    def perform(self, action: game.Move) -> Outcome:
+        lesson.check(self.match, action)
+        return actions.perform(self.context, action)
+
+    def not_theirs(self, code: Code) -> Answer:
+        if self.match.lesson_step is not None:
+            raise lesson.OffScript
+        return Answer(code, self.seat.badge)
+
+    def slots(self, outcome: Outcome) -> tuple[tuple[Badge, int], ...]:
+        return tuple(actions.slot_of(self.match, look) for look in outcome.looks)
+
+    def saw_the_discard(self, move: inputs.Move) -> bool:
+        return move.seen.race == (self.match.race.token if self.match.race else "")
+
+
+def play(context: Context, move: inputs.Move, seat: Seat, position: Position) -> Answer:
+    match = context.match
+    try:
+        return _MOVES[type(move)](_Player(context, match, seat, position), move)
+    except lesson.OffScript:
+        return Answer(Code.HINT)
+    except Refused as refusal:
+        if refusal.reason is Reason.GIFT_OWED and match.dealt.giver == position:
+            return Answer(Code.GIVE_FIRST)
+        about = match.dealt.giver if refusal.reason is Reason.GIFT_OWED else match.dealt.turn
+        return Answer(refusal.reason, match.order[about or 0])
+
+
+def next_pick(deal: game.Deal | game.View) -> Code:
+    return Code.CHOOSE_SECOND if deal.picked else _NEXT_PICK[deal.steps[0]]
+
+
+def _look(player: _Player, _: inputs.Look) -> Answer:
+    match, seat = player.match, player.seat
+    seen = game.view(match.dealt, player.position)
+    if seen.may_look:
+        outcome = player.perform(game.OpeningLook(player.position))
+        seat.ready = True
+        if seen.phase is Phase.OPENING:
+            player.context.tell(Readied())
+        return Answer(Code.OPENING_LOOK, looked_at=player.slots(outcome))
+    looks = face_up(match, seat, player.context.now)
+    slots = tuple((each.badge, each.slot) for each in looks if each.slot != IN_HAND)
+    if seen.drawn is not None:
+        code = Code.TAKEN if seen.must_swap else next_pick(seen) if seen.steps else Code.HOLDING
+        return Answer(code, looked_at=((seat.badge, IN_HAND), *slots))
+    if not slots:
+        raise Refused(Reason.NOTHING_TO_SEE)
+    return Answer(Code.LOOK, looked_at=slots)
+
+
+def _draw(player: _Player, _: inputs.Draw) -> Answer:
+    action = game.Draw(player.position)
+    if wait := _wait_to_draw(player, action):
+        return wait
+    slots = player.slots(player.perform(action))
+    return Answer(Code.HOLDING if slots else Code.NO_STOCK, looked_at=slots)
+
+
+def _take(player: _Player, move: inputs.Take) -> Answer:
+    deal = player.match.dealt
+    if not player.saw_the_discard(move) or not deal.pile or deal.must_swap:
+        return Answer(Code.OLD_PILE)
+    if not (deal.rules.may_take_discard and deal.phase is Phase.DRAW and deal.turn == player.position):
+        return Answer(Code.PILE, public_card=deal.pile[-1])
+    action = game.Take(player.position)
+    if wait := _wait_to_draw(player, action):
+        return wait
+    player.perform(action)
+    return Answer(Code.TAKEN, looked_at=((player.seat.badge, IN_HAND),))
+
+
+def _wait_to_draw(player: _Player, action: game.Move) -> Answer | None:
+    """Why a draw that the rules allow must wait, if it must."""
+    match, now = player.match, player.context.now
+    lesson.check(match, action)
+    deal = match.dealt
+    if deal.phase is not Phase.DRAW or deal.turn != player.position or deal.giver is not None:
+        return None
+    if actions.held_up(match):
+        return Answer(Code.WAIT_FOR_VERDICT)
+    end = race.slaps_end(match)
+    if end is None:
+        assert match.race is not None
+        end = now + match.race.lasts
+    at = max(end, match.draws_held_until)
+    if at <= now:
+        return None
+    return Answer(Code.WAIT_FOR_SLAPS if end > now else Code.WAIT_FOR_CHAT, seconds=-((now - at) // 1_000))
+
+
+def _use(player: _Player, _: inputs.Use) -> Answer:
+    deal = player.match.dealt
+    if deal.phase is not Phase.POWER or deal.turn != player.position:
+        deal = player.perform(game.Use(player.position)).deal
+    return Answer(next_pick(deal) if deal.steps else Code.NO_TARGET)
+
+
+def _discard(player: _Player, _: inputs.Discard) -> Answer:
+    player.perform(game.Discard(player.position))
+    return Answer(Code.DISCARDED)
+
+
+def _swap(player: _Player, move: inputs.Swap) -> Answer:
+    if move.place.seat != player.position:
+        return player.not_theirs(Code.SWAP_OWN)
+    player.perform(game.Swap(player.position, move.place.slot))
+    return Answer(Code.SWAPPED, player.seat.badge, move.place.slot)
+
+
+def _pick(player: _Player, move: inputs.Pick) -> Answer:
+    outcome = player.perform(game.Pick(player.position, move.place))
+    code = next_pick(outcome.deal) if outcome.deal.steps else Code.POWER_DONE
+    return Answer(code, looked_at=player.slots(outcome))
+
+
+def _give(player: _Player, move: inputs.Give) -> Answer:
+    if move.place.seat != player.position:
+        return player.not_theirs(Code.GIVE_OWN)
+    gap = player.match.dealt.gap
+    player.perform(game.Give(player.position, move.place.slot))
+    assert gap is not None
+    return Answer(Code.GAVE, player.match.order[gap.seat])
+
+
+def _slap(player: _Player, move: inputs.Slap) -> Answer:
+    match, action = player.match, game.Slap(player.position, move.place)
+    lesson.check(match, action)
+    if match.dealt.phase is Phase.OPENING:
+        raise Refused(Reason.NOT_STARTED)
+    if match.race is None:
+        return Answer(Code.NOTHING_TO_SLAP)
+    if not player.saw_the_discard(move):
+        return Answer(Code.SLOW_OLD_RACE)
+    if not match.dealt.slaps_open:
+        return Answer(Code.TOO_SLOW)
+    return race.slap(player.context, action, move.sequence)
+
+
+def _call(player: _Player, move: inputs.Call) -> Answer:
+    match = player.match
+    lesson.check(match, game.Call(player.position))
+    check_call(match.dealt, player.position)
+    if match.waiting_call is not None:
+        raise Refused(Reason.ALREADY_CALLED)
+    if not move.sure:
+        return Answer(Code.CONFIRM_CALL)
+    actions.call(player.context, player.position)
+    return Answer(Code.CALLED if match.waiting_call is None else Code.CALL_WAITS)
+
+
+_MOVES: dict[type, Callable[[_Player, Any], Answer]] = {
+    inputs.Look: _look,
+    inputs.Draw: _draw,
+    inputs.Take: _take,
+    inputs.Use: _use,
+    inputs.Discard: _discard,
+    inputs.Swap: _swap,
+    inputs.Pick: _pick,
+    inputs.Give: _give,
+    inputs.Slap: _slap,
+    inputs.Call: _call,
+}

@@ -1,0 +1,136 @@
+"""Opening a lobby, and people coming and going."""
+
+from cambio_tg.computer import Level
+from cambio_tg.game import MAX_PLAYERS
+
+from . import lesson
+from .answers import Answer, Code
+from .changes import ComputersChanged, Context, Forgotten, LobbyOpened, News, SeatChanged
+from .dealing import deal
+from .ids import BADGES, NOBODY, Badge, User
+from .race import drop_claims
+from .standings import end_play
+from .state import Lobby, Match, Person, Seat, Stage
+
+_COMPUTER_NAMES = ("Chip", "Pixel", "Bolt", "Nano", "Echo", "Gizmo", "Byte", "Dot", "Zip")
+
+
+def open_lobby(context: Context, lobby: Lobby) -> Answer:
+    match = context.match
+    if match.last_count_unshown:
+        match.next_lobby = lobby
+        return Answer(Code.LOBBY_FOLLOWS)
+    again = [seat for seat in match.present if not seat.asleep] if lobby.rematch else []
+    context.tell(LobbyOpened(after=match.stage))
+    fresh = Match(id=context.token(), version=match.version, shown=match.shown, house=lobby.house)
+    for name in Match.__struct_fields__:
+        setattr(match, name, getattr(fresh, name))
+    match.stage = Stage.LOBBY
+    match.seats = [Seat(old.badge, old.name, old.user, old.language, old.level) for old in again]
+    answer = join(context, lobby.opener) if lobby.opener else Answer(Code.LOBBY_FOLLOWS)
+    if lobby.opener and answer.code != Code.TABLE_FULL:
+        match.opener, answer = lobby.opener.user, Answer(Code.LOBBY_OPENED, answer.badge)
+    else:
+        match.opener = next((seat.user for seat in match.seats if seat.user), NOBODY)
+    if lobby.with_computer and len(match.seats) < 2:
+        add_computer(context)
+    context.wind_clock(0)
+    return answer
+
+
+def start_lesson(context: Context, pupil: Person) -> Answer:
+    open_lobby(context, Lobby(lesson.HOUSE, pupil, with_computer=True))
+    context.match.lesson_step = 0
+    deal(context)
+    return Answer(Code.DEALING)
+
+
+def join(context: Context, person: Person) -> Answer:
+    match = context.match
+    seat = match.seat_of(person.user)
+    if seat is not None and not seat.left:
+        return Answer(Code.ALREADY_SEATED, seat.badge)
+    badge = seat.badge if seat else _free_badge(match)
+    if badge is None or len(match.present) >= MAX_PLAYERS:
+        return Answer(Code.TABLE_FULL)
+    match.opener = match.opener or person.user
+    if seat is not None:
+        seat.left, seat.asleep, seat.name = False, False, person.name
+        context.tell(SeatChanged(News.BACK, badge))
+        return Answer(Code.WELCOME_BACK, badge)
+    match.seats.append(Seat(badge, person.name, person.user, person.language))
+    context.tell(SeatChanged(News.JOINED, badge))
+    if match.stage is Stage.LOBBY:
+        return Answer(Code.JOINED, badge)
+    more_deals = match.deal_number < match.house.deals
+    return Answer(Code.JOINED_NEXT_DEAL if more_deals else Code.JOINED_REMATCH, badge)
+
+
+def add_computer(context: Context) -> Answer:
+    match = context.match
+    badge = _free_badge(match)
+    if badge is None or len(match.present) >= MAX_PLAYERS:
+        return Answer(Code.TABLE_FULL)
+    name = next(name for name in _COMPUTER_NAMES if all(not s.level or s.name != name for s in match.seats))
+    match.seats.append(Seat(badge, name, level=Level.MEDIUM))
+    context.tell(ComputersChanged())
+    return Answer(Code.COMPUTER_SEATED, badge)
+
+
+def set_level(context: Context, badge: Badge, level: Level) -> Answer:
+    seat = next((seat for seat in context.match.seats if seat.badge == badge and seat.level), None)
+    if seat is None:
+        return Answer(Code.ALREADY_GONE)
+    seat.level = level
+    context.tell(ComputersChanged())
+    return Answer(Code.LEVEL_SET, badge, level=level)
+
+
+def leave(context: Context, seat: Seat) -> None:
+    """A seat that was ever dealt in stays, to play as if away and to keep its total for a return."""
+    match = context.match
+    seat.left = True
+    match.looks.pop(seat.badge, None)
+    if match.position_of(seat) is None and not seat.tally.deals:
+        match.seats.remove(seat)
+    people = [each for each in match.present if each.level is None]
+    if seat.user == match.opener:
+        match.opener = people[0].user if people else NOBODY
+    if not people:
+        close(context, Stage.DESERTED)
+    elif match.stage is Stage.COUNT and len(match.present) < 2:
+        end_play(context, Stage.OVER)
+    else:
+        context.tell(SeatChanged(News.LEFT, seat.badge))
+
+
+def depart(context: Context, user: User) -> None:
+    """They left the group, so they get no seat in a rematch either."""
+    if seat := context.match.present_seat_of(user):
+        if context.match.active:
+            leave(context, seat)
+        else:
+            seat.asleep = True
+
+
+def forget(context: Context, user: User) -> None:
+    match = context.match
+    depart(context, user)
+    if match.opener == user:
+        match.opener = NOBODY
+    if match.next_lobby and match.next_lobby.opener and match.next_lobby.opener.user == user:
+        match.next_lobby = None
+    if seat := match.seat_of(user):
+        seat.user, seat.name, seat.language, seat.asleep = NOBODY, "", None, True
+    context.tell(Forgotten(user))
+
+
+def close(context: Context, stage: Stage) -> None:
+    drop_claims(context)
+    context.match.deal, context.match.order = None, []
+    end_play(context, stage)
+
+
+def _free_badge(match: Match) -> Badge | None:
+    taken = {seat.badge for seat in match.seats}
+    return next((Badge(badge) for badge in range(BADGES) if badge not in taken), None)

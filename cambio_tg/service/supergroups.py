@@ -1,0 +1,40 @@
+"""A group that becomes a supergroup takes its table, settings and stats along."""
+
+from cambio_tg.chat.signals import InheritDms, MovedIn
+from cambio_tg.store.records import ChatRecord
+from cambio_tg.table import Table
+from cambio_tg.table_id import TableId
+
+from .results import tidy_stats
+from .submit import Tables
+
+
+def move_chat(tables: Tables, old: int, new: int) -> None:
+    """Telegram tells of the move in up to three ways, in any order. Only the first does anything."""
+    records = tables.records
+    before, after = records.chat(old), records.chat(new)
+    if before.moved_to or old == new or after.moved_to:
+        return
+    if before != ChatRecord():
+        after.house, after.language = before.house, before.language or after.language
+    after.stats, after.practice = after.stats | before.stats, after.practice | before.practice
+    after.topics = sorted({*after.topics, *before.topics})
+    for topic in before.topics:
+        _move_table(tables, records.table(TableId(old, topic)), records.table(TableId(new, topic)))
+    before.stats, before.practice, before.topics, before.moved_to = {}, {}, [], new
+    tidy_stats(records, old)
+    tidy_stats(records, new)
+
+
+def _move_table(tables: Tables, table: Table, rival: Table) -> None:
+    if not table.exists:
+        return
+    tables.records.put_table(Table(table.id))
+    tables.records.wake_table_at(table.id, None)
+    if rival.match.running or (rival.match.active and not table.match.running):
+        tables.submit(rival, InheritDms(table.chat.dms))
+        return
+    table.id = rival.id
+    tables.records.put_table(table)
+    tables.submit(table, MovedIn(rival.chat.board.message if rival.match.active else 0))
+    tables.submit(table, InheritDms(rival.chat.dms))

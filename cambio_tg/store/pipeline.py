@@ -1,0 +1,76 @@
+"""Script calls that are ready together travel together: a round trip costs more CPU than a script."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from redis.asyncio import Redis
+from redis.asyncio.connection import AbstractConnection
+from redis.exceptions import ReadOnlyError, ResponseError
+
+_KEEP_CONNECTION = 0.5
+
+_Batch = list[tuple[tuple[Any, ...], asyncio.Future[Any]]]
+
+
+class Pipeline:
+    """One pipeline is under way at a time, so a busy worker sends fewer, larger ones."""
+
+    def __init__(self, redis: Redis) -> None:
+        self._pool = redis.connection_pool
+        self._waiting: _Batch = []
+        self._more = asyncio.Event()
+        self._driver: asyncio.Task[None] | None = None
+
+    def send(self, *command: Any) -> asyncio.Future[Any]:
+        reply = asyncio.get_running_loop().create_future()
+        self._waiting.append((command, reply))
+        self._more.set()
+        if self._driver is None or self._driver.done():
+            self._driver = asyncio.create_task(self._drive())
+        return reply
+
+    async def _drive(self) -> None:
+        while self._waiting:
+            try:
+                await self._use_one_connection()
+            except Exception as error:
+                # Those who came meanwhile would only wait for the same failure.
+                self._answer([error] * len(self._waiting))
+
+    async def _use_one_connection(self) -> None:
+        """Taking a connection from the pool costs nearly as much as using it, so it is kept while in use."""
+        connection = await self._pool.get_connection()  # type: ignore[no-untyped-call]
+        try:
+            while self._waiting:
+                self._more.clear()
+                self._answer(await _exchange(connection, self._waiting[:]))
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_KEEP_CONNECTION):
+                        await self._more.wait()
+        finally:
+            await self._pool.release(connection)
+
+    def _answer(self, results: list[Any]) -> None:
+        batch, self._waiting = self._waiting[: len(results)], self._waiting[len(results) :]
+        for (_, reply), result in zip(batch, results, strict=True):
+            if reply.cancelled():
+                continue
+            if isinstance(result, Exception):
+                reply.set_exception(result)
+            else:
+                reply.set_result(result)
+
+
+async def _exchange(connection: AbstractConnection, batch: _Batch) -> list[Any]:
+    await connection.send_packed_command(connection.pack_commands(command for command, _ in batch))
+    results = []
+    for _ in batch:
+        try:
+            results.append(await connection.read_response())
+        except ReadOnlyError:
+            await connection.disconnect()  # its primary has become a replica
+            raise
+        except ResponseError as refusal:
+            results.append(refusal)
+    return results

@@ -1,0 +1,103 @@
+"""One commit in the making: the records that it read, and what it makes of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+from cambio_tg.chat.budget import Budget
+from cambio_tg.match.ids import User
+from cambio_tg.table import Table
+from cambio_tg.table_id import TableId
+
+from .format import BUDGET, CHAT, DAY, HEADER, PLAYER, TABLE, Kind, Unreadable, encode_body, with_header
+from .records import ChatRecord, PlayerRecord
+
+T = TypeVar("T")
+
+DUE, TIDY = "due", "tidy"
+_SET_ASIDE_FOR = 30 * DAY
+_LONGEST_BLANK = 500
+
+
+class Write(NamedTuple):
+    """`stored` is None for a record that was only read, and empty for one to delete."""
+
+    name: str
+    revision: bytes
+    stored: bytes | None
+    lasts: int
+
+
+@dataclass(slots=True)
+class _Read:
+    kind: Kind[Any]
+    stored: bytes
+    value: Any
+    blank: Callable[[], Any]
+    broken: bool = False
+
+
+class Transaction:
+    """Change the records in place. A missing record reads as a blank one, and a blank one is not stored."""
+
+    def __init__(self, lookup: Callable[[str], bytes], now: int, backlog: int) -> None:
+        self.now = now
+        self.backlog = backlog
+        self.sends = 0
+        self.schedule: dict[tuple[str, str], int | None] = {}
+        self._lookup = lookup
+        self._reads: dict[str, _Read] = {}
+
+    def table(self, id: TableId) -> Table:
+        return self._get(TABLE, f"table:{id}", lambda: Table(id))
+
+    def budget(self, chat: int) -> Budget:
+        return self._get(BUDGET, f"budget:{chat}", lambda: Budget(private=chat > 0))
+
+    def chat(self, chat: int) -> ChatRecord:
+        return self._get(CHAT, f"chat:{chat}", ChatRecord)
+
+    def player(self, user: User) -> PlayerRecord:
+        return self._get(PLAYER, f"player:{user}", PlayerRecord)
+
+    def put_table(self, table: Table) -> None:
+        self.table(table.id)
+        self._reads[f"table:{table.id}"].value = table
+
+    def wake_table_at(self, id: TableId, due: int | None) -> None:
+        self.schedule[DUE, str(id)] = due
+
+    def tidy_chat_at(self, chat: int, due: int | None) -> None:
+        self.schedule[TIDY, str(chat)] = due
+
+    def set_table_aside(self, id: TableId) -> None:
+        self.table(id)
+        read = self._reads[f"table:{id}"]
+        read.value, read.broken = read.blank(), bool(read.stored)
+        self.wake_table_at(id, None)
+
+    @property
+    def names_set_aside(self) -> list[str]:
+        return [name for name, read in self._reads.items() if read.broken]
+
+    def writes(self) -> list[Write]:
+        writes = []
+        for name, read in self._reads.items():
+            body, stored = encode_body(read.value), None
+            if read.broken:
+                writes.append(Write(f"aside:{name}:{self.now}", b"", read.stored, _SET_ASIDE_FOR))
+            if read.broken or body != read.stored[HEADER:]:
+                blank = len(body) < _LONGEST_BLANK and read.value == read.blank()
+                stored = (b"" if read.stored else None) if blank else with_header(body)
+            writes.append(Write(name, read.stored[:HEADER], stored, read.kind.lasts))
+        return writes
+
+    def _get(self, kind: Kind[T], name: str, blank: Callable[[], T]) -> T:
+        if name not in self._reads:
+            stored = self._lookup(name)
+            try:
+                self._reads[name] = _Read(kind, stored, kind.decode(stored) if stored else blank(), blank)
+            except Unreadable:
+                self._reads[name] = _Read(kind, stored, blank(), blank, broken=True)
+        value: T = self._reads[name].value
+        return value

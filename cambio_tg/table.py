@@ -1,0 +1,76 @@
+"""A table is a match and its chat. A step takes an input, does what is due, and leases what is owed."""
+
+from typing import NamedTuple
+
+from msgspec import Struct, field
+
+from cambio_tg import receipts
+from cambio_tg.chat import outbox, reports
+from cambio_tg.chat.context import Context, Surroundings
+from cambio_tg.chat.delivery import Lease
+from cambio_tg.chat.dispatch import dispatch
+from cambio_tg.chat.signals import Signal
+from cambio_tg.chat.stored import Chat
+from cambio_tg.match.answers import Answer, Code
+from cambio_tg.match.changes import Change, Forgotten, Judged
+from cambio_tg.match.ids import User
+from cambio_tg.match.inputs import Input, Tick
+from cambio_tg.match.seat_view import seat_view, with_cards
+from cambio_tg.match.state import Match
+from cambio_tg.receipts import Receipts, RequestId
+from cambio_tg.table_id import TableId
+
+# A refusal for lack of rights is asked again, once Telegram has said whether the person is an admin.
+_NO_RECEIPT = (Code.OK, Code.NOT_ALLOWED)
+
+
+class Table(Struct, omit_defaults=True):
+    id: TableId
+    match: Match = field(default_factory=Match)
+    chat: Chat = field(default_factory=Chat)
+    receipts: Receipts = {}
+
+    @property
+    def exists(self) -> bool:
+        return bool(self.match.id)
+
+    def knows(self, user: User) -> bool:
+        """Whether it holds anything about this user."""
+        return user in self.receipts or user in self.chat.dms or self.match.seat_of(user) is not None
+
+
+class Stepped(NamedTuple):
+    """`leases` are the calls that this worker must now make, and `due` is when to step again."""
+
+    answer: Answer
+    changes: list[Change]
+    leases: list[Lease]
+    due: int | None
+
+
+def step(
+    table: Table, given: Input | Signal, around: Surroundings, request: RequestId | None = None
+) -> Stepped:
+    """Changes `table` in place. The input comes first, so a move that arrives with its deadline counts."""
+    context = Context(table.id, table.match, table.chat, around)
+    outbox.hold_draws(context)
+    answer = receipts.first_answer(table.receipts, request) if request else None
+    if answer is None:
+        answer = dispatch(context, given)
+        if request and answer.looked_at:
+            answer = with_cards(answer, seat_view(table.match, request.user, around.now))
+        # An onlooker's refusal is not stored, so onlookers cannot crowd a table.
+        if request and (
+            context.changes or (table.match.seat_of(request.user) and answer.code not in _NO_RECEIPT)
+        ):
+            receipts.keep(table.receipts, request, answer)
+    reports.expire_leases(context)
+    context.apply(Tick())
+    for change in context.changes:
+        if isinstance(change, Judged):
+            receipts.settle(table.receipts, change.user, change.answer)
+        elif isinstance(change, Forgotten):
+            table.receipts.pop(change.user, None)
+    leases, due = outbox.lease_what_is_owed(context)
+    times = [at for at in (due, table.match.due) if at is not None]
+    return Stepped(answer, context.changes, leases, min(times, default=None))
