@@ -11,7 +11,11 @@ neither the decks nor the way in which real processes interleave.
 import asyncio
 import sys
 from argparse import ArgumentParser
+from functools import partial
 
+from tests.harness import virtual_time
+
+from .broken import run_broken
 from .report import report
 from .run import Plan, run
 
@@ -29,11 +33,15 @@ def main() -> None:
         metavar="LAG",
         help="a failover instead, to replicas 0 to 5 s behind",
     )
-    kind.add_argument("--broken", action="store_true", help="break the commit's revision check")
-    plan = Plan(**vars(parser.parse_args()))
+    kind.add_argument(
+        "--broken", action="store_true", help="break the commit's revision check, in virtual time"
+    )
+    options = vars(parser.parse_args())
+    broken, plan = options.pop("broken"), Plan(**options)
     if min(plan.deals, plan.tables) < 1:
         parser.error("--deals and --tables must be at least 1")
-    result = asyncio.run(run(plan, lambda line: print(line, file=sys.stderr)))
+    progress = partial(print, file=sys.stderr)
+    result = virtual_time.run(run_broken(plan, progress)) if broken else asyncio.run(run(plan, progress))
     print(report(result))
     if plan.sentinel is None and result.audit.seen["deals"] < plan.deals:
         sys.exit(f"Play stalled before {plan.deals:,} deals were counted.")

@@ -1,28 +1,62 @@
-"""`cambio-tg serve` with a broken commit, to show that the chaos run can fail.
+"""A run with a broken commit, to show that the referee can fail.
 
-The revision check is skipped in one millisecond of four, so a worker now and then overwrites what
-another has written. With no check at all, no table would get past its lobby.
+The workers run in this process and in virtual time, so the machine's speed plays no part. Nothing else fails.
 """
 
-import re
-import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from random import Random
 
-from cambio_tg.store import scripts
+from cambio_tg.sandbox import Limits
+from cambio_tg.store.format import HEADER
+from cambio_tg.store.store import Store
+from cambio_tg.store.transaction import Transaction
+from tests.harness.club import club
+from tests.harness.history import History
 
-_CHECK = re.compile(r"~= (ARGV\[[^]]+\]) then return")
+from . import faults
+from .run import WORKERS, Plan, Result, judge, play, seat_parties
 
-
-def main() -> None:
-    scripts.COMMIT, found = _CHECK.subn(
-        r"~= \1 and (\1 == '' or math.floor(ARGV[1] / 1000) % 4 ~= 0) then return", scripts.COMMIT
-    )
-    if found != 1 or "cambio_tg.store.store" in sys.modules:
-        sys.exit("The commit's revision check has moved, so this cannot break it. Update chaos_broken.py.")
-
-    from cambio_tg import cli
-
-    cli.main()
+# With no check at all, no table would get past its lobby.
+UNCHECKED = 0.05
 
 
-if __name__ == "__main__":
-    main()
+class CarelessStore(Store):
+    """Now and then it claims to have read the latest revision, and so overwrites another worker's change."""
+
+    def __init__(self, *args, unchecked: float, rng: Random) -> None:
+        super().__init__(*args)
+        self._unchecked, self._rng = unchecked, rng
+
+    async def _commit(self, transaction: Transaction) -> float | None:
+        writes = transaction.writes()
+        if writes and self._rng.random() < self._unchecked:
+            latest = await self.redis.mget(self.prefix + write.name for write in writes)
+            writes = [
+                write._replace(revision=stored[:HEADER]) if write.revision and stored else write
+                for write, stored in zip(writes, latest, strict=True)
+            ]
+        transaction.writes = lambda: writes
+        return await super()._commit(transaction)
+
+
+async def run_broken(
+    plan: Plan, progress: Callable[[str], object] = lambda _: None, unchecked: float = UNCHECKED
+) -> Result:
+    """`unchecked` is the share of commits that skip the revision check."""
+    result, rng, began = Result(), Random(plan.seed), time.time()
+    async with club(
+        WORKERS,
+        seed=plan.seed,
+        limits=Limits(bot_per_second=None),
+        sends_per_second=100_000,
+        errors_expected=True,
+        store=partial(CarelessStore, unchecked=unchecked, rng=Random(plan.seed)),
+    ) as here:
+        here.tg.faults.latency, here.tg.faults.jitter = faults.LATENCY, faults.JITTER
+        history = History(here.tg)
+        await play(plan, seat_parties(plan, here.tg, history, rng), [], progress)
+        await judge(plan, here.tg, history, result)
+    result.seconds = time.time() - began
+    return result

@@ -1,7 +1,6 @@
 """One chaos run: seating the players, starting the faults, and judging each table at the end."""
 
 import asyncio
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -12,7 +11,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from cambio_tg.sandbox import Limits
+from cambio_tg.sandbox import Limits, Telegram
 from tests.harness.audit import Audit, Finding, stray_boards, unsettled
 from tests.harness.history import History
 from tests.harness.players import Party, Style
@@ -37,7 +36,6 @@ class Plan:
     # Less than the turn clock, which runs out once the players have stopped.
     time_to_settle: float = 45
     sentinel: float | None = None  # by how many seconds the replicas lag at the failover
-    broken: bool = False
 
 
 @dataclass
@@ -60,14 +58,11 @@ async def run(plan: Plan, progress: Callable[[str], object] = lambda _: None) ->
         if plan.sentinel is not None:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cambio-sentinel-")))
             options["REDIS_URL"], servers = stack.enter_context(faults.replicated_redis(folder))
-        if plan.broken:
-            options["command"] = (sys.executable, "-m", "benchmarks.chaos.broken", "serve")
         rig = await stack.enter_async_context(
             Rig(WORKERS, seed=plan.seed, limits=Limits(bot_per_second=None), redis=faults.DURABLE, **options)
         )
         rig.tg.faults.latency, rig.tg.faults.jitter = faults.LATENCY, faults.JITTER
         history = History(rig.tg)
-        rig.delivered.subscribe(history.delivered)
         rig.delivered.subscribe(lambda delivery: harm.deliveries.update([delivery.status]))
         if plan.sentinel is not None:
             troubles = [faults.fail_over(servers, plan.sentinel, harm)]
@@ -78,24 +73,25 @@ async def run(plan: Plan, progress: Callable[[str], object] = lambda _: None) ->
                 faults.restart_redis(rig, Random(rng.random()), harm, plan.redis_restarts_every),
                 faults.note_stalls(rig, harm),
             ]
-        await _play(plan, _seat_parties(plan, rig, history, rng), troubles, progress)
+        await play(plan, seat_parties(plan, rig.tg, history, rng), troubles, progress)
         progress("The faults have ended, and the players have stopped. Judging ...")
         result.audit.outages = harm.outages + harm.stalls
-        await _judge(plan, rig, history, result)
+        await judge(plan, rig.tg, history, result)
+        result.audit.findings += [Finding(Promise.LOGS, "a worker", str(entry)) for entry in rig.errors]
     result.seconds = time.time() - began
     return result
 
 
-def _seat_parties(plan: Plan, rig: Rig, history: History, rng: Random) -> list[Party]:
+def seat_parties(plan: Plan, tg: Telegram, history: History, rng: Random) -> list[Party]:
     parties = []
     for number in range(plan.tables):
         style = Style(pace=1, laps=plan.laps, guesses=0.1, gossip=number % 3 > 0)
-        parties.append(Party(rig.tg, rng.choice((2, 2, 3, 3, 4, 6)), style, seed=plan.seed * 1_000 + number))
+        parties.append(Party(tg, rng.choice((2, 2, 3, 3, 4, 6)), style, seed=plan.seed * 1_000 + number))
         history.follow(parties[-1])
     return parties
 
 
-async def _play(
+async def play(
     plan: Plan,
     parties: list[Party],
     troubles: list[Coroutine[Any, Any, None]],
@@ -103,14 +99,14 @@ async def _play(
 ) -> None:
     """Until enough deals are counted, or a scripted trouble has ended, or no table gets on any more."""
 
-    async def play(party: Party, after: float) -> None:
+    async def sit_down(party: Party, after: float) -> None:
         await asyncio.sleep(after)
         await party.play()
 
     async with asyncio.TaskGroup() as group:
         troubling = [group.create_task(trouble) for trouble in troubles]
         for number, party in enumerate(parties):
-            group.create_task(play(party, number / _TABLES_A_SECOND))
+            group.create_task(sit_down(party, number / _TABLES_A_SECOND))
         deals = seconds = last_deal = 0
         while not any(task.done() for task in troubling) and seconds < last_deal + _STALLED_AFTER:
             await asyncio.sleep(1)
@@ -127,7 +123,7 @@ async def _play(
             await asyncio.wait(going_on, timeout=5)
 
 
-async def _judge(plan: Plan, rig: Rig, history: History, result: Result) -> None:
+async def judge(plan: Plan, tg: Telegram, history: History, result: Result) -> None:
     audit, waiting, stopped = result.audit, list(history.tables.values()), time.time()
     while waiting:
         await asyncio.sleep(1)
@@ -142,8 +138,7 @@ async def _judge(plan: Plan, rig: Rig, history: History, result: Result) -> None
                 audit.judge(table, breach)
                 result.strays += stray_boards(table)
                 await asyncio.sleep(0)
-    audit.findings += [Finding(Promise.LOGS, "a worker", str(entry)) for entry in rig.errors]
-    result.telegram, result.earned_429s = rig.tg.faults.counts, rig.tg.flood.refusals
+    result.telegram, result.earned_429s = tg.faults.counts, tg.flood.refusals
     result.longest_look = history.longest_look
     if failover := result.harm.failover:
         result.taken_back = audit.excuse((failover.cut, failover.killed))

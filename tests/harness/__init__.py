@@ -4,5 +4,6 @@ In one process:  `club` (the bot), `group` (a chat, tapped by hand), `virtual_ti
 Real processes:  `processes` (Redis and the bot), `rig` (both, with the simulated Telegram)
 Playing:         `players` (scripted), `reading` (what they make of a message)
 Timing:          `pace` (quick players in a group), `alone` (a person against computers)
-Judging:         `history` (all that was said), `referee` (replays a deal), `audit` (every promise)
+Judging:         `history` (all that was said), `moves` (what an answer acknowledges), `referee` (replays a
+                 deal), `audit` (every promise)
 """

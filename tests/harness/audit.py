@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cambio_tg.match.answers import Code
-
 from . import reading
 from .history import DealHistory, Press, Span, TableHistory
+from .moves import Move
 from .reading import Kind
 from .referee import Breach, Promise, Referee
 
@@ -168,7 +167,7 @@ def _waits_for_answers(
     for press in deal.presses:
         if press.held_back and press.answered:
             yield "a verdict", min(press.taken, press.answered), press.answered
-    if dealing := [press.taken for press in deal.presses if press.move is Code.DEALING and press.taken]:
+    if dealing := [press.taken for press in deal.presses if press.move is Move.DEAL and press.taken]:
         boards = following.discards.values() if following else ()
         yield "a new deal", dealing[0], min((shown for _, shown in boards), default=time.time())
 
@@ -181,7 +180,7 @@ def _waits_for_boards(referee: Referee) -> Iterator[tuple[str, float, float]]:
             yield "a discard", min(turn.ending.taken, at), at
     if deal.counted and shown:
         slaps_end = shown[-1] + _SLAP_TIME + _AFTER_POWER * (len(referee.turns[-1].moves) > 1)
-        last_move = max(press.taken for press in referee.moves if press.move is not Code.DEALING)
+        last_move = max(press.taken for press in referee.moves if press.move is not Move.DEAL)
         yield (
             "a count",
             min(deal.counted, max(last_move, -math.inf if referee.out else slaps_end)),

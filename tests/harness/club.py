@@ -77,15 +77,15 @@ class Link(fakeredis.FakeAsyncRedis):
 
 
 class Club:
-    def __init__(self, tg, seed, sends_per_second):
+    def __init__(self, tg, seed, sends_per_second, store=Store):
         self.tg, self.deck, self.server = tg, Deck(seed), fakeredis.FakeServer()
         self.redis = Link(server=self.server)
-        self.workers = []
+        self.workers, self._store = [], store
         self._router, self._sends_per_second = random.Random(seed), sends_per_second
 
     async def start_worker(self):
         wire, link = Wire(self.tg), Link(server=self.server)
-        store = Store(link, self.tg.bot.id, self._sends_per_second)
+        store = self._store(link, self.tg.bot.id, self._sends_per_second)
         worker = Worker(
             Api(self.tg.token, "http://telegram.test", wire), store, self.tg.bot.username, self.deck
         )
@@ -155,12 +155,12 @@ class _Errors(logging.Handler):
 
 
 @asynccontextmanager
-async def club(workers=2, *, seed=1, limits=None, sends_per_second=30, errors_expected=False):
+async def club(workers=2, *, seed=1, limits=None, sends_per_second=30, errors_expected=False, store=Store):
     """At the end, the bot must have logged no error, and Telegram must have found no call malformed."""
     logged, logger = _Errors(), logging.getLogger("cambio_tg")
     logger.addHandler(logged)
     async with Telegram(seed=seed, limits=limits) as tg:
-        made = Club(tg, seed, sends_per_second)
+        made = Club(tg, seed, sends_per_second, store)
         tg.post = made.post
         for _ in range(workers):
             await made.start_worker()

@@ -3,51 +3,24 @@
 It holds what the bot said, also where Telegram then lost it. It holds nothing from Redis.
 """
 
-import re
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import partial
 
 import msgspec
 
-from cambio_tg.chat.screens.popups import POPUPS, TOASTS
-from cambio_tg.match.answers import Code
 from cambio_tg.sandbox import Call, Change, Tap, Telegram
 
 from . import reading
+from .moves import Move, acknowledged_by
 from .players import Party
 from .reading import Kind, Screen
-from .rig import Delivery
 
 Span = tuple[float, float]
 
-# All that the referee takes from the bot: the words in which it acknowledges each move.
-_MOVES = (
-    *(Code.OPENING_LOOK, Code.SWAPPED, Code.DISCARDED, Code.GAVE, Code.CALLED, Code.CALL_WAITS, Code.BEATEN),
-    *(
-        Code.CHOOSE_OWN,
-        Code.CHOOSE_OTHER,
-        Code.CHOOSE_FIRST,
-        Code.CHOOSE_SECOND,
-        Code.POWER_DONE,
-        Code.NO_TARGET,
-    ),
-    Code.DEALING,
-)
-_WORDS = {
-    say: re.compile(".+".join(map(re.escape, re.split(r"(?:\{\w+\})+", (TOASTS | POPUPS)[say]))))
-    for say in _MOVES
-}
 _HUNG = 7.9
 _PAUSED = 5
-
-
-@lru_cache(maxsize=4096)
-def _meaning(text: str) -> Code | None:
-    if text.startswith((reading.WON, reading.WRONG)):
-        return Code.WON if text.startswith(reading.WON) else Code.WRONG
-    return next((say for say, words in _WORDS.items() if words.search(text)), None)
 
 
 @dataclass(slots=True)
@@ -70,15 +43,12 @@ class Press:
         return self.answers[0] if self.answers else ""
 
     @property
-    def move(self) -> Code | None:
+    def move(self) -> Move | None:
         return self.meaning(self.answer)
 
-    def meaning(self, answer: str) -> Code | None:
+    def meaning(self, answer: str) -> Move | None:
         """The move that the answer acknowledges, or None for a refusal."""
-        if self.label == reading.DRAW:
-            return Code.HOLDING if reading.held(answer) else None
-        move = _meaning(answer)
-        return None if self.label == reading.LOOK and move is not Code.OPENING_LOOK else move
+        return acknowledged_by(answer, self.label, self.held_back)
 
     def hear(self, answer: str, at: float) -> None:
         self.answered = min(at, self.answered or at)
@@ -139,6 +109,7 @@ class History:
         self._queries: dict[str, tuple[Press, TableHistory]] = {}
         self._looks: dict[tuple[int, int], dict[str, float]] = {}
         tg.call_ended.subscribe(self._call)
+        self._post, tg.post = tg.post, self._deliver
 
     def follow(self, party: Party) -> None:
         table = self.tables[party.chat.id] = TableHistory(party)
@@ -147,22 +118,28 @@ class History:
         for player in party.players:
             party.tg.private_chat(player.user).subscribe(self._dm)
 
-    def delivered(self, delivery: Delivery) -> None:
-        press = self._presses.get(msgspec.json.decode(delivery.update, type=_Update).update_id)
-        if press is None:
-            return
-        press.sent = min(delivery.began, press.sent or delivery.began)
-        press.tries.append((delivery.began, delivery.status))
-        if delivery.status == 200:
-            press.taken = press.taken or delivery.ended
-            if delivery.response:
-                press.hear(msgspec.json.decode(delivery.response)["text"], delivery.ended)
-            else:
-                press.held_back = True
-
     def moves_within(self, span: Span) -> int:
         presses = (press for press in self._presses.values() if press.move and press.taken)
         return sum(span[0] <= press.taken <= span[1] for press in presses)
+
+    async def _deliver(self, url: str, headers: dict[str, str], update: bytes) -> tuple[int, bytes]:
+        """Stands between Telegram and the bot. The status is 0 if the connection breaks."""
+        press = self._presses.get(msgspec.json.decode(update, type=_Update).update_id)
+        if press is None:
+            return await self._post(url, headers, update)
+        began, status = time.time(), 0
+        press.sent = press.sent or began
+        try:
+            status, response = await self._post(url, headers, update)
+        finally:
+            press.tries.append((began, status))
+        if status == 200:
+            press.taken = press.taken or time.time()
+            if response:
+                press.hear(msgspec.json.decode(response)["text"], time.time())
+            else:
+                press.held_back = True
+        return status, response
 
     def _tap(self, table: TableHistory, tap: Tap) -> None:
         stamp = reading.stamp(tap.data)

@@ -5,18 +5,18 @@ the cards as the bot acknowledged, so a move that was lost or made twice sets a 
 at odds with them.
 """
 
+import math
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from cambio_tg.match.answers import Code
-
 from . import reading
 from .history import DealHistory, Press
+from .moves import Move
 from .reading import Screen, points
 
-_PICKS = (Code.CHOOSE_OWN, Code.CHOOSE_OTHER, Code.CHOOSE_FIRST, Code.CHOOSE_SECOND)
-_ENDINGS = (Code.SWAPPED, Code.DISCARDED, Code.POWER_DONE, Code.NO_TARGET)
+_PICKS = (Move.POWER_STEP, Move.FIRST_OF_TWO)
+_ENDINGS = (Move.SWAP, Move.DISCARD, Move.POWER_END)
 # The bot's second, and a little for the workers' clocks.
 _BOUNCE = 1.1
 
@@ -101,6 +101,7 @@ class Referee:
     def replay(self) -> None:
         self.moves = acknowledged(self.deal.presses)
         self._sort_moves()
+        self._see_opening_looks()
         boards = [board for discard, (board, _) in self.deal.discards.items() if discard]
         _demand(len(boards) <= len(self.turns), Promise.MOVES, "the board showed a discard that nobody made")
         for number, turn in enumerate(self.turns):
@@ -119,9 +120,7 @@ class Referee:
         """A player's taps reach the bot in order. So do the draws, since each waits for a turn to end."""
         turn_of: dict[str, Turn] = {}
         for press in self.moves:
-            if press.move is Code.OPENING_LOOK:
-                self._see_looks(press)
-            elif press.move is Code.HOLDING:
+            if press.move is Move.DRAW:
                 turn_of[press.seat] = Turn(press)
                 self.turns.append(turn_of[press.seat])
             elif press.move in _PICKS + _ENDINGS:
@@ -130,12 +129,19 @@ class Referee:
                     turn and not turn.ending, Promise.MOVES, f"update {press.update} played no drawn card"
                 )
                 turn_of[press.seat].moves.append(press)
-            elif press.move is Code.GAVE:
+            elif press.move is Move.GIFT:
                 self._gifts[press.seat].append(press)
-            elif press.move in (Code.CALLED, Code.CALL_WAITS):
+            elif press.move in (Move.CALL, Move.WAITING_CALL):
                 _demand(self.caller is None, Promise.MOVES, "two calls were accepted")
                 self.caller = press.seat
         self.turns.sort(key=lambda turn: turn.draw.taken)
+
+    def _see_opening_looks(self) -> None:
+        """Until the first draw no card has moved, so every look shows what was dealt."""
+        first_draw = self.turns[0].draw.sent if self.turns else math.inf
+        for press in self.deal.presses:
+            if press.label == reading.LOOK and press.answers and press.answered < first_draw:
+                self._see_looks(press)
 
     def _follow_turn(self, turn: Turn, before: Turn | None, board: Screen | None) -> None:
         seat, drawn, picked = turn.draw.seat, Card(reading.held(turn.draw.answer)), ""
@@ -145,13 +151,13 @@ class Referee:
             in_turn = seat == first or (seat == second and first == self.caller)
             _demand(in_turn, Promise.MOVES, f"{seat} drew after {before.draw.seat}")
         for press in turn.moves:
-            if press.move is Code.SWAPPED:
+            if press.move is Move.SWAP:
                 drawn, self.cards[press.label] = self._card(press.label), drawn
-            elif press.move is Code.CHOOSE_SECOND:
+            elif press.move is Move.FIRST_OF_TWO:
                 picked = press.label if press.label != reading.USE else picked
             elif reading.looks(press.answer):
                 self._see_looks(press)
-            elif press.move is Code.POWER_DONE:
+            elif press.move is Move.POWER_END:
                 self.cards[picked], self.cards[press.label] = self._card(press.label), self._card(picked)
         # A call can lock a power's last targets, which ends the turn without a tap.
         if turn.ending or (board and turn.moves and self.caller):
@@ -167,8 +173,8 @@ class Referee:
 
     def _follow_slaps(self, discard: str) -> None:
         slaps = [press for press in self.moves if press.discard == discard]
-        misses = [press for press in slaps if press.move is Code.WRONG]
-        claims = [press for press in slaps if press.held_back or press.move in (Code.WON, Code.BEATEN)]
+        misses = [press for press in slaps if press.move is Move.MISS]
+        claims = [press for press in slaps if press.held_back or press.move is Move.WON_SLAP]
         tries = [press.seat for press in misses + claims]
         _demand(len(tries) == len(set(tries)), Promise.MOVES, f"someone had two tries among {tries}")
         for miss in misses:
@@ -178,14 +184,22 @@ class Referee:
             face = reading.CARD.findall(miss.answer)[0]
             self._see(self._card(miss.label), face, miss.label)
             _demand(points(face) != points(self.pile.face), Promise.RACES, f"{face} matched, and was refused")
-        if claims:
-            self._follow_race(claims)
+        # A wrong slap is only too slow if a right one is waiting for its verdict.
+        right = [
+            press for press in claims if press.move is not Move.BEATEN_SLAP or self._matches(press.label)
+        ]
+        if right:
+            self._follow_race(right)
+
+    def _matches(self, slot: str) -> bool:
+        face = self._card(slot).face
+        return face is not None and points(face) == points(self.pile.face)
 
     def _follow_race(self, claims: list[Press]) -> None:
         self.races.append(claims)
         winner = min(claims, key=lambda press: press.update)
         for claim in claims:
-            due = Code.WON if claim is winner else Code.BEATEN
+            due = Move.WON_SLAP if claim is winner else Move.BEATEN_SLAP
             told = {press.update: press.answer for press in claims}
             _demand(not claim.answers or claim.move is due, Promise.RACES, f"the slaps were told {told}")
             face = self._card(claim.label).face
@@ -211,7 +225,7 @@ class Referee:
                 self._see(self.cards[slot], face, slot, Promise.COUNTS)
             held[seat], scores[seat] = sum(map(points, faces)), count.score(seat)
         # A call that waits for a slap lapses if that slap ends the deal.
-        may_lapse = self.out and any(press.move is Code.CALL_WAITS for press in self.moves)
+        may_lapse = self.out and any(press.move is Move.WAITING_CALL for press in self.moves)
         right = [
             self._scores(held, caller) for caller in ([self.caller, None] if may_lapse else [self.caller])
         ]

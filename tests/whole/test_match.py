@@ -14,7 +14,6 @@ async def test_scripted_players_finish_a_match_on_two_workers():
     async with Rig(2) as rig:
         party, history, workers = Party(rig.tg, 2, Style(pace=0.3, laps=0), seed=1), History(rig.tg), set()
         history.follow(party)
-        rig.delivered.subscribe(history.delivered)
         rig.delivered.subscribe(lambda delivery: workers.add((delivery.worker, delivery.status)))
         async with asyncio.timeout(600):
             await party.play(matches=1)

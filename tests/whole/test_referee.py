@@ -2,21 +2,19 @@
 
 import asyncio
 import re
-import time
 from copy import copy, deepcopy
 from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
-from cambio_tg.match.answers import Code
 from tests.harness.audit import Audit, unsettled
 from tests.harness.club import club
 from tests.harness.history import History
+from tests.harness.moves import Move
 from tests.harness.players import Party, Style
 from tests.harness.reading import CARD, Kind
 from tests.harness.referee import Promise
-from tests.harness.rig import Delivery
 from tests.harness.virtual_time import run
 
 
@@ -25,17 +23,11 @@ async def play():
     async with club() as here:
         history = History(here.tg)
 
-        async def post(url, headers, body):
-            began = time.time()
-            status, response = await here.post(url, headers, body)
-            history.delivered(Delivery(body, 0, began, time.time(), status, response))
-            return status, response
-
         def stop_in_the_fourth_deal(screen):
             if len(party.counts) == 3 and screen.kind is Kind.BOARD and len(party.discards) == 2:
                 party.stop()
 
-        here.tg.post, here.tg.faults.jitter = post, 0.05
+        here.tg.faults.jitter = 0.05
         party = Party(here.tg, 3, Style(pace=1, spread=0.1, laps=2, guesses=0.3, gossip=True), seed=1)
         history.follow(party)
         party.shown.subscribe(stop_in_the_fourth_deal)
@@ -68,30 +60,35 @@ def find(table, move):
 
 
 def a_draw_that_shows_two_cards(table):
-    find(table, Code.HOLDING)[1].answers.append("Joker = 0, another card")
+    find(table, Move.DRAW)[1].answers.append("Joker = 0, another card")
 
 
 def a_penalty_that_nobody_was_told_of(table):
-    deal, miss = find(table, Code.WRONG)
+    deal, miss = find(table, Move.MISS)
     deal.presses.remove(miss)
 
 
 def a_race_with_two_winners(table):
-    find(table, Code.BEATEN)[1].answers = find(table, Code.WON)[1].answers
+    find(table, Move.BEATEN_SLAP)[1].answers = find(table, Move.WON_SLAP)[1].answers
 
 
 def a_race_won_by_a_later_update(table):
-    find(table, Code.BEATEN)[1].update = 1
+    find(table, Move.BEATEN_SLAP)[1].update = 1
 
 
 def a_count_of_other_cards(table):
-    lines = find(table, Code.HOLDING)[0].count.lines
+    lines = find(table, Move.DRAW)[0].count.lines
     lines |= {seat: CARD.sub("Joker", line) for seat, line in lines.items()}
 
 
 def a_wrong_sum(table):
-    lines = find(table, Code.HOLDING)[0].count.lines
+    lines = find(table, Move.DRAW)[0].count.lines
     lines |= {seat: re.sub(r"= \S+", "= 99", line) for seat, line in lines.items()}
+
+
+def a_wrong_total(table):
+    count = [deal.count for deal in table.deals.values() if deal.count][-1]
+    count.message = replace(count.message, text=re.sub(r"\d+", "999", count.message.text))
 
 
 def a_board_that_is_a_discard_behind(table):
@@ -106,11 +103,11 @@ def a_card_left_in_a_dm(table):
 
 
 def a_time_out(table):
-    find(table, Code.HOLDING)[0].asleep = 1.0
+    find(table, Move.DRAW)[0].asleep = 1.0
 
 
 def a_verdict_after_eleven_seconds(table):
-    find(table, Code.WON)[1].answered += 11
+    find(table, Move.WON_SLAP)[1].answered += 11
 
 
 def test_fair_play_breaks_no_promise(table):
@@ -126,6 +123,7 @@ def test_fair_play_breaks_no_promise(table):
         (a_race_won_by_a_later_update, Promise.RACES),
         (a_count_of_other_cards, Promise.COUNTS),
         (a_wrong_sum, Promise.COUNTS),
+        (a_wrong_total, Promise.COUNTS),
         (a_board_that_is_a_discard_behind, Promise.BOARDS),
         (a_card_left_in_a_dm, Promise.DMS),
         (a_time_out, Promise.CLOCKS),
