@@ -9,6 +9,7 @@ from cambio_tg.chat.screens import about, menus
 from cambio_tg.chat.screens.keyboard import Screen
 from cambio_tg.chat.screens.popups import say
 from cambio_tg.chat.screens.ranking import stats
+from cambio_tg.chat.screens.way_in import way_in
 from cambio_tg.chat.signals import AnonymousStop
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.seat_view import SeatView, seat_view
@@ -41,6 +42,8 @@ async def start(bot: Bot, origin: Origin, payload: str) -> None:
     await bot.service.transact(origin.chat, partial(players.dm_opened, user=origin.user))
     if payload == "learn":
         await cambio(bot, origin, "", lesson=True)
+    elif (table := bot.links.table(payload)) and (page := bot.links.page(table)):
+        await bot.replies.post(Reply(origin, lambda _, w: way_in(w, page)))
     else:
         await bot.replies.post(
             Reply(origin, lambda _, w: about.start(w, bot.username, from_lobby=payload == "dm"))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from telegram.error import TelegramError
 
+from cambio_tg.chat.links import Links
 from cambio_tg.service.origin import Origin
 from cambio_tg.service.submit import Service, Tables
 
@@ -19,7 +20,11 @@ class Bot:
     api: Api
     service: Service
     replies: Replies
-    username: str
+    links: Links
+
+    @property
+    def username(self) -> str:
+        return self.links.username
 
     async def is_admin(self, origin: Origin) -> bool:
         """Asked afresh each time, so that rights end when Telegram says they do."""

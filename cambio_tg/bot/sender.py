@@ -8,6 +8,7 @@ from telegram.error import ChatMigrated
 
 from cambio_tg.chat.budget import Urgency
 from cambio_tg.chat.delivery import BoardLease, CleanupLease, DmLease, Lease, Report, Result, VerdictsLease
+from cambio_tg.chat.links import Links
 from cambio_tg.chat.screens.popups import say
 from cambio_tg.chat.screens.table_messages import dm_screen, table_screen
 from cambio_tg.chat.signals import Renew
@@ -37,9 +38,9 @@ class _Rendered(NamedTuple):
 
 
 class Sender:
-    def __init__(self, api: Api, service: Service, username: str) -> None:
+    def __init__(self, api: Api, service: Service, links: Links) -> None:
         self._running = Background()
-        self._api, self._service, self._username = api, service, username
+        self._api, self._service, self._links = api, service, links
         self._store = service.store
         self._reporter = Reporter(service)
         self._renewals: dict[str, asyncio.TimerHandle] = {}
@@ -115,7 +116,7 @@ class Sender:
                 return _Rendered(calls, "verdict_delay", chat.verdicts[0].at)
             case BoardLease(message):
                 screen = table_screen(
-                    seat_view(match, None, self._store.now()), table.id, chat, self._username
+                    seat_view(match, None, self._store.now()), table.id, chat, self._links.username
                 )
                 silent = chat.board.loud <= chat.board.shown
                 call = methods.show(screen, table.id, message, disable_notification=silent)

@@ -6,6 +6,7 @@ from random import Random, SystemRandom
 
 import msgspec
 
+from cambio_tg.chat.links import Links
 from cambio_tg.service.background import Background
 from cambio_tg.service.submit import Service
 from cambio_tg.service.sweeper import Sweeper
@@ -27,13 +28,13 @@ _TIME_TO_FINISH = 1.8
 
 
 class Worker:
-    def __init__(self, api: Api, store: Store, username: str, rng: Random | None = None) -> None:
+    def __init__(self, api: Api, store: Store, links: Links, rng: Random | None = None) -> None:
         self._store = store
-        self._service = Service(store, rng or SystemRandom())
-        self._sender = Sender(api, self._service, username)
-        self._sweeper = Sweeper(self._service)
-        self._bot = Bot(api, self._service, Replies(api, self._service), username)
-        self._service.listeners += [self._sweeper.expect, self._sender.take]
+        self.service = Service(store, rng or SystemRandom())
+        self._sender = Sender(api, self.service, links)
+        self._sweeper = Sweeper(self.service)
+        self._bot = Bot(api, self.service, Replies(api, self.service), links)
+        self.service.listeners += [self._sweeper.expect, self._sender.take]
         self._sweep = Background()
 
     async def start(self) -> None:
@@ -42,7 +43,7 @@ class Worker:
 
     async def stop(self) -> None:
         """Take no new lease, and finish or give up those held. What is left stays due, for other workers."""
-        self._service.may_send = False
+        self.service.may_send = False
         self._sweeper.stop()
         await self._sweep.finish(0)
         parts = self._sender, self._sweeper.running, self._bot.replies.running

@@ -12,6 +12,7 @@ import uvicorn
 
 from cambio_tg.bot.api import Api
 from cambio_tg.bot.worker import Worker
+from cambio_tg.chat.links import Links
 from cambio_tg.problem import Problem
 from cambio_tg.store.store import Store, Unavailable
 
@@ -58,7 +59,7 @@ async def working(
     settings: Settings, api: Api, store: Store, username: str, listener: socket.socket
 ) -> AsyncIterator[asyncio.Task[None]]:
     """Yields the task that brings updates in, which ends only if something is broken."""
-    worker = Worker(api, store, username)
+    worker = Worker(api, store, Links(username))
     async with AsyncExitStack() as stack:
         await _start(worker)
         stack.callback(log.info, "worker stopped")

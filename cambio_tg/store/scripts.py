@@ -3,7 +3,8 @@
 # KEYS: the send budget, the two schedules, then the records.
 # ARGV: the time and the cost of this commit's sends, in microseconds; for each record the revision that
 # was read, the new value ("=" keeps it, "" deletes it) and its lifetime; then for each change of a
-# schedule its place in KEYS, the member and the due time ("" removes it).
+# schedule its place in KEYS, the member and the due time ("" removes it); and for each announcement 0,
+# the channel and the message. A Redis that forbids PUBLISH must still commit.
 # Returns when the sends may start, or on a conflict the records as they are.
 COMMIT = """
 local records = #KEYS - 3
@@ -21,7 +22,9 @@ for i = 1, records do
 end
 for i = 3 * records + 3, #ARGV, 3 do
   local schedule = KEYS[tonumber(ARGV[i])]
-  if ARGV[i + 2] == '' then
+  if not schedule then
+    redis.pcall('PUBLISH', ARGV[i + 1], ARGV[i + 2])
+  elseif ARGV[i + 2] == '' then
     redis.call('ZREM', schedule, ARGV[i + 1])
   else
     redis.call('ZADD', schedule, ARGV[i + 2], ARGV[i + 1])

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 from redis.asyncio import Redis
 from redis.exceptions import NoScriptError, RedisError, ResponseError
 
-from .format import NewerFormat
+from .format import HEADER, NewerFormat
 from .meter import Meter
 from .pipeline import Pipeline
 from .scripts import CLAIM, COMMIT
@@ -46,6 +46,7 @@ class Store:
     def __init__(self, redis: Redis, bot_id: int, sends_per_second: float = 30) -> None:
         self.redis = redis
         self.prefix = f"{bot_id}:"
+        self.channel = self.prefix + "changed"
         self.meter = Meter()
         self.writes = 0
         self.send_gap = 1_000 * _SEND_MARGIN / sends_per_second
@@ -89,6 +90,14 @@ class Store:
                 if send_at is not None:
                     return Committed(result, send_at)
         raise Unavailable("too many conflicts")
+
+    async def read(self, name: str, revision: bytes = b"") -> bytes:
+        """A record as it is stored. Redis is not asked for a `revision` that this worker has already."""
+        if revision and self._guess(name).startswith(revision):
+            return self._guess(name)
+        stored: bytes | None = await self.ask(self._pipeline.send(b"GET", self.prefix + name))
+        self._remember(name, stored)
+        return stored or b""
 
     async def next_due(self) -> int | None:
         """One plain command, which is all that an idle worker sends."""
@@ -135,7 +144,7 @@ class Store:
     async def _commit(self, transaction: Transaction) -> float | None:
         writes, cost = transaction.writes(), transaction.sends * self.send_gap
         keys = self._shared_keys + [self.prefix + write.name for write in writes]
-        reply = await self._run(COMMIT, keys, _arguments(transaction, writes, cost))
+        reply = await self._run(COMMIT, keys, _arguments(transaction, writes, cost, self.channel))
         if isinstance(reply, list):
             self.meter.count("conflicts")
             for write, stored in zip(writes, reply, strict=True):
@@ -165,10 +174,13 @@ class Store:
         return await self.ask(run())
 
 
-def _arguments(transaction: Transaction, writes: list[Write], cost: float) -> list[Any]:
+def _arguments(transaction: Transaction, writes: list[Write], cost: float, channel: str) -> list[Any]:
     arguments: list[Any] = [transaction.now * 1_000, int(cost * 1_000)]
     for write in writes:
         arguments += [write.revision, b"=" if write.stored is None else write.stored, write.lasts]
     for (schedule, member), due in transaction.schedule.items():
         arguments += [2 if schedule == DUE else 3, member, b"" if due is None else due]
+    for write in writes:
+        if write.stored and write.name in transaction.announced:
+            arguments += [0, channel, write.stored[:HEADER] + write.name.encode()]
     return arguments

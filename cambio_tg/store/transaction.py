@@ -45,6 +45,7 @@ class Transaction:
         self.backlog = backlog
         self.sends = 0
         self.schedule: dict[tuple[str, str], int | None] = {}
+        self.announced: set[str] = set()
         self._lookup = lookup
         self._reads: dict[str, _Read] = {}
 
@@ -66,6 +67,10 @@ class Transaction:
 
     def wake_table_at(self, id: TableId, due: int | None) -> None:
         self.schedule[DUE, str(id)] = due
+
+    def announce(self, id: TableId) -> None:
+        """Tell the feed, if this commit changes the table."""
+        self.announced.add(f"table:{id}")
 
     def tidy_chat_at(self, chat: int, due: int | None) -> None:
         self.schedule[TIDY, str(chat)] = due

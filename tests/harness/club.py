@@ -11,6 +11,7 @@ import redis.exceptions
 
 from cambio_tg.bot.api import Api, Transport
 from cambio_tg.bot.worker import ALLOWED_UPDATES, Worker
+from cambio_tg.chat.links import Links
 from cambio_tg.game import cards
 from cambio_tg.sandbox import Telegram
 from cambio_tg.store.store import Store, Unavailable
@@ -82,13 +83,12 @@ class Club:
         self.redis = Link(server=self.server)
         self.workers, self._store = [], store
         self._router, self._sends_per_second = random.Random(seed), sends_per_second
+        self.links = Links(tg.bot.username)
 
     async def start_worker(self):
         wire, link = Wire(self.tg), Link(server=self.server)
         store = self._store(link, self.tg.bot.id, self._sends_per_second)
-        worker = Worker(
-            Api(self.tg.token, "http://telegram.test", wire), store, self.tg.bot.username, self.deck
-        )
+        worker = Worker(Api(self.tg.token, "http://telegram.test", wire), store, self.links, self.deck)
         worker.wire, worker.link, worker.store = wire, link, store
         await worker.start()
         self.workers.append(worker)

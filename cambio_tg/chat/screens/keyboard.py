@@ -6,7 +6,7 @@ from cambio_tg.chat.buttons import Button, Verb
 from cambio_tg.match.inputs import Seen
 from cambio_tg.match.seat_view import SeatView
 
-Key = dict[str, str]
+Key = dict[str, str | dict[str, str]]
 
 
 class Screen(NamedTuple):

@@ -1,0 +1,49 @@
+"""How a chat leads to the live table, and the start parameter that names a table in such a link."""
+
+import hmac
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from dataclasses import dataclass, field
+from struct import Struct
+
+from cambio_tg.table_id import TableId
+
+# A start parameter is a signature and then the table, in 28 of the 64 characters that Telegram allows.
+_SIGNATURE = 12
+_TABLE = Struct(">qi")
+
+
+@dataclass(frozen=True)
+class Links:
+    """`page_url` is None without a public URL. The two flags are getMe's, and each is a step in BotFather."""
+
+    username: str
+    page_url: str | None = None
+    secret: bytes = field(default=b"", repr=False)
+    has_main_web_app: bool = False
+    supports_inline_queries: bool = False
+
+    def live(self, table: TableId) -> str | None:
+        """For a URL button. Without a main Mini App it leads to the bot's DM, which then offers `page`."""
+        if self.page_url is None:
+            return None
+        verb = "startapp" if self.has_main_web_app else "start"
+        return f"https://t.me/{self.username}?{verb}={self.parameter(table)}"
+
+    def page(self, table: TableId) -> str | None:
+        """For a `web_app` button, which Telegram takes only in a private chat."""
+        return self.page_url and f"{self.page_url}?start={self.parameter(table)}"
+
+    def parameter(self, table: TableId) -> str:
+        name = urlsafe_b64encode(_TABLE.pack(table.chat, table.topic)).decode()
+        return self._sign(name) + name
+
+    def table(self, parameter: str) -> TableId | None:
+        """The table that a parameter of ours names. Knowing a chat's id is not enough to make one."""
+        signature, name = parameter[:_SIGNATURE], parameter[_SIGNATURE:]
+        if not (self.page_url and parameter.isascii() and hmac.compare_digest(signature, self._sign(name))):
+            return None
+        return TableId(*_TABLE.unpack(urlsafe_b64decode(name)))
+
+    def _sign(self, name: str) -> str:
+        digest = hmac.digest(self.secret, b"start parameter:" + name.encode(), "sha256")
+        return urlsafe_b64encode(digest).decode()[:_SIGNATURE]
