@@ -27,7 +27,7 @@ class Keys(NamedTuple):
         return cls(topic, Seen(view.id, view.deal_number, view.race))
 
     def __call__(self, label: str, verb: Verb, arg: str = "", style: str | None = None) -> Key:
-        key = {"text": label, "callback_data": Button(verb, self.topic, self.seen, arg).data}
+        key: Key = {"text": label, "callback_data": Button(verb, self.topic, self.seen, arg).data}
         if style:
             key["style"] = style
         return key
