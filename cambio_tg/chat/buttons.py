@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from cambio_tg.match.inputs import Seen
 
-_DATA = re.compile(r"1([a-z]):(\d{0,10}):(\w{0,8}):(\d{0,3}):(\w{0,8}):([\w-]{0,28})", re.ASCII)
+_DATA = re.compile(r"1([a-zA-Z]):(\d{0,10}):(\w{0,8}):(\d{0,3}):(\w{0,8}):([\w-]{0,28})", re.ASCII)
 
 
 class Verb(StrEnum):
@@ -37,6 +37,13 @@ class Verb(StrEnum):
     CHOOSE = "e"
     FORGET = "f"
     DISMISS = "q"
+    DONE = "D"
+    TELL_ME = "T"
+    ACCEPT = "A"
+    CLOSE_SEASON = "S"
+    LIST_NAMES = "L"
+    PICK_NAME = "P"
+    STRIKE = "X"
 
 
 _VERBS = {verb.value: verb for verb in Verb}
