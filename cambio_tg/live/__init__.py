@@ -1,0 +1,1 @@
+"""The live table: the match as a Telegram Mini App."""

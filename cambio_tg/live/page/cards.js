@@ -1,0 +1,121 @@
+/** A card on the screen. One that lies face down has no face at all, so there is nothing to find under it. */
+
+/** @import {Card, Rules} from "./protocol.js" */
+
+import { element, mark, symbol } from "./dom.js";
+import { t } from "./words.js";
+
+const JOKER = "Joker";
+/** @type {Record<string, string>} */
+const SUITS = { s: "♠️", h: "♥️", d: "♦️", c: "♣️" };
+const COURT = ["J", "Q", "K"];
+
+/** @param {Card} card */
+const rankOf = (card) => card.slice(0, -1);
+/** @param {Card} card */
+const suitOf = (card) => card.slice(-1);
+/** @param {Card} card */
+const isRed = (card) => "hd".includes(suitOf(card));
+/** @param {Card} card */
+const isRedKing = (card) => rankOf(card) === "K" && isRed(card);
+
+/** @param {string} rank */
+export function rankName(rank) {
+  return Number(rank) ? rank : t(`rank_${rank}`);
+}
+
+/**
+ * The card in the player's language.
+ * @param {Card} card
+ */
+export function cardName(card) {
+  return card === JOKER ? t("joker") : rankName(rankOf(card)) + SUITS[suitOf(card)];
+}
+
+/**
+ * The card in `data-card`, which is the same in every language.
+ * @param {Card} card
+ */
+export function cardMark(card) {
+  return card === JOKER ? card : rankOf(card) + SUITS[suitOf(card)];
+}
+
+/**
+ * @param {Rules} rules
+ * @param {Card} card
+ */
+export function points(rules, card) {
+  if (card === JOKER) return 0;
+  if (isRedKing(card)) return -1;
+  return COURT.includes(rankOf(card)) ? rules.court_points : Number(rankOf(card)) || 1;
+}
+
+/**
+ * @param {Rules} rules
+ * @param {Card} card
+ */
+export function power(rules, card) {
+  return isRedKing(card) ? [] : (rules.powers[rankOf(card)] ?? []);
+}
+
+/**
+ * An element that holds one card, face down.
+ * @template {"div" | "button"} Tag
+ * @param {Tag} tag
+ * @param {string} classes
+ * @param {string} back What is written on the back.
+ */
+export function holder(tag, classes, back = "") {
+  const card = element(
+    "span",
+    "card",
+    element("span", "back", element("span", "seal", back)),
+    element("span", "face"),
+  );
+  card.setAttribute("aria-hidden", "true");
+  return element(tag, `holder ${classes}`, card);
+}
+
+/** @param {HTMLElement} node A holder. */
+export function cardIn(node) {
+  return /** @type {HTMLElement} */ (node.querySelector(".card"));
+}
+
+/**
+ * Turn a holder's card up, or without a card down. Its face is wiped before it starts to turn.
+ * @param {HTMLElement} node
+ * @param {Card | null | undefined} card
+ */
+export function turn(node, card) {
+  const wanted = card ? cardMark(card) : undefined;
+  if (node.dataset.card === wanted) return;
+  mark(node, "data-card", wanted);
+  cardIn(node).classList.toggle("up", Boolean(card));
+  const face = /** @type {HTMLElement} */ (node.querySelector(".face"));
+  face.className = "face";
+  face.replaceChildren();
+  if (card === JOKER) {
+    face.classList.add("joker");
+    face.append(symbol("joker", "hat"), element("span", "word", t("joker")));
+  } else if (card) {
+    const rank = rankOf(card);
+    face.classList.add(isRed(card) ? "red" : "black");
+    face.append(element("span", "rank", rankName(rank)), symbol(`suit-${suitOf(card)}`, "suit"));
+    if (COURT.includes(rank)) {
+      face.classList.add("court");
+      face.append(symbol(`court-${rank}`, "crown"));
+    }
+  }
+}
+
+/** The game's name, as a fan of cards. */
+export function logo() {
+  const letters = [..."CAMBIO"].map((letter, index) => {
+    const card = element("span", "letter", letter, symbol(`suit-${"shcd"[index % 4]}`, "suit"));
+    card.style.setProperty("--n", String(index));
+    return card;
+  });
+  const fan = element("div", "logo", ...letters);
+  fan.setAttribute("aria-hidden", "true");
+  return fan;
+}

@@ -1,0 +1,154 @@
+/** The foot of the page: what to do, how long there is, and the buttons for it. */
+
+/** @import {Act, View} from "./protocol.js" */
+/** @import {Scene} from "./seat.js" */
+
+import { now } from "./clock.js";
+import { arrange, byId, element, kept, mark, present, shrinkToFit, write } from "./dom.js";
+import { heldBack, mover } from "./offers.js";
+import { prompt } from "./prompt.js";
+import { Ring } from "./ring.js";
+import { MISS_SHOWN } from "./sights.js";
+import { t } from "./words.js";
+
+/** @typedef {Act | "invite" | "cancel"} Action */
+
+/** @type {Action[]} */
+const IN_A_DEAL = ["join", "look", "skip", "pass", "draw", "use", "discard"];
+/** @type {Action[]} */
+const ELSEWHERE = ["add_computer", "join", "deal", "rematch", "new_table", "play_computers"];
+/** @type {Action[]} */
+const QUIET = ["skip", "pass", "discard", "add_computer", "put_down", "call", "invite", "cancel"];
+const URGENT = 10_000;
+
+/**
+ * A button whose label may begin with a sign, which goes above the word where there is no room beside it.
+ * @param {Action} action
+ */
+export function button(action) {
+  const node = element("button", "action", element("span", "icon"), element("span", "label"));
+  node.dataset.action = action;
+  node.firstElementChild?.setAttribute("aria-hidden", "true");
+  return node;
+}
+
+/**
+ * @param {HTMLElement} node
+ * @param {string} text
+ */
+export function label(node, text) {
+  const [, icon = "", words] = /^(?:([^\p{L}\p{N}\s]+) )?(.*)$/su.exec(text) ?? [];
+  write(node.children[0], icon);
+  write(node.children[1], words);
+}
+
+export class Controls {
+  /** The move that waits for a yes. @type {"call" | "leave" | null} */
+  question = null;
+  /** @type {Map<Action, HTMLElement>} */
+  #buttons = new Map();
+  #sides = [element("div", "side"), element("div", "centre"), element("div", "side")];
+  #ring = new Ring();
+  #seconds = element("span");
+  #tick = 0;
+  #toastEnds = 0;
+  #fitted = "";
+
+  constructor() {
+    byId("timer").append(this.#ring.node, this.#seconds);
+    byId("bar").append(...this.#sides);
+  }
+
+  /** @param {Scene | null} scene */
+  draw(scene) {
+    const view = scene?.view;
+    if (this.question && !view?.may.includes(this.question)) this.question = null;
+    const text = this.question ? t(`ask_${this.question}`) : view ? prompt(view) : "";
+    const groups = view ? this.#offered(view) : [[], [], []];
+    // A button's sign stays on the line of its word.
+    write(byId("prompt"), text.replace(/(?<sign>\p{Extended_Pictographic}\uFE0F?) /gu, "$<sign>\u00a0"));
+    document.body.classList.toggle("lesson", Boolean(view?.lesson));
+    document.body.classList.toggle("my-move", Boolean(view && view.me != null && mover(view) === view.me));
+    byId("bar").classList.toggle("flanked", Boolean(view?.deal) && !this.question);
+    groups.forEach((actions, index) => {
+      arrange(this.#sides[index], scene ? actions.map((action) => this.#button(scene, action)) : []);
+    });
+    this.#count(view?.wait);
+
+    const fitted = `${text} ${groups.join("/")} ${innerWidth} ${innerHeight} ${view?.wait?.until}`;
+    if (fitted === this.#fitted) return;
+    this.#fitted = fitted;
+    for (const node of [byId("prompt"), ...byId("bar").querySelectorAll("button")]) shrinkToFit(node);
+  }
+
+  /**
+   * A sentence in the prompt's place, where it covers no card. It may name a wrong slap's card, so it ends
+   * with it.
+   * @param {string} text
+   */
+  toast(text) {
+    const toast = byId("toast");
+    toast.textContent = text;
+    shrinkToFit(toast);
+    clearTimeout(this.#toastEnds);
+    this.#toastEnds = setTimeout(() => toast.replaceChildren(), MISS_SHOWN);
+  }
+
+  /**
+   * The buttons on the left, in the centre and on the right. The sides keep their room, so the centre stays
+   * put.
+   * @param {View} view
+   * @returns {Action[][]}
+   */
+  #offered(view) {
+    /** @param {Action[]} actions */
+    const allowed = (actions) => actions.filter((action) => view.may.includes(/** @type {Act} */ (action)));
+    // The yes is not where the button that asked was, so a double tap answers nothing.
+    if (this.question) return [[], [this.question, "cancel"], []];
+    const first = allowed(["resume", "wake"]).slice(0, 1);
+    if (first.length) return [[], first, []];
+    if (!view.deal)
+      return [[], present([view.stage === "over" && view.invite && "invite", ...allowed(ELSEWHERE)]), []];
+    const centre = allowed(IN_A_DEAL).filter((action) => action !== "pass" || !view.may.includes("skip"));
+    return [view.looks?.length ? allowed(["put_down"]) : [], centre, allowed(["call"])];
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Action} action
+   */
+  #button({ view, unanswered }, action) {
+    const node = kept(this.#buttons, action, () => button(action));
+    const asked = action === this.question || action === view.lesson?.act;
+    label(node, t(action));
+    node.classList.toggle("primary", asked || !QUIET.includes(action));
+    node.classList.toggle("hinted", action === view.lesson?.act);
+    node.classList.toggle(
+      "sent",
+      unanswered.some((move) => move.act === action),
+    );
+    mark(node, "aria-disabled", heldBack(view, /** @type {Act} */ (action)));
+    return node;
+  }
+
+  /** @param {View["wait"]} wait */
+  #count(wait) {
+    clearTimeout(this.#tick);
+    const left = (wait?.until ?? 0) - now();
+    const running = Boolean(wait?.until) && left > 0;
+    byId("timer").hidden = !running;
+    this.#ring.run(running ? wait : null);
+    if (!running) return;
+    byId("timer").classList.toggle("urgent", wait?.why === "turn" && left < URGENT);
+    byId("timer").classList.toggle("long", left > 99_000);
+    write(this.#seconds, timeLeft(Math.ceil(left / 1000)));
+    this.#tick = setTimeout(() => this.#count(wait), (left % 1000) + 5);
+  }
+}
+
+/** @param {number} seconds */
+function timeLeft(seconds) {
+  if (seconds < 100) return String(seconds);
+  if (seconds < 6000) return t("minutes", { n: Math.ceil(seconds / 60) });
+  return t("hours", { n: Math.ceil(seconds / 3600) });
+}

@@ -1,0 +1,229 @@
+/** The count: the hands turn up one by one with their sums, and then slide into the standings. */
+
+/** @import {Count, Hand, Standing, View} from "./protocol.js" */
+/** @import {Scene} from "./seat.js" */
+
+import { cardName, holder, points, turn } from "./cards.js";
+import { cue } from "./cues.js";
+import { arrange, element, kept, lively, mark, present, shrinkToFit, write } from "./dom.js";
+import { Avatar } from "./seat.js";
+import { verdictInWords } from "./story.js";
+import { emoji, nameOf, plus, seatOf, signed, t, who } from "./words.js";
+
+const LONGEST_HAND = 950;
+const ALL_HANDS = 4200;
+const WIDEST_CARD = 54;
+const HEAD_AND_FOOT = 140;
+const ROOMY_ROW = 70;
+
+export class CountScreen {
+  #headline = element("h2", "headline");
+  #list = element("ol", "results");
+  #verdict = element("p", "last-race");
+  #notes = element("ul", "notes");
+  /** @type {Map<number, Result>} */
+  #results = new Map();
+  /** How many hands are up. One more than there are means the standings too. */
+  #step;
+  #timer = 0;
+  /** @type {Scene | null} */
+  #scene = null;
+  node = element("div", "count", this.#headline, this.#verdict, this.#list, this.#notes);
+
+  /** @param {boolean} fresh Whether the deal ended before the player's eyes. */
+  constructor(fresh) {
+    this.#step = fresh && lively() ? 0 : Number.POSITIVE_INFINITY;
+    this.#headline.setAttribute("aria-live", "polite");
+    this.node.addEventListener("click", () => this.#advance(Number.POSITIVE_INFINITY));
+  }
+
+  /** @param {Scene} scene */
+  draw(scene) {
+    this.#scene = scene;
+    const { view } = scene;
+    const { count } = view;
+    if (!count) return;
+    // The caller's hand is the one that all wait for.
+    const hands = [...count.hands].sort(
+      (a, b) => Number(a.badge === count.caller) - Number(b.badge === count.caller),
+    );
+    const done = this.#step > hands.length;
+    const ranked = count.standings.map(({ badge }) => badge);
+    const dealt = hands.map(({ badge }) => badge);
+    const rows = [...new Set(done ? [...ranked, ...dealt] : [...dealt, ...ranked])].map((badge) => {
+      const result = kept(this.#results, badge, () => new Result(badge));
+      const at = dealt.indexOf(badge);
+      result.draw(view, count, hands[at], at < this.#step, done);
+      return result;
+    });
+    this.node.classList.toggle("done", done);
+    this.node.classList.toggle("crowded", (this.node.clientHeight - HEAD_AND_FOOT) / rows.length < ROOMY_ROW);
+    write(this.#headline, headline(view, count, this.#step >= hands.length, done));
+    shrinkToFit(this.#headline);
+    const out = hands.find((hand) => !hand.cards.length);
+    const verdict = out && view.verdict?.winner === out.badge ? view.verdict : null;
+    write(this.#verdict, verdict ? verdictInWords(view, verdict) : "");
+    mark(this.#verdict, "data-winner", verdict && emoji(verdict.winner));
+    const notes = [...(view.stage === "over" ? [ending(view, count, true)] : []), ...(count.notes ?? [])];
+    this.#notes.replaceChildren(...present(notes).map((note) => element("li", "", note)));
+    arrange(
+      this.#list,
+      rows.map((row) => row.node),
+    );
+    for (const row of rows) row.fit();
+
+    if (done || this.#timer) return;
+    const pause = this.#step ? Math.min(LONGEST_HAND, ALL_HANDS / hands.length) : 500;
+    const last = this.#step === hands.length;
+    this.#timer = setTimeout(() => this.#advance(this.#step + 1), last ? pause + 700 : pause);
+  }
+
+  /** @param {number} step */
+  #advance(step) {
+    const count = this.#scene?.view.count;
+    if (!this.#scene || !count || !this.node.isConnected || this.#step > count.hands.length) return;
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    this.#step = step;
+    const before = [...this.#results.values()].map(({ node }) => ({ node, top: node.offsetTop }));
+    this.draw(this.#scene);
+    if (step <= count.hands.length) return cue("card");
+    for (const { node, top } of before) {
+      const transform = [`translateY(${top - node.offsetTop}px)`, "none"];
+      node.animate({ transform }, { duration: 600, easing: "ease-in-out" });
+    }
+    if (!count.standings.some((standing) => standing.won)) return;
+    cue("fanfare");
+    this.node.append(confetti());
+  }
+}
+
+class Result {
+  #place = element("span", "place");
+  #name = element("bdi", "name");
+  #rating = element("span", "rating");
+  #sum = element("span", "sum");
+  #cards = element("div", "shown");
+  #total = element("span", "running");
+
+  /** @param {number} badge */
+  constructor(badge) {
+    this.badge = badge;
+    this.avatar = new Avatar(badge);
+    const line = element("div", "line", this.#name, this.#rating, this.#sum);
+    const body = element("div", "body", line, this.#cards);
+    this.node = element("li", "result", this.#place, this.avatar.node, body, this.#total);
+  }
+
+  /** @type {(view: View, count: Count, hand: Hand | undefined, up: boolean, done: boolean) => void} */
+  draw(view, count, hand, up, done) {
+    const { badge } = this;
+    const seat = seatOf(view, badge);
+    const standing = count.standings.find((each) => each.badge === badge);
+    const total = (standing?.total ?? 0) - (done ? 0 : (hand?.score ?? 0));
+    if (seat) this.avatar.draw(view, seat);
+    this.node.className = present([
+      "result",
+      badge === view.me && "mine",
+      !hand && "absent",
+      up && "up",
+    ]).join(" ");
+    this.node.classList.toggle("won", done && Boolean(standing?.won));
+    write(this.#place, done && standing ? placeOf(count, standing) : "");
+    write(this.#name, `${nameOf(view, badge)}${badge === count.caller ? " 📣" : ""}`);
+    this.#total.replaceChildren(element("small", "", t("total_label")), signed(total));
+    const change = done ? standing?.change : null;
+    const rating = Math.round(standing?.rating ?? 0);
+    write(
+      this.#rating,
+      change == null ? "" : `${rating} ${change < 0 ? "▼" : "▲"}${Math.abs(Math.round(change))}`,
+    );
+    mark(this.#rating, "title", change != null && t("rating"));
+    this.#rating.classList.toggle("fell", (change ?? 0) < 0);
+    if (hand) this.#drawHand(view, hand, up, done);
+  }
+
+  /** @type {(view: View, hand: Hand, up: boolean, done: boolean) => void} */
+  #drawHand(view, { cards, added, score }, up, done) {
+    if (!this.#cards.hasChildNodes()) {
+      this.#cards.append(...(cards.length ? cards.map(() => holder("div", "counted")) : [t("no_cards")]));
+    }
+    if (!up) return;
+    cards.forEach((card, index) => {
+      const node = /** @type {HTMLElement} */ (this.#cards.children[index]);
+      const worth = points(view.rules, card);
+      node.style.setProperty("--wait", `${done ? 0 : (index * 320) / cards.length}ms`);
+      node.dataset.points = index ? plus(worth) : signed(worth);
+      mark(node, "role", "img");
+      mark(node, "aria-label", cardName(card));
+      turn(node, card);
+    });
+    // What is added depends on every hand, so it waits for the last.
+    const extra = added && (done || !cards.length) ? added : 0;
+    const held = score - (added ?? 0);
+    const working = extra
+      ? [signed(held), element("span", extra > 0 ? "added" : "added good", plus(extra))]
+      : [];
+    this.#sum.replaceChildren(...working, "=", element("b", "", signed(held + extra)));
+  }
+
+  /**
+   * Make the cards as large as the row allows, in two lines if need be, with their points beneath if they
+   * fit.
+   */
+  fit() {
+    const { clientWidth, clientHeight, childElementCount: cards, style, classList } = this.#cards;
+    if (!cards) return;
+    const lines = clientWidth / cards < 22 && clientHeight >= 48 ? 2 : 1;
+    const captioned = clientHeight / lines >= 44;
+    const high = (clientHeight - 3 * (lines - 1)) / lines - (captioned ? 15 : 0);
+    const across = Math.ceil(cards / lines);
+    const w = Math.floor(
+      Math.min(WIDEST_CARD, (clientWidth + 2) / across - 2, Math.max(high / 1.4, Math.min(high, 20))),
+    );
+    classList.toggle("captioned", captioned);
+    style.setProperty("--across", String(across));
+    style.setProperty("--w", `${w}px`);
+    style.setProperty("--h", `${Math.min(high, w * 1.4)}px`);
+  }
+}
+
+/** @type {(count: Count, standing: Standing) => string} */
+function placeOf({ standings }, standing) {
+  if (standing.won) return "🏆";
+  return String(standings.findIndex((each) => each.total === standing.total && !each.won) + 1);
+}
+
+/** @type {(view: View, count: Count, allUp: boolean, done: boolean) => string} */
+function headline(view, count, allUp, done) {
+  if (!done || view.stage !== "over") return ending(view, count, allUp) || t("the_count");
+  const winners = count.standings.filter((standing) => standing.won);
+  if (!winners.length) return t("match_over");
+  const names = winners.map(({ badge }) => (winners.length > 2 ? emoji(badge) : who(view, badge)));
+  return t(winners.length > 1 ? "share_the_win" : "wins", {
+    who: names.join(", "),
+    total: signed(winners[0].total),
+  });
+}
+
+/** @type {(view: View, count: Count, allUp: boolean) => string} */
+function ending(view, { hands, caller, held }, allUp) {
+  const out = hands.find((hand) => !hand.cards.length);
+  if (out) return t("went_out", { who: who(view, out.badge) });
+  if (caller == null) return "";
+  return t(allUp ? (held ? "call_held" : "call_failed") : "called", { who: who(view, caller) });
+}
+
+function confetti() {
+  const pieces = Array.from({ length: 36 }, () => element("i"));
+  const shower = element("div", "confetti", ...pieces);
+  const falls = pieces.map((piece) => {
+    piece.style.left = `${Math.random() * 100}%`;
+    const [drift, spin] = [Math.random() * 120 - 60, Math.random() * 1400];
+    const end = `translate(${drift}px, 75vh) rotate3d(1, 2, 1, ${spin}deg)`;
+    const timing = { duration: 1600 + Math.random() * 1200, delay: Math.random() * 500, easing: "ease-in" };
+    return piece.animate({ transform: ["none", end], opacity: [1, 1, 1, 0] }, timing).finished;
+  });
+  Promise.allSettled(falls).then(() => shower.remove());
+  return shower;
+}

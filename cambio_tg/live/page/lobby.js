@@ -1,0 +1,113 @@
+/** The screen before a match, and the one for a table that cannot be played at. */
+
+/** @import {Level, Seat, View} from "./protocol.js" */
+/** @import {Scene} from "./seat.js" */
+
+import { logo } from "./cards.js";
+import { button, label } from "./controls.js";
+import { arrange, element, kept, mark, present, shrinkToFit, write } from "./dom.js";
+import { emoji, nameOf, signed, t, who } from "./words.js";
+
+/** @type {Level[]} */
+const LEVELS = ["easy", "medium", "hard"];
+
+export class Lobby {
+  #logo = logo();
+  #seats = element("ul", "players");
+  #primer = element("ul", "primer");
+  #house = element("p", "house");
+  #extras = element("div", "extras");
+  #buttons = { invite: button("invite"), leave: button("leave") };
+  #vacant = element("li", "player vacant");
+  /** @type {Map<number, Player>} */
+  #players = new Map();
+  node = element("div", "lobby", this.#logo, this.#seats, this.#primer, this.#house, this.#extras);
+
+  /** @param {Scene} scene */
+  draw({ view }) {
+    const players = view.seats.map((seat) =>
+      kept(this.#players, seat.badge, () => new Player()).draw(view, seat),
+    );
+    write(this.#vacant, t("vacant"));
+    arrange(this.#seats, present([...players, players.length < 2 && this.#vacant]));
+    const lines = Object.entries({ "🎯": "primer_aim", "🃏": "primer_turn", "👋": "primer_slap" });
+    this.#primer.replaceChildren(
+      ...lines.map(([sign, key]) => element("li", "", element("span", "", sign), t(key))),
+    );
+    write(this.#house, view.rules.notes?.length ? `⚙️ ${view.rules.notes.join(" · ")}` : "");
+    const { invite, leave } = this.#buttons;
+    label(invite, t("invite"));
+    label(leave, t("leave"));
+    arrange(this.#extras, present([view.invite ? invite : null, view.may.includes("leave") && leave]));
+    for (const node of this.node.querySelectorAll("button")) shrinkToFit(node);
+
+    // These give way to the players.
+    const spare = [this.#primer, this.#logo];
+    for (const node of spare) node.hidden = true;
+    for (const node of spare) {
+      node.hidden = false;
+      node.hidden = this.node.scrollHeight > this.node.clientHeight;
+    }
+  }
+}
+
+class Player {
+  #avatar = element("span", "avatar");
+  #name = element("bdi", "name");
+  #level = element("button", "level");
+  #remove = element("button", "remove", "×");
+  #node = element(
+    "li",
+    "player",
+    this.#avatar,
+    element("span", "words", this.#name, this.#level),
+    this.#remove,
+  );
+
+  /**
+   * @param {View} view
+   * @param {Seat} seat
+   */
+  draw(view, seat) {
+    const { badge, level } = seat;
+    write(this.#avatar, emoji(badge));
+    write(this.#name, nameOf(view, badge));
+    this.#node.classList.toggle("mine", badge === view.me);
+    this.#level.hidden = !level;
+    this.#remove.hidden = !level || !view.may.includes("remove_computer");
+    if (level) {
+      const next = LEVELS[(LEVELS.indexOf(level) + 1) % LEVELS.length];
+      write(this.#level, `🤖 ${t(level)}`);
+      this.#level.disabled = !view.may.includes("set_level");
+      Object.assign(this.#level.dataset, { action: "set_level", badge, level: next });
+      Object.assign(this.#remove.dataset, { action: "remove_computer", badge });
+      mark(this.#level, "title", t("set_level", { who: emoji(badge), level: t(next) }));
+      mark(this.#remove, "aria-label", t("remove_computer", { who: emoji(badge) }));
+    }
+    return this.#node;
+  }
+}
+
+/** One sentence under the game's name: while the page connects, when it is refused, and at a closed table. */
+export class Notice {
+  #text = element("p");
+  #totals = element("ul", "totals");
+  node = element("div", "notice", logo(), this.#text, this.#totals);
+
+  /** @param {string} text */
+  constructor(text = "") {
+    this.#text.setAttribute("role", "alert");
+    write(this.#text, text);
+  }
+
+  /** @param {Scene} scene */
+  draw({ view }) {
+    write(this.#text, t(view.stage));
+    const seats = view.seats.some((seat) => seat.total) ? [...view.seats] : [];
+    seats.sort((one, other) => (one.total ?? 0) - (other.total ?? 0));
+    /** @param {Seat} seat */
+    const line = (seat) =>
+      element("li", "", element("span", "name", who(view, seat.badge)), signed(seat.total ?? 0));
+    this.#totals.replaceChildren(...seats.map(line));
+  }
+}

@@ -1,0 +1,162 @@
+/** One seat at the table: who it is, and their cards. */
+
+/** @import {Box} from "./dom.js" */
+/** @import {Spot} from "./layout.js" */
+/** @import {Move, Place, Seat, View} from "./protocol.js" */
+/** @import {Sight} from "./sights.js" */
+
+import { cardName, holder, turn } from "./cards.js";
+import { arrange, element, mark, present, put, write } from "./dom.js";
+import { slotBoxes } from "./layout.js";
+import { isTarget, mover } from "./offers.js";
+import { Ring } from "./ring.js";
+import { emoji, nameOf, signed, slotMark, t } from "./words.js";
+
+/** A smaller card grows to this width while it is face up. */
+const LEGIBLE = 36;
+
+/** @typedef {{view: View, sights: Sight[], unanswered: Move[]}} Scene All that a screen is drawn from. */
+
+/**
+ * The sign on a seat's avatar, and the key of its meaning.
+ * @param {View} view
+ * @param {Seat} seat
+ * @returns {[string, string] | []}
+ */
+export function status(view, seat) {
+  if (seat.badge === view.deal?.caller) return ["🔒", "is_caller"];
+  if (seat.left) return ["🚪", "has_left"];
+  if (seat.asleep) return ["💤", "is_away"];
+  if (seat.level) return ["🤖", "is_computer"];
+  if (seat.ready && (view.stage === "count" || view.deal?.phase === "opening")) return ["✓", "is_ready"];
+  return [];
+}
+
+export class Avatar {
+  ring = new Ring();
+  #sign = element("span", "sign");
+
+  /** @param {number} badge */
+  constructor(badge) {
+    this.#sign.setAttribute("role", "img");
+    this.node = element("span", "avatar", emoji(badge), this.ring.node, this.#sign);
+  }
+
+  /**
+   * @param {View} view
+   * @param {Seat} seat
+   */
+  draw(view, seat) {
+    const [sign = "", key] = status(view, seat);
+    write(this.#sign, sign);
+    this.#sign.hidden = !key;
+    this.#sign.classList.toggle("ready", key === "is_ready");
+    mark(this.#sign, "aria-label", key && t(key));
+  }
+}
+
+export class SeatAtTable {
+  /** @type {{node: HTMLButtonElement, ring: Ring}[]} */
+  slots = [];
+  /** @type {Box[]} */
+  boxes = [];
+  #mat = element("div", "mat placed");
+  #name = element("bdi", "name");
+  #totalLabel = element("span", "total");
+  #total = element("b");
+  #behind = element("span", "behind");
+
+  /** @param {number} badge */
+  constructor(badge) {
+    this.avatar = new Avatar(badge);
+    const words = element(
+      "span",
+      "words",
+      this.#name,
+      element("span", "figures", this.#totalLabel, this.#total, this.#behind),
+    );
+    this.tag = element("div", "tag placed", element("span", "pill", this.avatar.node, words));
+    this.node = element("section", "seat");
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Seat} seat
+   * @param {Spot} spot
+   */
+  draw(scene, seat, spot) {
+    const { view } = scene;
+    const moving = mover(view) === seat.badge;
+    const name = nameOf(view, seat.badge);
+    this.node.className = present([
+      "seat",
+      seat.badge === view.me && "mine",
+      moving && "moving",
+      seat.badge === view.deal?.caller && "caller",
+      (seat.asleep || seat.left) && "away",
+      spot.beside && "beside",
+      spot.tag.h < 44 && "low",
+    ]).join(" ");
+    mark(this.node, "aria-label", name);
+    mark(this.node, "aria-current", moving);
+    put(this.#mat, spot.box);
+    put(this.tag, spot.tag);
+    write(this.#name, name);
+    write(this.#totalLabel, view.number > 1 ? t("total_label") : "");
+    write(this.#total, view.number > 1 ? signed(seat.total ?? 0) : "");
+    write(this.#behind, seat.behind ? `+${seat.behind}` : "");
+    mark(this.#behind, "title", seat.behind ? t("behind") : null);
+    this.avatar.draw(view, seat);
+    this.avatar.ring.run(moving && view.wait?.why === "turn" ? view.wait : null);
+
+    const held = seat.slots ?? [];
+    const { boxes, gap } = slotBoxes(spot, held.length);
+    this.boxes = boxes;
+    this.node.style.setProperty("--gap", `${gap}px`);
+    while (this.slots.length < held.length) this.#addSlot(seat.badge);
+    held.forEach((holds, slot) => {
+      this.#drawSlot(scene, [seat.badge, slot], holds);
+    });
+    arrange(this.node, [this.#mat, this.tag, ...this.slots.slice(0, held.length).map(({ node }) => node)]);
+  }
+
+  /** @param {number} badge */
+  #addSlot(badge) {
+    const slot = this.slots.length;
+    const [node, ring] = [holder("button", "slot placed", String(slot + 1)), new Ring()];
+    node.value = `${badge}-${slot}`;
+    node.append(element("span", "dial", ring.node), element("span", "trace"));
+    this.slots.push({ node, ring });
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Place} place
+   * @param {boolean} holds
+   */
+  #drawSlot({ view, sights, unanswered }, place, holds) {
+    const { node, ring } = this.slots[place[1]];
+    const box = this.boxes[place[1]];
+    const name = slotMark(place);
+    /** @param {Place | null | undefined} other */
+    const here = (other) => Boolean(other && slotMark(other) === name);
+    const sight = holds ? sights.find((each) => here(each.place)) : undefined;
+    const target = holds && isTarget(view, place);
+    put(node, box);
+    const crowded = sights.some(
+      (each) => each.place[0] === place[0] && Math.abs(each.place[1] - place[1]) === 1,
+    );
+    node.style.setProperty("--zoom", String(Math.min(crowded ? 1.08 : 1.7, Math.max(1.04, LEGIBLE / box.w))));
+    node.disabled = !holds;
+    mark(node, "data-slot", holds && name);
+    turn(node, sight?.card);
+    ring.run(sight?.miss ? null : sight);
+    node.classList.toggle("looked", sight?.miss === false);
+    node.classList.toggle("missed", sight?.miss === true);
+    node.classList.toggle("target", target);
+    node.classList.toggle("awaited", here(view.deal?.gap));
+    node.classList.toggle("picked", here(view.deal?.picked) || unanswered.some((move) => here(move.place)));
+    const state = sight ? cardName(sight.card) : t(holds ? "face_down" : "gap");
+    mark(node, "aria-label", t("slot", { who: nameOf(view, place[0]), n: place[1] + 1, card: state }));
+  }
+}

@@ -1,0 +1,141 @@
+/** The connection to a worker. It comes back by itself, and sends each move until it is answered. */
+
+/** @import {Move, MoveFrame, PageFrame, ServerFrame, View} from "./protocol.js" */
+
+import { forgetClock, setClock } from "./clock.js";
+import { launch, shown, start } from "./telegram.js";
+
+const HEARTBEAT = 5000;
+const LONGEST_SILENCE = 13_000;
+const LONGEST_WAIT_FOR_ANSWER = 4000;
+const FIRST_RETRY = 250;
+const LONGEST_RETRY = 3000;
+
+export class Connection {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {Map<string, MoveFrame>} */
+  #unanswered = new Map();
+  /** @type {number | null} */
+  #version = null;
+  #online = false;
+  #refused = false;
+  #failures = 0;
+  /** Reconnects: after a pause while there is no socket, and after too long a silence while there is one. */
+  #timer = 0;
+
+  /**
+   * @param {(frame: ServerFrame, answered?: Move) => void} onFrame
+   * @param {(online: boolean) => void} onState
+   */
+  constructor(onFrame, onState) {
+    this.onFrame = onFrame;
+    this.onState = onState;
+    setInterval(() => shown() && this.tellPresence(), HEARTBEAT);
+    addEventListener("online", () => this.#socket || this.#open());
+    this.#open();
+  }
+
+  /** @returns {Move[]} */
+  get unanswered() {
+    return [...this.#unanswered.values()];
+  }
+
+  /**
+   * @param {Move} move
+   * @param {View} view The one in which the player chose it.
+   */
+  move(move, view) {
+    const id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+    /** @type {MoveFrame} */
+    const frame = {
+      type: "move",
+      id,
+      match: view.match,
+      deal: view.number,
+      race: view.deal?.race ?? "",
+      ...move,
+    };
+    this.#unanswered.set(id, frame);
+    if (!this.#online) return;
+    this.#send(frame);
+    if (this.#unanswered.size === 1) this.#expect(LONGEST_WAIT_FOR_ANSWER);
+  }
+
+  tellPresence() {
+    if (this.#online) this.#send({ type: "here", shown: shown() });
+    else if (!this.#socket && shown()) this.#open();
+  }
+
+  /** @param {PageFrame} frame */
+  #send(frame) {
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(frame));
+  }
+
+  #open() {
+    if (this.#refused) return;
+    const address = new URL("socket", import.meta.url);
+    address.protocol = address.protocol.replace("http", "ws");
+    const socket = new WebSocket(address);
+    this.#socket = socket;
+    forgetClock();
+    this.#expect(LONGEST_SILENCE);
+    socket.onopen = () => this.#send({ type: "hello", launch, start, since: this.#version });
+    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    socket.onclose = () => this.#retry();
+  }
+
+  /** @param {number} within */
+  #expect(within) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#retry(), within);
+  }
+
+  #close() {
+    clearTimeout(this.#timer);
+    if (this.#socket) {
+      this.#socket.onclose = this.#socket.onmessage = this.#socket.onopen = null;
+      this.#socket.close();
+    }
+    this.#socket = null;
+    this.#online = false;
+  }
+
+  #retry() {
+    this.#close();
+    this.onState(false);
+    // By lot, so that the pages of a worker that stopped do not all come back at once.
+    const pause = Math.min(FIRST_RETRY * 2 ** this.#failures++, LONGEST_RETRY) * (0.5 + Math.random() / 2);
+    this.#timer = setTimeout(() => this.#open(), pause);
+  }
+
+  /** @param {ServerFrame} frame */
+  #receive(frame) {
+    /** @type {Move | undefined} */
+    let answered;
+    if (frame.type === "ping") this.#send({ type: "pong", n: frame.n });
+    if (frame.type === "answer") {
+      answered = this.#unanswered.get(frame.id);
+      this.#unanswered.delete(frame.id);
+    }
+    if (frame.type === "view") {
+      this.#version = frame.version;
+      setClock(frame.now);
+      if (!this.#online) this.#resume();
+    }
+    this.#expect(this.#online && this.#unanswered.size ? LONGEST_WAIT_FOR_ANSWER : LONGEST_SILENCE);
+    if (frame.type === "refused") {
+      this.#refused = true;
+      this.#close();
+    }
+    this.onFrame(frame, answered);
+  }
+
+  #resume() {
+    this.#online = true;
+    this.#failures = 0;
+    this.tellPresence();
+    for (const frame of this.#unanswered.values()) this.#send(frame);
+    this.onState(true);
+  }
+}

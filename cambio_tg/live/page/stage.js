@@ -1,0 +1,192 @@
+/** Which screen is up. One that is done is thrown away whole, and every card on it with it. */
+
+/** @import {GameEvent, Move, View} from "./protocol.js" */
+
+import { now } from "./clock.js";
+import { Controls } from "./controls.js";
+import { CountScreen } from "./count.js";
+import { cue } from "./cues.js";
+import { byId, lively, write } from "./dom.js";
+import { Lobby, Notice } from "./lobby.js";
+import { mayNow, racing } from "./offers.js";
+import { emptied, Sights } from "./sights.js";
+import { Table } from "./table.js";
+import { slotMark, t } from "./words.js";
+
+/** How long the table stays after the move that ended the deal. */
+const LAST_MOVE = 1300;
+
+/** @param {View} view */
+function screenName({ stage, match, number }) {
+  return `${stage === "over" ? "count" : stage} ${match} ${number}`;
+}
+
+export class Stage {
+  /** @type {View | null} */
+  view = null;
+  controls = new Controls();
+  /** @type {Table | Lobby | CountScreen | Notice} */
+  #screen = new Notice();
+  #sights = new Sights();
+  /** The count, while the deal's last move is still being shown. @type {View | null} */
+  #next = null;
+  #redraw = 0;
+  #mayDraw = false;
+  /** The latest race, and when its card was first painted. @type {{race: string, at: number} | null} */
+  #shown = null;
+
+  /** @param {() => Move[]} unanswered */
+  constructor(unanswered) {
+    this.unanswered = unanswered;
+    this.#mount(this.#screen);
+    new ResizeObserver(() => this.draw()).observe(byId("screen"));
+  }
+
+  /** Milliseconds since the frame that showed the top discard. */
+  get reaction() {
+    return Math.max(0, Math.round(performance.now() - (this.#shown?.at ?? 0)));
+  }
+
+  /**
+   * @param {View} view
+   * @param {GameEvent[]} events
+   */
+  show(view, events) {
+    const before = this.view;
+    if (this.#next && view.count) {
+      this.#next = view;
+    } else if (
+      before?.deal &&
+      view.count &&
+      before.number === view.number &&
+      events.some(movesCards) &&
+      lively()
+    ) {
+      this.#present(afterLastMove(before, view, events), events);
+      this.#next = view;
+      setTimeout(() => this.#next && this.#present(this.#next, []), LAST_MOVE);
+    } else {
+      this.#present(view, events);
+    }
+  }
+
+  /** @param {string} sentence */
+  refuse(sentence) {
+    this.view = this.#next = null;
+    this.#sights.clear();
+    this.#mount(new Notice(sentence));
+    this.draw();
+  }
+
+  draw() {
+    clearTimeout(this.#redraw);
+    const { view } = this;
+    const sights = this.#sights.current;
+    byId("more").hidden = byId("sound").hidden = !view;
+    write(byId("heading"), view ? heading(view) : "");
+    if (!view) return this.controls.draw(null);
+    view.looks = view.looks?.filter((look) => look.until > now());
+    const scene = { view, sights, unanswered: this.unanswered() };
+    this.controls.draw(scene);
+    this.#screen.draw(scene);
+
+    if (mayNow(view, "draw") && !this.#mayDraw) cue("turn");
+    this.#mayDraw = mayNow(view, "draw");
+    const changes = [view.deal?.draw_at ?? 0, ...sights.map((sight) => sight.until)].filter(
+      (at) => at > now(),
+    );
+    if (changes.length) this.#redraw = setTimeout(() => this.draw(), Math.min(...changes) - now() + 1);
+  }
+
+  /**
+   * @param {View} view
+   * @param {GameEvent[]} events
+   */
+  #present(view, events) {
+    const before = this.view;
+    const anew = !before || screenName(before) !== screenName(view);
+    this.view = view;
+    this.#next = null;
+    if (anew) {
+      this.#sights.clear();
+      this.#mount(screenFor(view, Boolean(before?.deal)));
+    }
+    this.#sights.update(view.looks ?? [], anew ? [] : events);
+    this.draw();
+    const table = this.#screen;
+    if (!(table instanceof Table)) return;
+    if (!anew) table.play(view, events, before.deal?.top);
+    else if (before && view.deal?.phase === "opening") table.dealOut(view);
+
+    const race = view.deal?.race ?? "";
+    if (!view.deal?.top || race === this.#shown?.race) return;
+    const shown = { race, at: performance.now() };
+    this.#shown = shown;
+    requestAnimationFrame(() => {
+      shown.at = performance.now();
+    });
+    if (!racing(view)) return;
+    cue("race");
+    table.flights.ripple();
+  }
+
+  /** @param {Table | Lobby | CountScreen | Notice} screen */
+  #mount(screen) {
+    this.#screen = screen;
+    this.#shown = null;
+    this.controls.question = null;
+    byId("screen").replaceChildren(screen.node);
+  }
+}
+
+/**
+ * @param {View} view
+ * @param {boolean} afterDeal
+ */
+function screenFor(view, afterDeal) {
+  if (view.stage === "lobby") return new Lobby();
+  if (view.stage === "deal") return new Table();
+  return view.count ? new CountScreen(afterDeal) : new Notice();
+}
+
+/** @param {View} view */
+function heading({ stage, title, number, deals, lesson }) {
+  if (lesson) return t("lesson");
+  return ["deal", "count", "over"].includes(stage) ? t("deal_of", { number, deals }) : (title ?? "");
+}
+
+/** @param {GameEvent} event */
+function movesCards(event) {
+  return emptied(event).length > 0 || event.kind === "discarded";
+}
+
+/**
+ * The table as the deal's last events left it. The server sends no such view, since it goes straight to the
+ * count.
+ * @type {(before: View, count: View, events: GameEvent[]) => View}
+ */
+function afterLastMove(before, count, events) {
+  const view = structuredClone({ ...before, may: [], looks: [], wait: null, verdict: count.verdict });
+  if (!view.deal) return view;
+  /** @type {Map<string, boolean>} */
+  const holds = new Map();
+  for (const event of events) {
+    if (event.kind === "slapped") holds.set(slotMark(event.place), false);
+    if (event.kind === "gave")
+      holds.set(slotMark([event.seat, event.slot]), false).set(slotMark(event.to), true);
+    if (event.kind === "slapped" || event.kind === "discarded") view.deal.top = event.card;
+  }
+  for (const seat of view.seats) {
+    seat.slots = seat.slots?.map((held, slot) => holds.get(slotMark([seat.badge, slot])) ?? held);
+  }
+  Object.assign(view.deal, {
+    phase: "last",
+    turn: null,
+    giver: null,
+    gap: null,
+    drawn: null,
+    steps: [],
+    open: false,
+  });
+  return view;
+}

@@ -1,0 +1,78 @@
+/** The texts that the server sent, and the signs for seats and slots. */
+
+/** @import {Place, View} from "./protocol.js" */
+
+const BADGES = [..."🦊🐼🐸🐙🦁🐧🦉🐝🐨🐬🦄🐯🐰🐮🐷🐵"];
+
+/** Only this text can be needed before the server has sent any. @type {Record<string, string>} */
+let texts = { connecting: "Connecting…" };
+
+/**
+ * @param {string} language
+ * @param {Record<string, string>} translated
+ */
+export function learn(language, translated) {
+  document.documentElement.lang = language;
+  texts = translated;
+}
+
+/**
+ * @param {string} key
+ * @param {Record<string, string | number>} gaps
+ */
+export function t(key, gaps = {}) {
+  return (texts[key] ?? "").replace(/\{(\w+)\}/g, (_, name) => String(gaps[name]));
+}
+
+/** @param {number} badge */
+export function emoji(badge) {
+  return BADGES[badge];
+}
+
+/** @param {Place} place */
+export function slotMark([badge, slot]) {
+  return `${emoji(badge)}${slot + 1}`;
+}
+
+/**
+ * @param {View} view
+ * @param {number | null | undefined} badge
+ */
+export function seatOf(view, badge) {
+  return view.seats.find((seat) => seat.badge === badge);
+}
+
+/**
+ * @param {View} view
+ * @param {number} badge
+ */
+export function nameOf(view, badge) {
+  return seatOf(view, badge)?.name || t("someone");
+}
+
+/**
+ * A seat's emoji and name, for a sentence. The name is isolated, or one that is written from the right would
+ * turn the sentence round.
+ * @param {View} view
+ * @param {number} badge
+ */
+export function who(view, badge) {
+  return `${emoji(badge)}\u00a0\u2068${nameOf(view, badge)}\u2069`;
+}
+
+/** @param {number} number */
+export function signed(number) {
+  return String(number).replace("-", "−");
+}
+
+/** @param {number} number */
+export function plus(number) {
+  return number < 0 ? signed(number) : `+${number}`;
+}
+
+/** @param {number} ms */
+export function seconds(ms) {
+  const digits = ms < 10 ? 3 : 2;
+  const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
+  return t("seconds", { n: (ms / 1000).toLocaleString(document.documentElement.lang, options) });
+}

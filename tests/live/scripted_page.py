@@ -1,0 +1,113 @@
+"""The live table's page in Chromium, with a socket that says what the test tells it to.
+
+The page is served behind a path prefix, and its clock only moves when the test moves it.
+"""
+
+import asyncio
+import json
+import mimetypes
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+import cambio_tg.live
+from cambio_tg.game import ITALIAN
+from cambio_tg.live.texts import page_texts
+from cambio_tg.words import words
+
+PAGE = Path(cambio_tg.live.__file__).with_name("page")
+ADDRESS = "http://localhost/behind/a/prefix/app"
+LAUNCH = "user=%7B%22id%22%3A1%7D&start_param=table&hash=signed"
+SMALL, LARGE = {"width": 320, "height": 568}, {"width": 390, "height": 844}
+RULES = {"court_points": 11, "powers": dict(ITALIAN.powers), "slap_match": "points"}
+
+
+def seats(players=2, cards=4, name="Anna"):
+    return [{"badge": badge, "name": name, "total": 100, "slots": [True] * cards} for badge in range(players)]
+
+
+def view(**changes):
+    table = {"match": "m", "stage": "deal", "me": 0, "number": 2, "deals": 3, "rules": RULES}
+    return table | {"seats": seats(), "may": []} | changes
+
+
+def deal(**changes):
+    return {"phase": "draw", "turn": 1, "stock": 30, "pile": 2, "top": "7c", "race": "r1"} | changes
+
+
+class ScriptedPage:
+    def __init__(self, page):
+        self.page = page
+        self.now = 1_000_000
+        self.version = 0
+        self._sent = asyncio.Queue()
+        self._socket = None
+
+    @classmethod
+    async def open(cls, browser, motion="reduce"):
+        self = cls(await browser.new_page(viewport=LARGE, reduced_motion=motion))
+        await self.page.route("**/*", self._serve)
+        await self.page.route_web_socket(ADDRESS.replace("http", "ws") + "/socket", self._accept)
+        await self.page.clock.install(time=0)
+        await self.page.clock.pause_at(60)
+        await self.page.goto(f"{ADDRESS}#{urlencode({'tgWebAppData': LAUNCH, 'tgWebAppVersion': '8.0'})}")
+        self.hello = await self.sent("hello")
+        await self.speak("en")
+        return self
+
+    async def _serve(self, route):
+        path = urlsplit(route.request.url)._replace(fragment="").geturl()
+        assert path.startswith(ADDRESS)
+        file = PAGE / (path.removeprefix(ADDRESS).removeprefix("/") or "index.html")
+        headers = {"content-security-policy": "default-src 'self'"}
+        await route.fulfill(path=file, content_type=mimetypes.guess_type(file)[0], headers=headers)
+
+    def _accept(self, socket):
+        self._socket = socket
+        socket.on_message(lambda text: self._sent.put_nowait(json.loads(text)))
+
+    async def sent(self, kind):
+        """The next frame of that kind from the page."""
+        async with asyncio.timeout(20):
+            while (frame := await self._sent.get())["type"] != kind:
+                pass
+        return frame
+
+    async def tell(self, frame=None):
+        """Send a frame, and once the page has dealt with it return the moves that it made since the last."""
+        if frame:
+            self._socket.send(json.dumps(frame))
+        self._socket.send(json.dumps({"type": "ping", "n": 1}))
+        moves = []
+        async with asyncio.timeout(20):
+            while (sent := await self._sent.get())["type"] != "pong":
+                moves += [sent] if sent["type"] == "move" else []
+        return moves
+
+    async def speak(self, language):
+        await self.tell({"type": "texts", "language": language, "texts": page_texts(words(language))})
+
+    async def show(self, view, *events):
+        self.version += 1
+        frame = {"type": "view", "version": self.version, "now": self.now, "view": view, "events": events}
+        return await self.tell(frame)
+
+    async def wait(self, ms):
+        self.now += ms
+        await self.page.clock.run_for(ms)
+
+    async def drop(self):
+        await self._socket.close(code=1012)
+
+    async def reconnect(self):
+        """Drop the socket, and return the page's next hello."""
+        await self.drop()
+        await self.wait(1_000)
+        return await self.sent("hello")
+
+    def refuse(self, sentence):
+        self._socket.send(json.dumps({"type": "refused", "text": sentence}))
+
+    async def face_up(self):
+        return await self.page.evaluate(
+            "[...document.querySelectorAll('[data-card]')].map((card) => card.dataset.card).sort()"
+        )

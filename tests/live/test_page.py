@@ -1,0 +1,158 @@
+"""What the live table's page shows, forgets and sends."""
+
+import gzip
+import json
+import re
+
+from playwright.async_api import expect
+
+from cambio_tg.live.texts import page_texts
+from cambio_tg.words import words
+from tests.live.scripted_page import LAUNCH, PAGE, ScriptedPage, deal, seats, view
+from tests.sandbox.browser import browser  # noqa: F401
+
+# ruff: noqa: F811
+
+
+async def remembered(page, cards):
+    """Which of the cards an object or an array in the page's memory still holds."""
+    session = await page.context.new_cdp_session(page)
+    chunks = []
+    session.on("HeapProfiler.addHeapSnapshotChunk", lambda event: chunks.append(event["chunk"]))
+    await session.send("HeapProfiler.collectGarbage")
+    await session.send("HeapProfiler.takeHeapSnapshot")
+    await session.detach()
+    heap = json.loads("".join(chunks))
+    meta, nodes, edges = heap["snapshot"]["meta"], heap["nodes"], heap["edges"]
+    held = (
+        heap["strings"][nodes[edges[at + 2] + 1]]
+        for at in range(0, len(edges), 3)
+        if meta["edge_types"][0][edges[at]] in ("property", "element", "context")
+    )
+    return set(held) & set(cards)
+
+
+async def test_the_page_keeps_no_card_that_its_player_may_no_longer_see(browser):
+    table = await ScriptedPage.open(browser, motion="no-preference")
+    marks = {"Qh": "Q♥️", "9d": "9♦️", "Js": "J♠️", "Kc": "K♣️"}
+
+    async def holds_only(*cards):
+        html = await table.page.content()
+        assert {card for card, mark in marks.items() if mark in html} == set(cards)
+        assert await table.face_up() == sorted(["7♣️", *(marks[card] for card in cards)])
+        assert await table.page.locator(".face:not(:empty)").count() == len(cards) + 1
+        assert await remembered(table.page, marks) == set(cards)
+
+    look = {"place": [0, 0], "card": "Qh", "until": table.now + 9_000}
+    holding = deal(phase="hold", turn=0, drawn="9d")
+    await table.show(view(deal=holding, looks=[look, look | {"place": [0, 1], "card": "Kc"}], may=["swap"]))
+    await table.page.click('[data-slot="🦊2"]')
+    await holds_only("Qh", "Kc", "9d")
+
+    # The drawn card goes into a slot that was being looked at, and someone slaps wrongly.
+    miss = {"kind": "missed", "seat": 1, "place": [1, 2], "card": "Js"}
+    [swap] = await table.show(
+        view(deal=deal(), looks=[look]), {"kind": "swapped", "seat": 0, "slot": 1}, miss
+    )
+    await table.tell({"type": "answer", "id": swap["id"], "ok": True, "text": ""})
+    await holds_only("Qh", "Js")
+
+    # Both end by themselves, with no word from the server.
+    await table.drop()
+    await table.wait(9_100)
+    await holds_only()
+
+
+async def test_a_wrong_slaps_card_turns_down_when_it_moves_and_a_count_goes_with_its_screen(browser):
+    table = await ScriptedPage.open(browser)
+    await table.show(view(deal=deal()))
+    await table.show(view(deal=deal()), {"kind": "missed", "seat": 1, "place": [1, 2], "card": "Js"})
+    assert await table.face_up() == ["7♣️", "J♠️"]
+    await table.show(view(deal=deal()), {"kind": "exchanged", "seat": 1, "one": [0, 0], "other": [1, 2]})
+    assert await table.face_up() == ["7♣️"]
+
+    hands = [{"badge": 0, "cards": ["Joker"], "score": 0}, {"badge": 1, "cards": ["10h"], "score": 10}]
+    await table.show(view(stage="count", count={"hands": hands, "standings": []}))
+    assert await table.face_up() == ["10♥️", "Joker"]
+    await table.show(view(number=3, deal=deal(top=None, covered=True)))
+    assert await table.face_up() == []
+    assert await table.page.locator("[data-pile]").count() == 0
+
+    await table.show(view(number=3, deal=deal(phase="hold", turn=0, drawn="9d")))
+    table.refuse("You are not in this group.")
+    await expect(table.page.locator("body")).to_have_text(
+        re.compile(r"^\s*CAMBIOYou are not in this group.\s*$")
+    )
+    assert await table.face_up() == []
+
+
+async def test_a_name_stays_text_on_every_screen(browser):
+    table = await ScriptedPage.open(browser)
+    name = "<u>{slot}$&</u>"
+    named = {"seats": seats(name=name), "title": name}
+    hands = [{"badge": badge, "cards": ["As"], "score": 1} for badge in (0, 1)]
+    count = {"hands": hands, "standings": [{"badge": 1, "total": 1, "won": True}], "notes": [name]}
+    looked = {"kind": "looked", "seat": 1, "place": [0, 0]}
+    for screen, places in [
+        (view(**named, stage="lobby"), 3),
+        (view(**named, deal=deal()), 3),
+        (view(**named, deal=deal()), 4),
+        (view(**named, stage="over", count=count), 4),
+        (view(**named, stage="stopped"), 3),
+    ]:
+        await table.show(screen, looked)
+        assert (await table.page.text_content("body")).count(name) == places
+        assert await table.page.locator("u").count() == 0
+
+
+async def test_a_slap_carries_its_reaction_and_is_sent_again_until_it_is_answered(browser):
+    table = await ScriptedPage.open(browser)
+    assert table.hello == {"type": "hello", "launch": LAUNCH, "start": "table", "since": None}
+    await table.show(view(deal=deal(top=None, covered=True, open=True)))
+    await table.wait(900)
+    racing = view(deal=deal(open=True), may=["slap"])
+    await table.show(racing)
+    await table.wait(700)
+    await table.page.dblclick('[data-slot="🐼3"]')
+    [slap] = await table.tell()
+    # Counted from the first frame with the card face up, and not from when it was put down.
+    assert 680 <= slap["reaction"] <= 700
+    assert slap.items() >= {"act": "slap", "place": [1, 2], "match": "m", "deal": 2, "race": "r1"}.items()
+
+    assert (await table.reconnect())["since"] == 2
+    assert await table.show(racing) == [slap]
+    await table.tell({"type": "answer", "id": slap["id"], "ok": True, "text": "🐢 Too slow."})
+    await expect(table.page.get_by_role("alert")).to_have_text("🐢 Too slow.")
+    await table.reconnect()
+    assert await table.show(racing) == []
+
+
+async def test_a_draw_waits_for_the_slaps_a_call_asks_first_and_a_verdict_ends_with_its_race(browser):
+    table = await ScriptedPage.open(browser)
+    page, verdict = table.page, {"race": "r1", "winner": 1, "times": [[1, 400], [0, 520]]}
+    await table.show(
+        view(deal=deal(turn=0, draw_at=table.now + 2_000), may=["draw", "call"], verdict=verdict)
+    )
+    await expect(page.locator('[data-winner="🐼"]')).to_contain_text("+0.12 s")
+    await page.keyboard.press("d")
+    await page.dblclick('[data-action="call"]')
+    assert await table.tell() == []
+    await page.click('[data-action="call"]')
+    await table.wait(2_010)
+    await page.keyboard.press("d")
+    assert [move["act"] for move in await table.tell()] == ["call", "draw"]
+    await table.show(view(deal=deal(race="r2", open=True), verdict=verdict))
+    assert await page.locator("[data-winner]").count() == 0
+
+
+def test_the_page_with_all_that_it_loads_is_under_80_kb_compressed():
+    texts = json.dumps(page_texts(words("ru")), ensure_ascii=False).encode()
+    assert sum(len(gzip.compress(file.read_bytes())) for file in PAGE.iterdir()) + len(texts) < 80_000
+
+
+def test_every_text_that_a_script_names_exists():
+    scripts = "".join(file.read_text(encoding="utf-8") for file in PAGE.glob("*.js"))
+    calls = re.findall(r"\bt\(([^(),`]*)[,)]", scripts)
+    named = {key for call in calls for key in re.findall(r'(?<!== )"(\w+)"', call)}
+    assert len(named) > 60
+    assert named - page_texts(words("en")).keys() == set()

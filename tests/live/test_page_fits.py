@@ -1,0 +1,113 @@
+"""Every screen of the live table on a small phone and a large one."""
+
+import pytest
+
+from cambio_tg.words import LANGUAGES
+from tests.live.scripted_page import LARGE, RULES, SMALL, ScriptedPage, deal, seats, view
+from tests.sandbox.browser import browser  # noqa: F401
+
+# ruff: noqa: F811
+
+LONGEST_NAME = "W" * 20
+TWELVE = ["As", "2h", "3d", "4c", "5s", "6h", "7d", "10c", "Jh", "Qs", "Kd", "Joker"]
+# What is off the screen, needs scrolling, is cut off, or cannot be tapped because something else lies on it.
+FAULTS = """() => {
+  const faults = [];
+  const all = (selector) => [...document.querySelectorAll(selector)].filter((node) => node.checkVisibility());
+  const blame = (fault, node) => faults.push(`${fault}: ${node.className} ${node.textContent}`);
+  for (const node of all("button, .holder, .avatar, .result, .player, .verdict span, #prompt")) {
+    const { left, top, right, bottom } = node.getBoundingClientRect();
+    const room = (node.closest("main") ?? document.body).getBoundingClientRect();
+    if (left < 0 || right > innerWidth || top < room.top - 1 || bottom > room.bottom + 1) blame("off", node);
+  }
+  for (const node of all("html, .lobby, .count, .results, .notice, .headline, .story, #prompt, .action")) {
+    const beyond = Math.max(node.scrollHeight - node.clientHeight, node.scrollWidth - node.clientWidth);
+    if (beyond > 1) blame("cut", node);
+  }
+  for (const node of all("button, .counted")) {
+    const { x, y, width, height } = node.getBoundingClientRect();
+    const hit = (part) => node.contains(document.elementFromPoint(x + width * part, y + height * part));
+    if (!hit(0.2) || !hit(0.8)) blame("covered", node);
+    if (width < 12 || height < 14) blame("tiny", node);
+  }
+  return faults;
+}"""
+BOXES = """() => Object.fromEntries([...document.querySelectorAll("[data-slot]")].map(
+  (slot) => [slot.dataset.slot, slot.getBoundingClientRect().toJSON()]))"""
+
+
+def screens(players, now):
+    full = seats(players, 12, LONGEST_NAME)
+    computers = [full[0], *(seat | {"level": "medium"} for seat in full[1:])]
+    table = {"seats": full, "wait": {"why": "turn", "since": now, "until": now + 600_000}}
+    looks = [{"place": [0, slot], "card": "10h", "until": now + 15_000} for slot in (0, 1)]
+    verdict = {"race": "r1", "winner": 1, "times": [[1, 1640], [0, 1760], [2, 1900]][:players]}
+    count = {
+        "hands": [{"badge": n, "cards": TWELVE, "added": 10, "score": 69} for n in range(players)],
+        "standings": [
+            {"badge": n, "total": 169, "won": n < 2, "rating": 1200, "change": -120} for n in range(players)
+        ],
+        "caller": 1,
+        "notes": [f"⚡ Most races won: 🐼 {LONGEST_NAME} (4)"] * 3,
+    }
+    lesson = {"text": "A 9 that you have just drawn has a power: a look at another player's card. " * 2}
+    return {
+        "lobby": view(
+            stage="lobby",
+            seats=computers,
+            may=["leave", "deal", "add_computer", "set_level", "remove_computer"],
+            rules=RULES | {"notes": ["Rules: international", "Deals: 10", "Time to slap: 12 s"]},
+            invite="https://t.me/bot",
+        ),
+        "holding": view(
+            **table,
+            deal=deal(phase="hold", turn=0, drawn="9h"),
+            may=["swap", "use", "discard", "call", "put_down"],
+            looks=looks,
+            verdict=verdict,
+        ),
+        "race": view(**table, deal=deal(turn=0, open=True), may=["slap", "pass", "draw", "take", "call"]),
+        "gift": view(**table, deal=deal(giver=0, gap=[1, 0]), may=["give"], verdict=verdict),
+        "watching": view(**table, deal=deal(), me=None, may=["join"]),
+        "count": view(**table, stage="count", count=count, may=["deal"]),
+        "over": view(seats=full, stage="over", count=count, may=["rematch"], invite="https://t.me/bot"),
+        "closed": view(seats=full, stage="deserted", may=["new_table"]),
+        "lesson": view(deal=deal(), lesson=lesson, may=["use"]),
+    }
+
+
+@pytest.mark.parametrize(
+    ("size", "tables"),
+    [
+        (SMALL, [(2, "hu"), (6, "ru"), *((10, language) for language in LANGUAGES)]),
+        (LARGE, [(2, "ru"), (6, "hu"), (10, "es")]),
+    ],
+    ids=["320x568", "390x844"],
+)
+async def test_every_screen_fits_with_up_to_ten_players_and_twelve_cards_in_a_hand(browser, size, tables):
+    table = await ScriptedPage.open(browser)
+    await table.page.set_viewport_size(size)
+    swap = {"kind": "exchanged", "seat": 1, "one": [0, 11], "other": [1, 11]}
+    faults = {}
+    for players, language in tables:
+        await table.speak(language)
+        for name, screen in screens(players, table.now).items():
+            await table.show(screen, swap)
+            if found := await table.page.evaluate(FAULTS):
+                faults[name, players, language] = found[:3]
+    assert faults == {}
+
+
+async def test_no_slot_shifts_when_cards_go_or_two_penalty_cards_come(browser):
+    table = await ScriptedPage.open(browser)
+    for size in (SMALL, LARGE):
+        await table.page.set_viewport_size(size)
+        for players in (2, 3, 4, 6, 10):
+            await table.show(view(match=str(players), seats=seats(players), deal=deal(), may=["draw"]))
+            before = await table.page.evaluate(BOXES)
+            later = [seat | {"slots": [False, *[True] * 5]} for seat in seats(players)]
+            await table.show(view(match=str(players), seats=later, deal=deal(phase="hold")))
+            after = await table.page.evaluate(BOXES)
+            stayed = before.keys() & after.keys()
+            assert len(stayed) == 3 * players
+            assert {slot: after[slot] for slot in stayed} == {slot: before[slot] for slot in stayed}
