@@ -5,7 +5,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command 'make pins' pyproject.toml
 
-.PHONY: run test lint bench chaos pins
+.PHONY: run test lint lint-js bench chaos pins
 
 # The bot if BOT_TOKEN is set, else the playground.
 run: .venv/installed
@@ -19,6 +19,11 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The only target that needs Node.js and npm.
+lint-js: node_modules/installed
+	node_modules/.bin/biome ci --error-on-warnings
+	node_modules/.bin/tsc
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.load $(ARGS)
@@ -46,4 +51,9 @@ pins:
 .venv/installed-dev: .venv/installed requirements-dev.txt
 	@echo 'Installing the development tools into .venv ...'
 	@$(INSTALL) -r requirements-dev.txt
+	@touch $@
+
+node_modules/installed: package.json
+	@echo 'Installing Biome and tsc into node_modules ...'
+	@npm install --silent --no-package-lock --no-audit --no-fund
 	@touch $@
