@@ -3,6 +3,7 @@ services:
     name: cambio
     runtime: python
     plan: starter # a free service sleeps, and its clocks stop
+    region: frankfurt # the nearest to Telegram, in Amsterdam. It cannot be changed later
     buildCommand: pip install -r requirements.txt
     startCommand: cambio-tg serve
     healthCheckPath: /healthz
@@ -20,5 +21,6 @@ services:
   - type: keyvalue
     name: cambio-store
     plan: starter # the free plan does not persist
+    region: frankfurt
     maxmemoryPolicy: noeviction
     ipAllowList: [] # reachable only from inside Render

@@ -10,9 +10,10 @@ from contextlib import AsyncExitStack
 from importlib.metadata import version
 
 from cambio_tg.problem import Problem
-from cambio_tg.server.environment import read_variables
+from cambio_tg.server.environment import names_in_file, read_variables
 from cambio_tg.server.lifetime import run_until_stopped
 from cambio_tg.server.logs import start_logging
+from cambio_tg.server.misspelt import check_names
 from cambio_tg.server.settings import LOOPBACK, read_port, read_settings
 
 
@@ -60,8 +61,10 @@ def _parser() -> ArgumentParser:
 
 def _run(arguments: Namespace, variables: dict[str, str]) -> None:
     command = arguments.command or ("serve" if "BOT_TOKEN" in variables else "playground")
+    start_logging([], logging.WARNING)
+    if arguments.command != "playground":
+        check_names(variables, names_in_file())
     if command == "playground":
-        start_logging([], logging.WARNING)
         run_until_stopped(_playground(read_port(variables), browser=not arguments.no_browser))
         return
     settings = read_settings(variables)

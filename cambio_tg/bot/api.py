@@ -6,10 +6,14 @@ the rest of a tap.
 
 import asyncio
 import logging
+import ssl
 import warnings
 from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
+import certifi
 import msgspec
 from telegram import Bot
 from telegram.error import NetworkError, TelegramError, TimedOut
@@ -25,6 +29,29 @@ _CONNECTIONS = 256
 warnings.filterwarnings("ignore", message=r"Please use 'Bot\.\w+' instead")
 # At debug level the library logs every call's URL and text: the token, and hidden cards.
 logging.getLogger("telegram").setLevel(logging.WARNING)
+
+
+def proxy_for(url: str) -> str | None:
+    """From the usual variables. aiohttp's `trust_env` would read them in a thread at every call."""
+    parts = urlsplit(url)
+    proxy = getproxies().get(parts.scheme)
+    if not proxy or parts.hostname in ("localhost", "127.0.0.1", "::1") or proxy_bypass(parts.netloc):
+        return None
+    proxy = proxy if "://" in proxy else f"http://{proxy}"
+    return proxy if proxy.lower().startswith("http") else None  # aiohttp speaks no SOCKS
+
+
+def open_session(url: str) -> aiohttp.ClientSession:
+    """For requests to this address. It trusts the system's certificates, and certifi's: some have none."""
+    trust = ssl.create_default_context() if url.startswith("https:") else None
+    if trust:
+        trust.load_verify_locations(certifi.where())
+    return aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=_CONNECTIONS, ssl=trust or True),
+        cookie_jar=aiohttp.DummyCookieJar(),
+        timeout=aiohttp.ClientTimeout(),
+        proxy=proxy_for(url),
+    )
 
 
 class Transport(BaseRequest):
@@ -62,16 +89,12 @@ class Transport(BaseRequest):
                 return await self.exchange(url, body)
         except TimeoutError:
             raise TimedOut from None
-        except (aiohttp.ClientError, OSError) as error:
+        except (aiohttp.ClientError, OSError, ValueError) as error:
             raise NetworkError(type(error).__name__) from None
 
     async def exchange(self, url: str, body: bytes) -> tuple[int, bytes]:
         if self._session is None:
-            self._session = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(limit=_CONNECTIONS),
-                cookie_jar=aiohttp.DummyCookieJar(),
-                timeout=aiohttp.ClientTimeout(),
-            )
+            self._session = open_session(url)
         async with self._session.post(url, data=body, headers=JSON, allow_redirects=False) as response:
             payload = await response.read()
         # A proxy's error page can quote the URL, and the library would log it.

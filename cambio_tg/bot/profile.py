@@ -5,13 +5,7 @@ from hashlib import sha256
 from cambio_tg.chat.screens import about
 from cambio_tg.words import DEFAULT_LANGUAGE, LANGUAGES, LOCALES, words
 
-from .api import Api
 from .methods import Call
-
-
-async def publish_profile(api: Api) -> None:
-    for call in _calls():
-        await api.call(*call)
 
 
 def profile_digest() -> str:
@@ -20,7 +14,7 @@ def profile_digest() -> str:
     return sha256(english + b"".join(path.read_bytes() for path in sorted(LOCALES.glob("*.po")))).hexdigest()
 
 
-def _calls() -> list[Call]:
+def profile_calls() -> list[Call]:
     calls = []
     for language in LANGUAGES:
         w = words(language)

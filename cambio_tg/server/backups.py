@@ -12,7 +12,7 @@ from cambio_tg.store.store import Unavailable
 from .settings import Settings
 from .stores import describe_store, open_store
 
-# A restore is one transaction, whose reply comes only when all of it has been sent.
+# A restore is one transaction, whose reply comes only when all of it has been written.
 _PATIENCE = 60.0
 
 
@@ -21,12 +21,16 @@ def back_up(settings: Settings, file: str, *, overwrite: bool) -> str:
     try:
         if file != "-" and path.exists() and not (overwrite and path.is_file()):
             raise Problem(f"{file} exists. Name a new file, or add --overwrite to replace a file.")
+        replaces = file != "-" and path.exists() and path.stat().st_size > 0
+        old = _outline(path, settings) if replaces else None
         saved = asyncio.run(_dump(settings))
+        if replaces:
+            _refuse_to_shrink(path, old, saved)
         if file == "-":
-            sys.stdout.buffer.write(backup.encode(saved))
+            sys.stdout.buffer.writelines(backup.parts(saved))
             sys.stdout.buffer.flush()
         else:
-            backup.write_file(path, backup.encode(saved))
+            backup.write_file(path, backup.parts(saved))
     except OSError as error:
         raise Problem(f"{file} cannot be written: {error.strerror}. Choose another place.") from None
     return f"Saved {saved.summary()}. Store: {describe_store(settings)}"
@@ -40,6 +44,28 @@ def restore(settings: Settings, file: str, *, overwrite: bool) -> str:
     saved = backup.decode(content, "The input" if file == "-" else file, settings.bot_id)
     asyncio.run(_restore(settings, saved, overwrite))
     return f"Restored {saved.summary()}. Store: {describe_store(settings)}"
+
+
+def _outline(path: Path, settings: Settings) -> Backup | None:
+    """The file's backup, if it is one, with its counts alone: two whole ones might not fit in memory."""
+    try:
+        old = backup.decode(path.read_bytes(), str(path), settings.bot_id)
+    except Problem:
+        return None
+    old.entries.raw.clear()
+    return old
+
+
+def _refuse_to_shrink(path: Path, old: Backup | None, new: Backup) -> None:
+    """A store that was wiped has a few new records by the time of the nightly backup."""
+    cure = "If the store was wiped, restore that file. If not, name a new file."
+    if old is None and not new.records:
+        raise Problem(f"The store is empty, so {path} was not replaced. {cure}")
+    if old and (2 * new.lasting < old.lasting or (old.records and not new.records)):
+        raise Problem(
+            f"The store holds only {new.summary()}, and {path} holds {old.summary()}, "
+            f"so it was not replaced. {cure}"
+        )
 
 
 async def _dump(settings: Settings) -> Backup:

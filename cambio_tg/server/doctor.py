@@ -1,5 +1,6 @@
 """`cambio-tg doctor`: looks at everything that the bot depends on, changes nothing, and names each cure."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -11,17 +12,22 @@ from redis.asyncio import Redis
 from redis.exceptions import RedisError, ResponseError
 from telegram.error import TelegramError
 
+from cambio_tg.bot.api import open_session
 from cambio_tg.problem import Problem
 from cambio_tg.store import embedded
 from cambio_tg.store.connect import connect, reach
+from cambio_tg.store.store import Store
 
-from .registration import calling, explain, webhook_in_the_way
-from .settings import Settings
+from .health import try_commit
+from .registration import calling, explain, host_of, one_line, webhook_in_the_way
+from .settings import LIVE_PATH, Settings
 from .stores import describe_store
+from .watch import Webhook
 
 _SLOW_REDIS = 0.010
 _NEARLY_FULL = 0.8
 _RECENT_ERROR = 600
+_WRONG_PATH = "A proxy must pass the path on as it is, or without PUBLIC_URL's part of it, and add nothing."
 
 
 class Finding(NamedTuple):
@@ -33,7 +39,7 @@ class Finding(NamedTuple):
 async def doctor(settings: Settings) -> bool:
     """Prints a line for each finding, and says whether nothing failed."""
     healthy = True
-    for check in (_platform, _telegram, _store, _public_url):
+    for check in (_platform, _telegram, _redis if settings.redis else _embedded, _public_url):
         async for finding in check(settings):
             print(f"{finding.verdict:<5} {finding.subject:<12} {finding.text}", flush=True)
             healthy &= finding.verdict != "FAIL"
@@ -51,7 +57,7 @@ async def _telegram(settings: Settings) -> AsyncIterator[Finding]:
     try:
         async with calling(settings) as api:
             me = await api.call("getMe", {})
-            webhook = await api.call("getWebhookInfo", {})
+            webhook = Webhook.read(await api.call("getWebhookInfo", {}))
     except TelegramError as error:
         yield Finding("FAIL", "Token", str(explain(error, settings)))
         return
@@ -59,61 +65,102 @@ async def _telegram(settings: Settings) -> AsyncIterator[Finding]:
     if me.get("can_join_groups") is False:
         yield Finding("FAIL", "Groups", "The bot may not join groups. Send /setjoingroups to BotFather.")
     yield _webhook(settings, webhook)
-    if "last_error_date" in webhook:
-        yield _last_error(webhook)
-
-
-def _webhook(settings: Settings, webhook: dict[str, Any]) -> Finding:
-    url, waiting = webhook["url"], f"Updates waiting: {webhook['pending_update_count']}."
-    if url == settings.webhook_url:
-        return Finding(
-            "ok", "Webhook", f"{f'It is {url}' if url else 'None, as long polling needs'}. {waiting}"
+    if webhook.error_age is not None:
+        yield _last_error(webhook, webhook.error_age)
+    yield _mini_app(settings, me)
+    if me.get("supports_inline_queries"):
+        yield Finding("ok", "Inline mode", "It is on.")
+    else:
+        cure = "Send /setinline to BotFather, and restart the bot."
+        yield Finding(
+            "warn", "Inline mode", f"It is off, so the bot plays only in chats that it is in. {cure}"
         )
+
+
+def _mini_app(settings: Settings, me: dict[str, Any]) -> Finding:
+    if not settings.public_url:
+        return Finding("ok", "Mini App", "There is no live table without a public URL.")
+    url = settings.public_url + LIVE_PATH
+    if me.get("has_main_web_app"):
+        return Finding("ok", "Mini App", f"It is on. Its address in BotFather must be {url}.")
+    return Finding(
+        "warn",
+        "Mini App",
+        "It is off, so the way to the live table leads through the bot's DM. In BotFather choose /mybots, "
+        f"Bot Settings, Configure Mini App, give it {url}, and restart the bot.",
+    )
+
+
+def _webhook(settings: Settings, webhook: Webhook) -> Finding:
+    url = webhook.url
+    if url == settings.webhook_url:
+        found = f"It is {url}" if url else "None, as long polling needs"
+        return Finding("ok", "Webhook", f"{found}. Updates waiting: {webhook.waiting}.")
     if not settings.public_url:
         return Finding("FAIL", "Webhook", str(webhook_in_the_way(url)))
-    found = "Telegram delivers to another address" if url else "None is registered"
-    return Finding("FAIL", "Webhook", f"{found}. Start the bot, which registers {settings.webhook_url}.")
+    cure = f"the bot, which registers {settings.webhook_url}. Its log says if Telegram refuses that."
+    if url:
+        found = f"Telegram delivers to another address, at {host_of(url)}"
+        return Finding("FAIL", "Webhook", f"{found}. Stop the copy that runs there, and restart {cure}")
+    return Finding("FAIL", "Webhook", f"None is registered. Start {cure}")
 
 
-def _last_error(webhook: dict[str, Any]) -> Finding:
-    age, error = max(0, time.time() - webhook["last_error_date"]), webhook.get("last_error_message", "")
+def _last_error(webhook: Webhook, age: float) -> Finding:
+    error = one_line(webhook.error)
     text = f"{age / 60:.0f} min ago a delivery failed: {error}."
-    if age > _RECENT_ERROR and not webhook["pending_update_count"]:
+    if age > _RECENT_ERROR and not webhook.waiting:
         return Finding("ok", "Last error", f"{text} Nothing waits now.")
     if "403" in error:
-        cure = "Give every worker the same BOT_TOKEN and WEBHOOK_SECRET, and restart them."
+        cure = "Give every copy the same BOT_TOKEN and WEBHOOK_SECRET, and restart them."
     elif "503" in error:
         cure = "The bot was down, overloaded or without its Redis: see its log."
+    elif "404" in error:
+        cure = _WRONG_PATH
     else:
         cure = "Check that the bot runs, and that PUBLIC_URL leads to its PORT with a valid certificate."
-    return Finding("FAIL" if webhook["pending_update_count"] else "warn", "Last error", f"{text} {cure}")
+    return Finding("FAIL" if webhook.waiting else "warn", "Last error", f"{text} {cure}")
 
 
-async def _store(settings: Settings) -> AsyncIterator[Finding]:
+async def _embedded(settings: Settings) -> AsyncIterator[Finding]:
+    path = embedded.data_file(settings.bot_id)
     try:
-        if not settings.redis:
-            saved = embedded.read(embedded.data_file(settings.bot_id), settings.bot_id)
-            holds = saved.summary() if saved else "nothing yet"
-            yield Finding("ok", "Store", f"It is {describe_store(settings)}, and holds {holds}.")
-            return
+        saved = embedded.read(path, settings.bot_id)
+        embedded.try_writing(path, path.stat().st_size if saved else 0)
+    except Problem as problem:
+        yield Finding("FAIL", "Store", str(problem))
+        return
+    holds = saved.summary() if saved else "nothing yet"
+    yield Finding("ok", "Store", f"It is {describe_store(settings)}, and holds {holds}.")
+    if saved and (warning := embedded.too_large(saved)):
+        yield Finding("warn", "Size", warning)
+
+
+async def _redis(settings: Settings) -> AsyncIterator[Finding]:
+    assert settings.redis
+    try:
         async with connect(settings.redis) as redis:
             await reach(redis, settings.redis)
             yield Finding("ok", "Redis", f"It answers at {settings.redis.shown}.")
+            yield await _commit(Store(redis, settings.bot_id))
             yield await _latency(redis)
             facts = await _facts(redis)
     except Problem as problem:
-        yield Finding("FAIL", "Redis" if settings.redis else "Store", str(problem))
+        yield Finding("FAIL", "Redis", str(problem))
     except (RedisError, OSError) as error:
         yield Finding("FAIL", "Redis", f"It stopped answering ({type(error).__name__}). See its log.")
     else:
-        if facts.get("role") == "slave":
-            yield Finding(
-                "FAIL", "Role", "This is a replica, which takes no writes. Point REDIS_URL at its primary."
-            )
         yield _persistence(facts)
         yield _eviction(facts)
         if facts.get("maxmemory") and "used_memory" in facts:
             yield _memory(facts["used_memory"], facts["maxmemory"])
+
+
+async def _commit(store: Store) -> Finding:
+    try:
+        await try_commit(store)
+    except Problem as problem:
+        return Finding("FAIL", "Commit", str(problem))
+    return Finding("ok", "Commit", "A trial went through.")
 
 
 async def _latency(redis: Redis) -> Finding:
@@ -178,7 +225,8 @@ async def _public_url(settings: Settings) -> AsyncIterator[Finding]:
     )
     try:
         async with (
-            aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=10)) as session,
+            asyncio.timeout(10),
+            open_session(url) as session,
             session.get(url, allow_redirects=False) as response,  # Telegram follows none either
         ):
             status, body = response.status, await response.content.read(100)
@@ -192,6 +240,10 @@ async def _public_url(settings: Settings) -> AsyncIterator[Finding]:
         if (status, body) == (200, b"ok\n"):
             yield Finding("ok", "Public URL", f"{url} answers.")
         elif status == 503 and b"store" in body:
-            yield Finding("FAIL", "Public URL", f"The bot at {url} cannot reach Redis. Check its REDIS_URL.")
+            yield Finding(
+                "FAIL", "Public URL", f"The bot at {url} cannot write to its store. Its log says why."
+            )
+        elif status == 404:
+            yield Finding("FAIL", "Public URL", f"{url} answers 404. {_WRONG_PATH} {cure}")
         else:
             yield Finding("FAIL", "Public URL", f"{url} answers {status}, and not as this bot does. {cure}")

@@ -10,16 +10,25 @@ from dotenv.parser import parse_stream
 
 from cambio_tg.problem import Problem
 
+_FILE = Path(".env")
+# Python's own libraries look these up in the environment.
+_FOR_LIBRARIES = ("HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "SSL_CERT_FILE")
 _MAX_FILE = 1_000_000
 _QUOTES = ('""', "''", "“”", "‘’", "„”", "„“", "«»")
 # These come along unseen when a value is copied from a chat or a web page.
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"))
 
 
-def read_variables(file: Path = Path(".env")) -> dict[str, str]:
+def read_variables(file: Path = _FILE) -> dict[str, str]:
     """The environment wins over the file. An empty value counts as none."""
     given = [*_bindings(file), *os.environ.items()]
-    return {name: value for name, raw in given if (value := _tidy(raw))}
+    variables = {name: value for name, raw in given if (value := _tidy(raw))}
+    os.environ.update({name: variables[name] for name in _FOR_LIBRARIES if name in variables})
+    return variables
+
+
+def names_in_file(file: Path = _FILE) -> set[str]:
+    return {name for name, _ in _bindings(file)}
 
 
 def _bindings(file: Path) -> list[tuple[str, str]]:
@@ -32,8 +41,8 @@ def _bindings(file: Path) -> list[tuple[str, str]]:
             raise Problem(
                 f"Line {line} of {file} cannot be read. Write it as NAME=value, and close any quote."
             )
-        if binding.key and binding.value:
-            bindings.append((binding.key.upper(), binding.value))
+        if binding.key:
+            bindings.append((binding.key.upper(), binding.value or ""))
     return bindings
 
 

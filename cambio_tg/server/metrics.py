@@ -6,9 +6,13 @@ from contextlib import suppress
 from itertools import accumulate
 from types import SimpleNamespace
 
+from cambio_tg.problem import Problem
 from cambio_tg.store.meter import BUCKETS
 from cambio_tg.store.store import Store, Unavailable
 from cambio_tg.store.transaction import DUE
+
+from .health import try_commit
+from .watch import Watch
 
 CONTENT_TYPE = b"text/plain; version=0.0.4; charset=utf-8"
 FLUSH_EVERY = 5.0
@@ -57,7 +61,7 @@ async def flush(store: Store) -> None:
         raise
 
 
-async def render(store: Store) -> bytes:
+async def render(store: Store, watch: Watch) -> bytes:
     # Most workers are never scraped, and need not carry this library.
     from prometheus_client import generate_latest
     from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
@@ -76,6 +80,7 @@ async def render(store: Store) -> bytes:
         GaugeMetricFamily("cambio_live_tables", "Tables with a clock or a delivery ahead", live),
         GaugeMetricFamily("cambio_overdue_tables", "Tables whose work is over a second late", overdue),
     ]
+    families += [GaugeMetricFamily(*gauge) for gauge in await _alarms(store, watch)]
     families += [CounterMetricFamily(*COUNTERS[name], value=sums[name]) for name in COUNTERS]
     bounds = [*map(str, BUCKETS), "+Inf"]
     for name, (published, meaning) in HISTOGRAMS.items():
@@ -83,6 +88,25 @@ async def render(store: Store) -> bytes:
         buckets = list(zip(bounds, totals, strict=True))
         families.append(HistogramMetricFamily(published, meaning, buckets, sums[f"{name}:sum"]))
     return generate_latest(SimpleNamespace(collect=lambda: families))
+
+
+async def _alarms(store: Store, watch: Watch) -> list[tuple[str, str, float]]:
+    writable = False
+    with suppress(Problem):
+        await try_commit(store)
+        writable = True
+    gauges: list[tuple[str, str, float]] = [
+        ("cambio_store_writable", "Whether the store took a trial commit", writable),
+        ("cambio_telegram_reachable", "Whether Telegram answered the latest look", watch.answers),
+        ("cambio_token_refused", "Whether Telegram refuses the token", watch.token_refused),
+        ("cambio_webhook_lost", "Whether updates go to another copy, or come with its secret", watch.lost),
+    ]
+    if webhook := watch.webhook:
+        gauges += [
+            ("cambio_webhook_pending_updates", "Updates that wait at Telegram", webhook.waiting),
+            ("cambio_webhook_failing", "Whether updates wait behind a failed delivery", webhook.failing),
+        ]
+    return gauges
 
 
 def _key(store: Store) -> str:

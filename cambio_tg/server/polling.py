@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 
 _HOLD = 25
 _LOOK_AGAIN = 0.2
+# Asked for the same offset again within half a second, Telegram returns the first update alone.
+_SAME_OFFSET_GAP = 0.55
 _RETRY_STORE = 0.5
 _LONGEST_PAUSE = 15.0
 
@@ -28,6 +30,7 @@ class Poller:
     def __init__(self, api: Api, handle: Handle, meter: Meter) -> None:
         self._api, self._handle, self._meter = api, handle, meter
         self._taken: dict[int, asyncio.Task[None]] = {}
+        self._asked_from = 0
         self._last_in_queue: dict[object, asyncio.Task[None]] = {}
         self._answers: set[asyncio.Task[None]] = set()
 
@@ -45,6 +48,8 @@ class Poller:
             pause = 0
             # Telegram returns an unconfirmed update at once, so a slow one would make this loop spin.
             await self._wait(_LOOK_AGAIN)
+            if first := self._taken.get(self._asked_from):
+                await asyncio.wait([first], timeout=_SAME_OFFSET_GAP - _LOOK_AGAIN)
 
     async def finish(self, within: float) -> None:
         """After `run` is cancelled: handles what was taken, and confirms it."""
@@ -61,23 +66,25 @@ class Poller:
         if self._taken:
             await asyncio.wait(self._taken.values(), timeout=seconds)
 
+    def _offset(self) -> int:
+        """It comes from what is unconfirmed alone, since ids start afresh after an idle week."""
+        unfinished = [id for id, task in self._taken.items() if not task.done()]
+        return min(unfinished, default=max(self._taken, default=-1) + 1)
+
     async def _fetch(self, **params: Any) -> list[dict[str, Any]]:
-        # The offset comes from the latest batch alone, since ids start afresh after an idle week.
-        if self._taken:
-            unfinished = [id for id, task in self._taken.items() if not task.done()]
-            params["offset"] = min(unfinished, default=max(self._taken) + 1)
+        self._asked_from = self._offset()
+        if self._asked_from:
+            params["offset"] = self._asked_from
         params["allowed_updates"] = ALLOWED_UPDATES
         updates: list[dict[str, Any]] = await self._api.call("getUpdates", params, timeout=_HOLD + 10)
         return updates
 
     def _take(self, updates: list[dict[str, Any]]) -> None:
         self._last_in_queue = {queue: task for queue, task in self._last_in_queue.items() if not task.done()}
-        earlier, self._taken = self._taken, {id: task for id, task in self._taken.items() if not task.done()}
+        self._taken = {id: task for id, task in self._taken.items() if id >= self._asked_from}
         for update in updates:
             id, queue = update["update_id"], _queue_of(update)
-            if id in earlier:
-                self._taken[id] = earlier[id]
-            elif id not in self._taken:
+            if id not in self._taken:
                 work = self._handle_after(self._last_in_queue.get(queue), update)
                 self._taken[id] = self._last_in_queue[queue] = asyncio.create_task(work)
 
@@ -115,4 +122,6 @@ def _queue_of(update: dict[str, Any]) -> object:
                 return "user", user
             case _, {"chat": {"id": int(chat)}}:
                 return "chat", chat
+            case _, {"from": {"id": int(user)}}:
+                return kind, user
     return None

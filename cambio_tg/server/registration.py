@@ -1,17 +1,16 @@
-"""What the bot tells Telegram when it starts: its token, where to deliver, and its command menu."""
+"""What the bot tells Telegram when it starts: its token, and where to deliver."""
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from hashlib import sha256
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 
-from cambio_tg.bot.api import TELEGRAM, Api
-from cambio_tg.bot.profile import profile_digest, publish_profile
+from cambio_tg.bot.api import TELEGRAM, Api, proxy_for
 from cambio_tg.bot.worker import ALLOWED_UPDATES
 from cambio_tg.problem import Problem
 from cambio_tg.store.store import Store, Unavailable
@@ -25,7 +24,14 @@ _PAUSES = (0.25, 0.5, 1.0, 2.0, 4.0)
 _FLOOD_PAUSES = (1.0, 1.0, 2.0, 2.0, 4.0, 8.0, 15.0)
 _MAX_CONNECTIONS = 100
 _JUST_REGISTERED = 60
-_PUBLISHING_LASTS = 120
+RETRY_EVERY = 10.0
+
+
+class Introduction(NamedTuple):
+    """`unresolved` says that Telegram could not yet find the webhook's host, so none was registered."""
+
+    username: str
+    unresolved: bool = False
 
 
 @asynccontextmanager
@@ -43,29 +49,68 @@ def explain(error: TelegramError, settings: Settings) -> Problem:
         return Problem(
             f"Telegram refuses BOT_TOKEN. Copy the current token from https://t.me/BotFather{also}."
         )
-    cure = "this machine's network" if settings.api_url == TELEGRAM else "BOT_API_URL"
-    return Problem(
-        f"Telegram at {settings.api_url} does not answer ({_one_line(error)}). Check {cure}, and try again."
-    )
+    reason, proxy = one_line(error), proxy_for(settings.api_url)
+    if "Certificate" in reason:
+        cure = "Its certificate cannot be verified: set SSL_CERT_FILE to that of your proxy or server"
+    elif proxy:
+        variable = f"{settings.api_url.partition(':')[0].upper()}_PROXY"
+        cure = f"Check the proxy in {variable}, which must be written as http://user:password@host:port"
+    elif settings.api_url == TELEGRAM:
+        cure = "Check this machine's network, and set HTTPS_PROXY if it needs an HTTP proxy"
+    else:
+        cure = "Check BOT_API_URL"
+    return Problem(f"Telegram at {settings.api_url} does not answer ({reason}). {cure}.")
 
 
-async def introduce(settings: Settings, api: Api, store: Store, *, remove_webhook: bool = False) -> str:
-    """Checks the token, sets the way in which updates arrive, and gives the bot's username."""
+async def introduce(
+    settings: Settings, api: Api, store: Store, *, remove_webhook: bool = False
+) -> Introduction:
+    """Checks the token, and sets the way in which updates arrive."""
     me = await _patiently(settings, lambda: api.call("getMe", {}))
+    found = (await _patiently(settings, lambda: api.call("getWebhookInfo", {})))["url"]
     if settings.public_url:
-        await _patiently(settings, lambda: _register_webhook(settings, api, store))
+        if not await _patiently(settings, lambda: _register_webhook(settings, api, store, found)):
+            return Introduction(me["username"], unresolved=True)
     elif remove_webhook:
         await _patiently(settings, lambda: api.call("deleteWebhook", {}))
-    elif url := (await _patiently(settings, lambda: api.call("getWebhookInfo", {})))["url"]:
-        raise webhook_in_the_way(url)
-    return str(me["username"])
+    elif found:
+        raise webhook_in_the_way(found)
+    if found and found != settings.webhook_url:
+        log.warning("took the updates over from %s. A copy that runs there gets none now", host_of(found))
+    return Introduction(me["username"])
+
+
+async def keep_registering(settings: Settings, api: Api) -> None:
+    """A new address can take minutes to resolve, and Telegram remembers a failure for five more."""
+    while True:
+        await asyncio.sleep(RETRY_EVERY)
+        try:
+            await api.call("setWebhook", webhook_request(settings))
+        except TelegramError as error:
+            _say_unregistered(settings, error)
+        else:
+            log.info("registered the webhook %s", settings.webhook_url)
+            return
+
+
+def webhook_request(settings: Settings) -> dict[str, Any]:
+    return {
+        "url": settings.webhook_url,
+        "secret_token": settings.secret_token,
+        "allowed_updates": ALLOWED_UPDATES,
+        "max_connections": _MAX_CONNECTIONS,
+    }
+
+
+def host_of(url: str) -> str:
+    """Another program's path may hold the token, and its address a password."""
+    return url.partition("://")[2].partition("/")[0].rpartition("@")[2]
 
 
 def webhook_in_the_way(url: str) -> Problem:
-    host = url.partition("://")[2].partition("/")[0]  # another program's path may hold the token
     return Problem(
-        f"This bot has a webhook at {host}, so it cannot poll here. Use another bot's token, set PUBLIC_URL, "
-        "or take its updates over with: cambio-tg serve --remove-webhook"
+        f"This bot has a webhook at {host_of(url)}, so it cannot poll here. Use another bot's token, "
+        "set PUBLIC_URL, or take its updates over with: cambio-tg serve --remove-webhook"
     )
 
 
@@ -81,45 +126,40 @@ async def _patiently(settings: Settings, attempt: Callable[[], Awaitable[T]]) ->
             await asyncio.sleep(pause)
 
 
-async def _register_webhook(settings: Settings, api: Api, store: Store) -> None:
+async def _register_webhook(settings: Settings, api: Api, store: Store, found: str) -> bool:
     """Processes that start together ask for the same thing, and one that finds it done leaves it alone."""
-    wanted: dict[str, Any] = {
-        "url": settings.webhook_url,
-        "secret_token": settings.secret_token,
-        "allowed_updates": ALLOWED_UPDATES,
-        "max_connections": _MAX_CONNECTIONS,
-    }
+    wanted = webhook_request(settings)
     key, digest = store.prefix + "webhook", sha256(msgspec.json.encode(wanted)).digest()
     with suppress(Unavailable):
-        just_registered = await store.ask(store.redis.get(key)) == digest
-        if just_registered and (await api.call("getWebhookInfo", {}))["url"] == settings.webhook_url:
-            return
+        if found == settings.webhook_url and await store.ask(store.redis.get(key)) == digest:
+            return True
     try:
         await api.call("setWebhook", wanted)
     except BadRequest as error:
+        if "resolve" in error.message.lower():
+            _say_unregistered(settings, error)
+            return False
         raise Problem(
-            f"Telegram refuses the webhook {settings.webhook_url} ({_one_line(error)}). "
+            f"Telegram refuses the webhook {settings.webhook_url} ({one_line(error)}). "
             "Set PUBLIC_URL to a public https:// address on port 443, 80, 88 or 8443."
         ) from None
     with suppress(Unavailable):
         await store.ask(store.redis.set(key, digest, ex=_JUST_REGISTERED))
+        secret = sha256(settings.secret_token.encode()).digest()
+        if await store.ask(store.redis.getset(f"{key}:secret", secret)) not in (None, secret):
+            log.warning("changed the webhook's secret. A copy that runs with the old one gets no updates now")
+    return True
 
 
-async def refresh_profile(api: Api, store: Store) -> None:
-    """One worker publishes the command menu and the descriptions, and only when they have changed."""
-    key, digest = store.prefix + "profile", profile_digest()
-    while True:
-        try:
-            if await store.ask(store.redis.get(key)) == digest.encode():
-                return
-            if await store.ask(store.redis.set(f"{key}:publishing", 1, nx=True, ex=_PUBLISHING_LASTS)):
-                await publish_profile(api)
-                await store.ask(store.redis.set(key, digest))
-                return
-        except (TelegramError, Unavailable) as error:
-            log.warning("could not publish the command menu (%s), and will try again", type(error).__name__)
-        await asyncio.sleep(_PUBLISHING_LASTS)
+def _say_unregistered(settings: Settings, error: TelegramError) -> None:
+    log.warning(
+        "Telegram does not take the webhook %s yet (%s). A new address can need ten minutes; "
+        "after that, check PUBLIC_URL and its DNS record. Trying again in %.0f s",
+        settings.webhook_url,
+        one_line(error),
+        RETRY_EVERY,
+    )
 
 
-def _one_line(error: TelegramError) -> str:
+def one_line(error: object) -> str:
     return " ".join(str(error).split())[:200]

@@ -1,25 +1,43 @@
 """`cambio-tg serve`: check everything once, say what runs, and run it."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 
+from cambio_tg.problem import Problem
 from cambio_tg.store.store import Store
 
-from .registration import calling, introduce
+from .health import try_commit
+from .lifetime import in_background
+from .pulse import exit_if_hung
+from .registration import calling, introduce, keep_registering
 from .settings import LOOPBACK, Settings
 from .stores import describe_store, open_store
 from .supervisor import supervise
 from .working import listen, working
 
+log = logging.getLogger(__name__)
+
 
 async def serve(settings: Settings, *, remove_webhook: bool = False) -> None:
     settings.refuse_fallbacks_on_a_platform()
-    with listen(settings.host, settings.port) as listener:
-        async with calling(settings) as api, open_store(settings) as store:
-            username = await introduce(settings, api, store, remove_webhook=remove_webhook)
+    async with AsyncExitStack() as stack:
+        listener = stack.enter_context(listen(settings.host, settings.port))
+        api = await stack.enter_async_context(calling(settings))
+        async with open_store(settings) as store:
+            try:
+                await try_commit(store)
+            except Problem as problem:
+                # It may pass by itself, and until then /healthz says so.
+                log.error("%s", problem)
+            username, unresolved = await introduce(settings, api, store, remove_webhook=remove_webhook)
             print(_banner(settings, username, listener.getsockname()[1]), flush=True)
+            if unresolved:
+                await stack.enter_async_context(in_background(keep_registering(settings, api)))
             if settings.workers == 1:
+                if settings.redis:  # the embedded store would lose what it had not saved
+                    await stack.enter_async_context(exit_if_hung())
                 async with working(settings, api, store, username, listener) as intake:
                     await asyncio.shield(intake)
                 return
@@ -36,7 +54,8 @@ async def throwaway_bot(token: str, api_url: str) -> AsyncIterator[None]:
         settings = Settings(token=token, api_url=api_url, public_url=public_url)
         async with calling(settings) as api, Memory() as memory:
             store = Store(memory, settings.bot_id)
-            async with working(settings, api, store, await introduce(settings, api, store), listener):
+            username, _ = await introduce(settings, api, store)
+            async with working(settings, api, store, username, listener):
                 yield
 
 

@@ -26,6 +26,7 @@ VARIABLES = (
     "SENDS_PER_SECOND",
 )
 WEBHOOK_PATH = "/telegram"
+LIVE_PATH = "/app"
 LOOPBACK = "127.0.0.1"
 
 _WEBHOOK_PORT = 8080

@@ -1,4 +1,4 @@
-"""Several worker processes on one socket. A dead one is replaced, and none outlives this process."""
+"""Several worker processes on one socket. A dead or hung one is replaced, and none outlives this one."""
 
 import asyncio
 import logging
@@ -13,6 +13,7 @@ from cambio_tg.store.store import Store
 
 from .lifetime import in_background, run_until_stopped
 from .logs import start_logging
+from .pulse import HUNG_AFTER, Pulse
 from .registration import calling
 from .settings import Settings
 from .working import working
@@ -25,12 +26,12 @@ _KILL_AFTER = 4.7
 
 
 async def supervise(settings: Settings, username: str, listener: socket.socket) -> None:
-    def start() -> tuple[BaseProcess, float]:
+    def start() -> tuple[BaseProcess, float, Pulse]:
         # A fork would copy this process's running loop.
-        spawn = multiprocessing.get_context("spawn")
-        process = spawn.Process(target=_worker_process, args=(settings, username, listener))
+        spawn, pulse = multiprocessing.get_context("spawn"), Pulse()
+        process = spawn.Process(target=_worker_process, args=(settings, username, listener, pulse))
         process.start()
-        return process, time.monotonic()
+        return process, time.monotonic(), pulse
 
     workers = []
     try:
@@ -38,7 +39,10 @@ async def supervise(settings: Settings, username: str, listener: socket.socket) 
             workers.append(start())
         while True:
             await asyncio.sleep(_LOOK_EVERY)
-            for index, (process, started_at) in enumerate(workers):
+            for index, (process, started_at, pulse) in enumerate(workers):
+                if process.exitcode is None and pulse.has_stopped(_LOOK_EVERY):
+                    log.error("worker %s has hung for %.0f s, and is killed", process.pid, HUNG_AFTER)
+                    process.kill()
                 if process.exitcode is not None and time.monotonic() - started_at >= _RESTART_GAP:
                     log.warning(
                         "worker %s ended with status %s, and is replaced", process.pid, process.exitcode
@@ -47,7 +51,7 @@ async def supervise(settings: Settings, username: str, listener: socket.socket) 
                     workers[index] = start()
     finally:
         listener.close()
-        _stop([process for process, _ in workers])
+        _stop([process for process, *_ in workers])
 
 
 def _stop(processes: list[BaseProcess]) -> None:
@@ -62,14 +66,19 @@ def _stop(processes: list[BaseProcess]) -> None:
             process.join()
 
 
-def _worker_process(settings: Settings, username: str, listener: socket.socket) -> None:
+def _worker_process(settings: Settings, username: str, listener: socket.socket, pulse: Pulse) -> None:
     start_logging(settings.secrets)
-    run_until_stopped(_work(settings, username, listener))
+    run_until_stopped(_work(settings, username, listener, pulse))
 
 
-async def _work(settings: Settings, username: str, listener: socket.socket) -> None:
+async def _work(settings: Settings, username: str, listener: socket.socket, pulse: Pulse) -> None:
     assert settings.redis
-    async with in_background(_stop_if_orphaned()), calling(settings) as api, connect(settings.redis) as redis:
+    async with (
+        in_background(_stop_if_orphaned()),
+        in_background(pulse.keep_beating()),
+        calling(settings) as api,
+        connect(settings.redis) as redis,
+    ):
         store = Store(redis, settings.bot_id, settings.sends_per_second)
         async with working(settings, api, store, username, listener) as intake:
             await asyncio.shield(intake)

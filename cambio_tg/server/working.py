@@ -5,10 +5,8 @@ import errno
 import gc
 import logging
 import socket
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
-
-import uvicorn
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from cambio_tg.bot.api import Api
 from cambio_tg.bot.worker import Worker
@@ -19,18 +17,17 @@ from cambio_tg.store.store import Store, Unavailable
 from . import metrics
 from .app import App
 from .lifetime import in_background
+from .limits import BACKLOG, serving
 from .polling import Poller
-from .registration import refresh_profile
+from .publishing import refresh_profile
 from .settings import Settings
+from .watch import Watch
 
 log = logging.getLogger(__name__)
 
 # With the 3 s that the bot takes at most to give up its leases, these add up to under 5 s.
 _FINISH_UPDATES = 1
 _LAST_FLUSH = 0.2
-# Longer than any platform's router keeps an idle connection, or it would send a request into a closed one.
-_KEEP_ALIVE = 620
-_BACKLOG = 1024
 # A decoded table is hundreds of objects and has no cycle, so Python's 700 would collect at every other tap.
 _COLLECT_EVERY = 20_000
 
@@ -40,7 +37,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         both = host == "::" and socket.has_dualstack_ipv6()
-        return socket.create_server((host, port), family=family, backlog=_BACKLOG, dualstack_ipv6=both)
+        return socket.create_server((host, port), family=family, backlog=BACKLOG, dualstack_ipv6=both)
     except (OSError, TypeError) as error:
         raise cannot_listen(error, host, port) from None
 
@@ -67,7 +64,10 @@ async def working(
         stack.push_async_callback(worker.stop)
         await stack.enter_async_context(in_background(metrics.keep_flushing(store)))
         await stack.enter_async_context(in_background(refresh_profile(api, store)))
-        intake = await stack.enter_async_context(_serving(App(settings, store, worker.handle), listener))
+        watch = Watch(settings, api)
+        await stack.enter_async_context(in_background(watch.run()))
+        app = App(settings, store, worker.handle, watch)
+        intake = await stack.enter_async_context(serving(app, listener, finish_within=_FINISH_UPDATES))
         if not settings.public_url:
             poller = Poller(api, worker.handle, store.meter)
             stack.push_async_callback(poller.finish, _FINISH_UPDATES)
@@ -96,36 +96,3 @@ async def _last_flush(store: Store) -> None:
     with suppress(Unavailable, TimeoutError):
         async with asyncio.timeout(_LAST_FLUSH):
             await metrics.flush(store)
-
-
-class _Server(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        """Signals belong to `lifetime`, since more than this server has to wind down."""
-        yield
-
-
-@asynccontextmanager
-async def _serving(app: App, listener: socket.socket) -> AsyncIterator[asyncio.Task[None]]:
-    config = uvicorn.Config(
-        app,
-        http="httptools",
-        ws="none",
-        lifespan="off",
-        interface="asgi3",
-        log_config=None,
-        access_log=False,
-        proxy_headers=False,
-        server_header=False,
-        backlog=_BACKLOG,
-        workers=1,  # or uvicorn would read WEB_CONCURRENCY itself
-        timeout_keep_alive=_KEEP_ALIVE,
-        timeout_graceful_shutdown=_FINISH_UPDATES,
-    )
-    server = _Server(config)
-    task = asyncio.create_task(server.serve([listener]))
-    try:
-        yield task
-    finally:
-        server.should_exit = True
-        await task

@@ -47,6 +47,9 @@ def parse_address(url: str, *, self_signed: bool = False) -> Address:
     """`self_signed` skips the check of a TLS certificate, unless the URL asks for one."""
     scheme, _, rest = url.partition("://") if "://" in url else ("redis", "", url)
     scheme = scheme.lower().replace("valkey", "redis")
+    # A bracket would be read as the start of an IPv6 address.
+    login, at, place = rest.rpartition("@")
+    rest = login.replace("[", "%5B").replace("]", "%5D") + at + place
     by_sentinel = scheme.endswith("+sentinel")
     try:
         address = (_through_sentinel if by_sentinel else _direct)(scheme, rest)
@@ -57,7 +60,8 @@ def parse_address(url: str, *, self_signed: bool = False) -> Address:
         # The library's message can quote the password.
         raise Problem(
             f"REDIS_URL is not a Redis address. Write it as {_SENTINEL_FORM if by_sentinel else _FORM}, "
-            "with any / ? # @ in the password percent-encoded, and only redis-py's options after a ?."
+            "with any / ? # @ % or space in the password percent-encoded, "
+            "and only redis-py's options after a ?."
         ) from None
     return address
 
@@ -145,7 +149,10 @@ def _diagnosis(error: Exception) -> str:
             "and any ?sentinel_password= in REDIS_URL."
         )
     if isinstance(error, AuthenticationError):
-        return f"refuses the login. Check the user and the password in REDIS_URL, as in {_FORM}."
+        return (
+            f"refuses the login. Check the user and the password in REDIS_URL, as in {_FORM}. "
+            "A % in the password must be written as %25."
+        )
     if "certificate" in text:
         return (
             "has a TLS certificate that cannot be verified. If it is self-signed, "
@@ -155,6 +162,10 @@ def _diagnosis(error: Exception) -> str:
         return "has no connection left. Lower WEB_CONCURRENCY, or take a larger plan."
     if "loading" in text:
         return "is still loading its data. Start again in a moment."
+    if "cluster" in text:
+        return "is a cluster, which the bot cannot use. Point REDIS_URL at a single primary."
+    if "misconf" in text:
+        return "cannot write to its disk, and so takes no writes. Free some space there."
     if isinstance(error, ResponseError):
         return "refuses the connection's first commands. Check the database number and the user in REDIS_URL."
     return (

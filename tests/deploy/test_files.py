@@ -137,3 +137,9 @@ def test_the_pins_satisfy_pyproject_and_name_no_index(name):
 def test_the_platforms_install_the_command_that_the_procfile_runs():
     assert "-e ." in text("requirements.txt").splitlines()
     assert SERVE.split()[0] in tomllib.loads(text("pyproject.toml"))["project"]["scripts"]
+
+
+def test_the_platforms_run_the_bot_and_its_store_near_amsterdam():
+    assert [service["region"] for service in yaml("render.yaml")["services"]] == ["frankfurt"] * 2
+    assert tomllib.loads(text("deploy/fly.toml"))["primary_region"] == "ams"
+    assert "heroku create --region eu" in text("docs/hosting.md")

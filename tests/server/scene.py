@@ -1,5 +1,6 @@
 """A simulated Telegram on a real socket, with a group of friends, and real bots to start against it."""
 
+import re
 import subprocess
 from contextlib import AsyncExitStack
 
@@ -33,14 +34,19 @@ class Scene(AsyncExitStack):
     def redis(self, *options, **more):
         return self.enter_context(RedisServer(self.folder, *options, **more))
 
-    def redis_with_tls(self, *options):
-        """Gives the server, with a self-signed certificate and no plain port, and the certificate's file."""
+    def certificate(self):
+        """The files of a key, and of its self-signed certificate for loopback."""
         key, certificate = self.folder / "key.pem", self.folder / "certificate.pem"
         request = (
             "req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=redis -addext subjectAltName=IP:127.0.0.1"
         )
         command = [need("openssl"), *request.split(), "-keyout", key, "-out", certificate]
         subprocess.run(command, check=True, capture_output=True)
+        return key, certificate
+
+    def redis_with_tls(self, *options):
+        """Gives the server, with a self-signed certificate and no plain port, and the certificate's file."""
+        key, certificate = self.certificate()
         files = (f'tls-key-file "{key}"', f'tls-cert-file "{certificate}"')
         return self.redis("port 0", "tls-port {port}", "tls-auth-clients no", *files, *options), certificate
 
@@ -57,6 +63,14 @@ class Scene(AsyncExitStack):
         assert output.startswith("cambio-tg: ") and output.count("\n") == 1, output
         assert TOKEN.partition(":")[2] not in output
         return output
+
+    async def examine(self, **variables):
+        """What the doctor says, by subject."""
+        status, output = await self.run("doctor", **variables)
+        lines = [re.fullmatch(r"(\w+) +(.{12}) (.+)", line).groups() for line in output.splitlines()]
+        assert status == any(verdict == "FAIL" for verdict, _, _ in lines)
+        assert TOKEN not in output
+        return {subject.strip(): f"{verdict}: {text}" for verdict, subject, text in lines}
 
     async def open_lobby(self, group=None):
         self.tg.say(self.anna, group or self.group, "/cambio")

@@ -4,10 +4,12 @@ import stat
 from random import Random
 
 import pytest
+from redis.asyncio.connection import Connection
 
 from cambio_tg.problem import Problem
+from cambio_tg.server.health import try_commit
 from cambio_tg.store import backup, embedded
-from cambio_tg.store.backup import Backup, Entry
+from cambio_tg.store.backup import Backup, Entries, Entry
 from cambio_tg.store.connect import connect, parse_address
 from cambio_tg.store.format import DAY
 from cambio_tg.store.store import Store, Unavailable
@@ -27,6 +29,12 @@ async def store(request):
         store = Store(redis, BOT)
         await store.set_clock()
         yield store
+
+
+def backup_of(entries, bot=BOT, record_version=1):
+    saved = Backup(bot, 5, record_version, Entries())
+    saved.entries.extend(entries)
+    return saved
 
 
 async def fill(store, chat=-5, title="Péntek ♠"):
@@ -110,11 +118,11 @@ async def test_a_restore_that_does_not_fit_writes_nothing(redis_url):
     async with connect(parse_address(redis_url)) as redis:
         await redis.config_set("maxmemory", "3mb")
         with pytest.raises(Unavailable):
-            await backup.restore(Store(redis, BOT), Backup(BOT, 0, 1, entries))
+            await backup.restore(Store(redis, BOT), backup_of(entries))
         assert await redis.dbsize() == 0
 
 
-FILE = backup.encode(Backup(BOT, 5, 1, [Entry("chat:-5", '01:aaaaaaaaaaaa:{"language":"hu"}', DAY, None)]))
+FILE = backup.encode(backup_of([Entry("chat:-5", '01:aaaaaaaaaaaa:{"language":"hu"}', DAY, None)]))
 
 
 def test_a_file_that_is_cut_short_or_changed_anywhere_is_refused_whole():
@@ -131,10 +139,10 @@ def test_a_file_that_is_cut_short_or_changed_anywhere_is_refused_whole():
     [
         (b"[" * 100_000, "damaged"),
         (b'{"format":"cambio-tg backup","version":2,"anything":[]}', "newer"),
-        (backup.encode(Backup(BOT, 0, 99, [])), "newer"),
-        (backup.encode(Backup(43, 0, 1, [])), "belongs to bot 43"),
-        (backup.encode(Backup(BOT, 0, 1, [Entry("due", "x", DAY, None)])), "damaged"),
-        (backup.encode(Backup(BOT, 0, 1, [Entry("chat:1", "x", 2**63, None)])), "damaged"),
+        (backup.encode(backup_of([], record_version=99)), "newer"),
+        (backup.encode(backup_of([], bot=43)), "belongs to bot 43"),
+        (backup.encode(backup_of([Entry("due", "x", DAY, None)])), "damaged"),
+        (backup.encode(backup_of([Entry("chat:1", "x", 2**63, None)])), "damaged"),
     ],
     ids=["nested", "newer file", "newer records", "another bot's", "another key", "endless"],
 )
@@ -149,7 +157,7 @@ def test_a_file_that_this_bot_cannot_use_is_refused_with_the_cause(file, cause):
     ids=len,
 )
 def test_a_file_that_passed_through_windows_is_still_read(file):
-    assert backup.decode(file, "file", BOT) == backup.decode(FILE, "file", BOT)
+    assert backup.encode(backup.decode(file, "file", BOT)) == FILE
 
 
 async def test_the_embedded_store_keeps_its_records_across_restarts_in_a_private_file(tmp_path):
@@ -168,8 +176,11 @@ async def test_the_embedded_store_saves_as_it_runs_and_outlasts_a_failed_save(tm
         away = path.parent.rename(tmp_path / "away")
         await fill(store)
         await until(lambda: "cannot be kept" in caplog.text)
+        with pytest.raises(Problem, match="cannot be kept"):
+            await try_commit(store)
         away.rename(path.parent)
         await until(lambda: (saved := embedded.read(path, BOT)) and len(saved.entries) == 4)
+    assert caplog.text.count("cannot be kept") == 1
 
 
 async def test_the_embedded_store_leaves_a_damaged_file_alone(tmp_path):
@@ -189,5 +200,40 @@ def test_a_write_that_fails_leaves_the_old_file_and_no_draft(tmp_path, monkeypat
     path.write_bytes(FILE)
     monkeypatch.setattr("os.fsync", full)
     with pytest.raises(OSError, match="No space"):
-        backup.write_file(path, b"new")
+        backup.write_file(path, [b"new"])
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [FILE]
+
+
+async def test_a_tables_key_need_not_name_a_chat(store):
+    name = "table:iAgAAAB-x_9"
+    await backup.restore(store, backup_of([Entry(name, "unreadable", DAY, None)]))
+    assert [(entry.name, entry.due is None) for entry in (await backup.dump(store)).entries] == [
+        (name, False)
+    ]
+
+
+async def test_a_restore_sends_its_transaction_in_small_parts(redis_url, monkeypatch):
+    sizes, send = [], Connection.send_packed_command
+
+    async def measure(self, parts, *more, **options):
+        sizes.append(sum(map(len, parts)) if isinstance(parts, list) else len(parts))
+        await send(self, parts, *more, **options)
+
+    monkeypatch.setattr(Connection, "send_packed_command", measure)
+    async with connect(parse_address(redis_url)) as redis:
+        await backup.restore(
+            Store(redis, BOT),
+            backup_of(Entry(f"chat:{chat}", "x" * 1_000, DAY, None) for chat in range(5_000)),
+        )
+        assert await redis.dbsize() == 5_000
+        assert (await redis.info("commandstats"))["cmdstat_exec"]["calls"] == 1
+    assert max(sizes) < sum(sizes) / 8
+
+
+async def test_the_embedded_store_warns_once_before_it_outgrows_its_size(tmp_path, caplog):
+    path = tmp_path / "42.json"
+    for records, warnings in ((100, 0), (embedded.MOST_RECORDS * 4 // 5, 1)):
+        entries = (Entry(f"player:{user}", "x", DAY, None) for user in range(records))
+        path.write_bytes(backup.encode(backup_of(entries)))
+        async with embedded.kept_in(path, BOT):
+            assert caplog.text.count("Move to Redis") == warnings

@@ -4,9 +4,15 @@ import stat
 import subprocess
 
 import pytest
+from redis import Redis
 
+from cambio_tg.problem import Problem
 from cambio_tg.sandbox import TOKEN
-from tests.harness.processes import COMMAND, free_port, until
+from cambio_tg.server.backups import back_up
+from cambio_tg.server.settings import Settings
+from cambio_tg.store.connect import parse_address
+from tests.harness.processes import COMMAND, Process, free_port, until
+from tests.server.scene import BOT_ID
 
 
 async def test_a_game_moves_from_the_embedded_store_to_a_hosted_one(scene, redis_url):
@@ -42,6 +48,30 @@ async def test_a_running_bots_backup_can_be_piped_into_the_embedded_store(scene,
     await scene.join(scene.ben)
 
 
+def test_a_wiped_store_never_replaces_a_good_backup(tmp_path, redis_url):
+    file = tmp_path / "games.backup"
+
+    def nightly(token=TOKEN):
+        return back_up(Settings(token=token, redis=parse_address(redis_url)), str(file), overwrite=True)
+
+    with Redis.from_url(redis_url) as redis:
+        redis.mset({f"{BOT_ID}:player:{user}": "x" for user in range(10)})
+        assert "10 players" in nightly()
+        redis.delete(f"{BOT_ID}:player:0")
+        assert "9 players" in nightly()
+        good = file.read_bytes()
+
+        redis.flushall()
+        with pytest.raises(Problem, match="9 players, so it was not replaced"):
+            nightly()
+        with pytest.raises(Problem, match="store is empty"):
+            nightly("7:another")
+        redis.set(f"{BOT_ID}:player:77", "a newcomer since")
+        with pytest.raises(Problem, match="restore that file"):
+            nightly()
+    assert file.read_bytes() == good
+
+
 async def test_two_processes_never_share_the_embedded_stores_file(scene):
     await scene.bot(PUBLIC_URL=None)
     await scene.open_lobby()
@@ -64,20 +94,14 @@ async def test_a_file_that_cannot_be_used_is_named(scene, redis_url, arguments, 
     assert cause in await scene.refusal(*arguments.split(), REDIS_URL=redis_url)
 
 
-async def examine(scene, **variables):
-    status, output = await scene.run("doctor", **variables)
-    lines = [re.fullmatch(r"(\w+) +(.{12}) (.+)", line).groups() for line in output.splitlines()]
-    assert status == any(verdict == "FAIL" for verdict, _, _ in lines)
-    assert TOKEN not in output
-    return {subject.strip(): f"{verdict}: {text}" for verdict, subject, text in lines}
-
-
 async def test_the_doctor_finds_a_sound_bot_sound_and_changes_nothing(scene):
     redis = scene.redis("appendonly yes", "maxmemory 25mb")
     bot = await scene.bot(REDIS_URL=redis.url)
-    found = await examine(scene, REDIS_URL=redis.url, PUBLIC_URL=bot.url)
+    found = await scene.examine(REDIS_URL=redis.url, PUBLIC_URL=bot.url)
     assert "round trip takes" in found.pop("Latency")
-    assert list(found) == ["Token", "Webhook", "Redis", "Persistence", "Eviction", "Memory", "Public URL"]
+    assert re.match(f"warn.*Configure Mini App.*{bot.url}/app", found.pop("Mini App"))
+    assert re.match("warn.*/setinline", found.pop("Inline mode"))
+    assert ", ".join(found) == "Token, Webhook, Redis, Commit, Persistence, Eviction, Memory, Public URL"
     assert all(text.startswith("ok") for text in found.values())
     assert len(scene.calls("setWebhook")) == 1
 
@@ -89,19 +113,19 @@ async def test_the_doctor_names_the_cure_for_a_bot_that_is_down_on_a_redis_meant
     scene.tg.say(scene.anna, scene.group, "/cambio")
     await until(lambda: scene.tg.webhook.failures)
 
-    found = await examine(scene, REDIS_URL=redis.url, PUBLIC_URL=bot.url)
+    found = await scene.examine(REDIS_URL=redis.url, PUBLIC_URL=bot.url)
 
     assert re.match("FAIL.*Connection refused.*Check that the bot runs", found["Last error"])
     assert re.match("warn.*saves nothing.*appendonly yes", found["Persistence"])
     assert re.match("FAIL.*allkeys-lru.*noeviction", found["Eviction"])
     assert re.match("warn.*raise maxmemory", found["Memory"])
     assert re.match("FAIL.*does not answer.*Start the bot", found["Public URL"])
-    assert "--remove-webhook" in (await examine(scene))["Webhook"]
+    assert "--remove-webhook" in (await scene.examine())["Webhook"]
 
 
 async def test_the_doctor_goes_on_after_a_failure(scene):
     nowhere = f"redis://127.0.0.1:{free_port()}"
-    found = await examine(scene, BOT_TOKEN=TOKEN + "x", REDIS_URL=nowhere, PUBLIC_URL=scene.api_url)
+    found = await scene.examine(BOT_TOKEN=TOKEN + "x", REDIS_URL=nowhere, PUBLIC_URL=scene.api_url)
     assert re.match("FAIL.*BotFather", found["Token"])
     assert re.match("FAIL.*cannot be reached", found["Redis"])
     assert re.match("FAIL.*answers 404", found["Public URL"])
@@ -109,6 +133,19 @@ async def test_the_doctor_goes_on_after_a_failure(scene):
 
 async def test_the_doctor_says_what_a_host_does_not_tell(scene):
     redis = scene.redis('rename-command CONFIG ""', 'rename-command INFO ""')
-    found = await examine(scene, REDIS_URL=redis.url)
+    found = await scene.examine(REDIS_URL=redis.url)
     assert re.match("warn.*shows no append-only file", found["Persistence"])
     assert re.match("warn.*does not tell", found["Eviction"])
+
+
+async def test_the_doctor_sees_the_steps_that_were_taken_in_botfather(scene):
+    scene.tg.main_app, scene.tg.inline_mode = "/app", True
+    found = await scene.examine(PUBLIC_URL=scene.api_url)
+    assert found["Mini App"].startswith("ok") and found["Inline mode"].startswith("ok")
+
+
+async def test_the_doctor_tries_to_write_where_the_embedded_store_would(scene):
+    command = ["sh", "-c", 'ulimit -f 4; exec "$@"', "sh", *COMMAND, "doctor"]
+    doctor = Process(scene.folder, command, BOT_TOKEN=TOKEN, BOT_API_URL=scene.api_url)
+    assert await doctor.run() == 1
+    assert re.search("FAIL +Store +Games cannot be kept in .*room to spare", doctor.output)

@@ -1,4 +1,14 @@
+import asyncio
+import json
+
+from cambio_tg.bot.api import Api
+from cambio_tg.sandbox import Telegram
+from cambio_tg.server.lifetime import in_background
+from cambio_tg.server.polling import Poller
+from cambio_tg.store.meter import Meter
+from tests.harness.club import Wire
 from tests.harness.processes import COMMAND, until
+from tests.harness.virtual_time import simulated
 
 
 async def test_a_token_alone_is_a_working_bot(scene):
@@ -64,3 +74,27 @@ async def test_polling_goes_on_after_an_error_and_after_the_ids_start_afresh(sce
     await until(lambda: "offset" not in scene.calls("getUpdates")[-1].params)
     scene.tg.updates.next_id = 5
     await scene.join(scene.ben)
+
+
+@simulated
+async def test_a_slow_update_holds_up_only_its_own_chat_and_nothing_is_handled_twice():
+    handled = []
+
+    async def handle(body):
+        text = json.loads(body)["message"]["text"]
+        await asyncio.sleep(4 if text == "slow" else 0)
+        handled.append(text)
+
+    async with Telegram() as tg:
+        anna, ben = tg.add_user("Anna"), tg.add_user("Ben")
+        async with in_background(
+            Poller(Api(tg.token, "http://telegram.test", Wire(tg)), handle, Meter()).run()
+        ):
+            for text in ("slow", "behind it"):
+                tg.say(anna, tg.private_chat(anna), text)
+            for text in "12345":
+                tg.say(ben, tg.private_chat(ben), text)
+                await asyncio.sleep(0.6)
+                assert handled[-1] == text
+            await asyncio.sleep(2)
+        assert handled == [*"12345", "slow", "behind it"] and not tg.updates.pending

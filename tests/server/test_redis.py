@@ -95,7 +95,12 @@ async def test_a_self_signed_certificate_is_refused_with_two_cures_that_work(sce
 
 @pytest.mark.parametrize(
     ("url", "cause"),
-    [("{}", "refuses the login"), (":wrong@{}", "refuses the login"), (":right@{}/99", "database number")],
+    [
+        ("{}", "refuses the login"),
+        (":wrong@{}", "refuses the login"),
+        (":%72ight%@{}", "written as %25"),
+        (":right@{}/99", "database number"),
+    ],
 )
 async def test_a_redis_that_refuses_says_why(scene, url, cause):
     redis = scene.redis("requirepass right")

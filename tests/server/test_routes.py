@@ -5,6 +5,8 @@ import aiohttp
 
 from cambio_tg.server import metrics
 from cambio_tg.server.app import MAX_BODY, MAX_IN_FLIGHT
+from cambio_tg.server.settings import Settings
+from cambio_tg.server.watch import Watch
 from cambio_tg.store.connect import connect, parse_address
 from cambio_tg.store.embedded import Memory
 from cambio_tg.store.store import Store
@@ -12,6 +14,7 @@ from tests.harness.processes import until
 from tests.server.scene import scrape
 
 SECRET = "X-Telegram-Bot-Api-Secret-Token"
+UNWATCHED = Watch(Settings(token="1:a"), None)
 
 
 async def test_a_request_without_the_secret_gets_403_and_changes_nothing(scene):
@@ -78,7 +81,7 @@ async def test_a_histogram_counts_each_time_under_every_bound_above_it():
         await redis.zadd("1:due", {"late": store.now() - 60_000, "ahead": store.now() + 60_000})
         for seconds in (0.25, 0.5, 100):
             store.meter.observe("board_delay", seconds)
-        lines = (await metrics.render(store)).decode().splitlines()
+        lines = (await metrics.render(store, UNWATCHED)).decode().splitlines()
     for bound, count in (("0.1", 0), ("0.25", 1), ("30.0", 2), ("+Inf", 3)):
         assert f'cambio_board_delay_seconds_bucket{{le="{bound}"}} {count}.0' in lines
     assert {"cambio_board_delay_seconds_sum 100.75", "cambio_overdue_tables 1.0"} <= set(lines)
@@ -93,9 +96,9 @@ async def test_an_idle_worker_flushes_nothing_and_a_full_redis_loses_no_count(re
 
         store.meter.count("updates")
         await redis.config_set("maxmemory", 1)
-        assert b"cambio_updates_total 0.0" in await metrics.render(store)
+        assert b"cambio_updates_total 0.0" in await metrics.render(store, UNWATCHED)
         await redis.config_set("maxmemory", 0)
-        assert b"cambio_updates_total 1.0" in await metrics.render(store)
+        assert b"cambio_updates_total 1.0" in await metrics.render(store, UNWATCHED)
 
 
 async def test_load_beyond_the_bound_gets_503_at_once_and_the_worker_recovers(scene, redis_server):
@@ -107,7 +110,7 @@ async def test_load_beyond_the_bound_gets_503_at_once_and_the_worker_recovers(sc
     async def post(session):
         headers = {SECRET: scene.tg.webhook.secret}
         async with session.post(bot.url + "/telegram", data=tap.body, headers=headers) as response:
-            statuses.append(response.status)
+            statuses.append((response.status, response.headers.get("Retry-After")))
 
     redis_server.process.send_signal(signal.SIGSTOP)
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
@@ -116,6 +119,6 @@ async def test_load_beyond_the_bound_gets_503_at_once_and_the_worker_recovers(sc
         redis_server.process.send_signal(signal.SIGCONT)
         await posts
 
-    assert statuses == [503] * 10 + [200] * MAX_IN_FLIGHT
+    assert statuses == [(503, "1")] * 10 + [(200, None)] * MAX_IN_FLIGHT
     assert (await scrape(bot))["cambio_refused_updates_total"] == 10
     await scene.shows("Ben")

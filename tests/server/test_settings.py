@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cambio_tg.bot.api import proxy_for
 from cambio_tg.problem import Problem
-from cambio_tg.server.environment import read_variables
+from cambio_tg.server.environment import names_in_file, read_variables
+from cambio_tg.server.misspelt import check_names
 from cambio_tg.server.settings import read_settings
 from cambio_tg.store.connect import parse_address
 
@@ -25,6 +27,7 @@ def from_file(tmp_path, monkeypatch):
 
     def from_file(content):
         (tmp_path / ".env").write_bytes(content if isinstance(content, bytes) else content.encode())
+        check_names(read_variables(), names_in_file())
         return read_settings(read_variables())
 
     return from_file
@@ -84,6 +87,40 @@ def test_the_environment_wins_over_the_file_unless_it_is_empty(from_file):
     os.environ |= {"PORT": '"7000"', "PUBLIC_URL": ""}
     got = from_file(PLAIN)
     assert (got.port, got.public_url) == (7000, "https://cambio.example")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("REDIS_URI", "REDIS_URL"),
+        ("redis-url", "REDIS_URL"),
+        ("REDIS", "REDIS_URL"),
+        ("METRIC_TOKEN", "METRICS_TOKEN"),
+    ],
+)
+def test_a_misspelt_variable_in_the_file_is_refused_with_the_name_that_was_meant(from_file, typed, meant):
+    with pytest.raises(Problem, match=f"{typed.upper()} is not a variable.*{meant} is not set"):
+        from_file(f"{PLAIN}{meant}=\n{typed}=db\n")
+
+
+def test_a_misspelt_variable_in_the_environment_is_pointed_out_and_other_programs_are_let_be(
+    from_file, caplog
+):
+    os.environ |= {"REDIS_URI": "db", "HOSTNAME": "a", "PATH": "/", "PUBLIC_URI": "b", "HOME": "/"}
+    assert from_file(PLAIN + "EDITOR=vi\n").redis is None
+    assert [message.split()[0] for message in caplog.messages] == ["REDIS_URI"]
+
+
+def test_a_proxy_may_be_named_in_the_file(from_file):
+    from_file(PLAIN + "https_proxy=proxy.example:3128\nNO_PROXY=own.example\n")
+    assert proxy_for("https://bots.example") == "http://proxy.example:3128"
+    assert proxy_for("https://own.example") is proxy_for("https://127.0.0.1:8081") is None
+
+
+@pytest.mark.parametrize("password", ["a[b", "a]b", "[ab]", "50%", "a%zz", "a@b", "a:b"])
+@pytest.mark.parametrize("url", ["redis://:{}@db", "redis://:{}@[::1]:1", "redis+sentinel://:{}@a,b/name"])
+def test_a_password_that_can_mean_only_one_thing_is_taken_as_typed(url, password):
+    assert parse_address(url.format(password)).passwords == [password]
 
 
 def test_a_dollar_sign_in_a_password_stays(from_file):

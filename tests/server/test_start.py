@@ -6,6 +6,7 @@ import aiohttp
 import pytest
 
 from cambio_tg.sandbox import TOKEN
+from cambio_tg.words import LANGUAGES
 from tests.harness.processes import COMMAND, Process, free_port, until
 
 
@@ -85,7 +86,8 @@ async def test_a_new_secret_is_registered_at_once(scene, redis_url):
     first = await scene.bot(REDIS_URL=redis_url, WEBHOOK_SECRET="one")
     before = scene.tg.webhook.secret
     await first.stop()
-    await scene.bot(REDIS_URL=redis_url, WEBHOOK_SECRET="two+/=", PORT=first.port)
+    second = await scene.bot(REDIS_URL=redis_url, WEBHOOK_SECRET="two+/=", PORT=first.port)
+    assert "changed the webhook's secret" in second.output and "secret" not in first.output
     assert scene.tg.webhook.secret != before
     await scene.open_lobby()
 
@@ -120,3 +122,21 @@ async def test_the_playground_touches_neither_the_real_token_nor_a_store(scene):
         assert await playground.stop() == 0
     assert not scene.tg.calls and not playground.logs and "opened" not in playground.output
     assert not list(scene.folder.rglob("*.json"))
+
+
+async def test_a_start_at_home_leaves_the_profile_alone_once_it_is_published(scene):
+    bot = await scene.bot(PUBLIC_URL=None)
+    await until(lambda: any(b"profile" in file.read_bytes() for file in scene.folder.rglob("*.json")))
+    await until(lambda: len(scene.calls("setMyShortDescription")) == len(LANGUAGES))
+    await scene.open_lobby()
+    await bot.stop()
+    await bot.start()
+    await scene.join(scene.ben)
+    assert len(scene.calls("setMyShortDescription")) == len(LANGUAGES)
+
+
+async def test_an_address_that_does_not_resolve_yet_does_not_stop_the_start(scene):
+    scene.tg.webhook.unresolved.add("127.0.0.1")
+    bot = await scene.bot()
+    assert "resolve host" in bot.output and "Trying again in 10 s" in bot.output
+    assert (await bot.request("GET", "/healthz"))[0] == 200

@@ -2,6 +2,7 @@ import asyncio
 import os
 import signal
 import socket
+import sys
 
 import pytest
 
@@ -82,9 +83,35 @@ async def test_the_embedded_store_keeps_a_game_through_ctrl_c_and_through_a_cras
     await bot.start()
     await scene.join(scene.ben)
     (file,) = scene.folder.rglob(f"{BOT_ID}.json")
-    await until(lambda: "Ben" in str(embedded.read(file, BOT_ID)))
+    await until(lambda: "Ben" in str(list(embedded.read(file, BOT_ID).entries)))
     await bot.kill()
 
     await bot.start()
     await scene.join(scene.cleo)
     await scene.shows("Anna", "Ben", "Cleo")
+
+
+def impatient(folder, more=""):
+    """The bot, giving a silent worker 4 s. A worker's process imports this script too."""
+    script = folder / "impatient.py"
+    script.write_text(
+        "from cambio_tg import cli\nfrom cambio_tg.server import pulse\npulse.HUNG_AFTER = 4\n"
+        f"{more}\nif __name__ == '__main__': cli.main()\n"
+    )
+    return sys.executable, script, "serve"
+
+
+async def test_a_hung_worker_is_replaced(scene, redis_url):
+    bot = await scene.bot(REDIS_URL=redis_url, WEB_CONCURRENCY=2, command=impatient(scene.folder))
+    hung, sound = bot.workers
+    os.kill(hung, signal.SIGSTOP)
+    await bot.says("worker started", times=3)
+    assert f"worker {hung} has hung" in bot.output
+    assert hung not in bot.workers and sound in bot.workers
+
+
+async def test_a_lone_worker_that_hangs_exits_so_that_its_host_starts_it_again(scene, redis_url):
+    hang = "import signal, time\nsignal.signal(signal.SIGUSR1, lambda *_: time.sleep(600))"
+    bot = await scene.bot(REDIS_URL=redis_url, command=impatient(scene.folder, hang))
+    assert await bot.stop(signal.SIGUSR1) == 1
+    assert "has hung" in bot.output

@@ -1,0 +1,61 @@
+"""The command menu and the descriptions are published once for each change, by one worker.
+
+What has not changed is left alone, since the operator may have edited it in BotFather.
+"""
+
+import asyncio
+import logging
+from datetime import timedelta
+from hashlib import sha256
+
+import msgspec
+from telegram.error import RetryAfter, TelegramError
+
+from cambio_tg.bot.api import Api
+from cambio_tg.bot.profile import profile_calls, profile_digest
+from cambio_tg.store.backup import PROFILE
+from cambio_tg.store.store import Store, Unavailable
+
+log = logging.getLogger(__name__)
+
+_PUBLISHING_LASTS = 120
+
+
+async def refresh_profile(api: Api, store: Store) -> None:
+    """The stored value lists a digest of each call that was made, and at the end one of the whole."""
+    key, whole = store.prefix + PROFILE, profile_digest()
+    while True:
+        try:
+            published = (await store.ask(store.redis.get(key)) or b"").decode(errors="replace").split()
+            if whole in published:
+                return
+            if await store.ask(store.redis.set(f"{key}:publishing", 1, nx=True, ex=_PUBLISHING_LASTS)):
+                await _publish(api, store, key, published, whole)
+                return
+        except (TelegramError, Unavailable) as error:
+            log.warning("could not publish the command menu (%s), and will try again", type(error).__name__)
+        await asyncio.sleep(_PUBLISHING_LASTS)
+
+
+async def _publish(api: Api, store: Store, key: str, published: list[str], whole: str) -> None:
+    async def note(digests: list[str]) -> None:
+        await store.ask(store.redis.set(key, " ".join(digests)))
+        store.writes += 1
+
+    calls = {sha256(msgspec.json.encode(call)).hexdigest()[:16]: call for call in profile_calls()}
+    done = [digest for digest in calls if digest in published]
+    for digest, call in calls.items():
+        while digest not in done:
+            try:
+                await api.call(*call)
+            except RetryAfter as error:
+                wait = error.retry_after
+                seconds = int(wait.total_seconds() if isinstance(wait, timedelta) else wait)
+                log.info("Telegram asks for %s s before the rest of the command menu", seconds)
+                await store.ask(store.redis.set(f"{key}:publishing", 1, ex=seconds + _PUBLISHING_LASTS))
+                await asyncio.sleep(seconds)
+            else:
+                done.append(digest)
+                await note(done)
+    await note([*done, whole])
+    await store.ask(store.redis.delete(f"{key}:publishing"))
