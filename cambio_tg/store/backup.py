@@ -16,7 +16,7 @@ from msgspec import Meta, Raw, Struct
 
 from cambio_tg.problem import Problem
 
-from .format import CHAT, KINDS, PLAYER, TABLE
+from .format import CHAT, KINDS, PLAYER, TABLE, NewerFormat, Unreadable, encode_body, with_header
 from .format import VERSION as RECORD_VERSION
 from .store import Store
 from .transaction import DUE, TIDY
@@ -212,15 +212,19 @@ async def _read(store: Store, names: list[str]) -> list[Entry]:
     return entries
 
 
-async def restore(store: Store, backup: Backup, *, overwrite: bool = False) -> None:
-    """Writes every record in one transaction. Records that the backup lacks stay as they are."""
+async def restore(store: Store, backup: Backup, *, overwrite: bool = False, recent: bool = False) -> None:
+    """Writes every record in one transaction. Records that the backup lacks stay as they are.
+
+    Telegram's messages may be newer than the backup, so they are published again. If it is `recent`, at most
+    seconds older than the last move, only tables that had something ahead can have changed.
+    """
     if not overwrite and (taken := await _count_taken(store, backup)):
         raise Problem(
             f"The store already holds {taken} of the backup's {backup.records} records, "
             "so nothing was restored. Add --overwrite to replace them."
         )
     await store.set_clock()
-    await store.ask(_transact(store, _commands(store, backup, overwrite)))
+    await store.ask(_transact(store, _commands(store, backup, overwrite, recent)))
 
 
 async def _count_taken(store: Store, backup: Backup) -> int:
@@ -230,17 +234,32 @@ async def _count_taken(store: Store, backup: Backup) -> int:
     return taken
 
 
-def _commands(store: Store, backup: Backup, overwrite: bool) -> Iterator[tuple[Any, ...]]:
+def _commands(store: Store, backup: Backup, overwrite: bool, recent: bool) -> Iterator[tuple[Any, ...]]:
     now = store.now()
     for entry in backup.entries:
         kind, _, member = entry.name.partition(":")
         lifetime = () if kind in _NOTES else ("PX", max(1, entry.lasts))
+        doubted = kind == TABLE.name and not (recent and entry.due is None)
+        stored = _with_doubts(entry.stored.encode(), now) if doubted else entry.stored
         # NX keeps a record that a running bot has written since the check.
-        yield "SET", store.prefix + entry.name, entry.stored, *lifetime, *(() if overwrite else ("NX",))
+        yield "SET", store.prefix + entry.name, stored, *lifetime, *(() if overwrite else ("NX",))
         # Every table is woken, since only the table knows what it is waiting for.
         due = min(entry.due or now, now) if kind == TABLE.name else entry.due
         if due is not None and kind in _SCHEDULES:
             yield "ZADD", store.prefix + _SCHEDULES[kind], due, member
+
+
+def _with_doubts(stored: bytes, now: int) -> bytes:
+    try:
+        table = TABLE.decode(stored)
+    except (Unreadable, NewerFormat):
+        return stored  # for a worker to set aside
+    if not table.match.active:
+        return stored
+    table.chat.board.recheck_at = now
+    for dm in table.chat.dms.values():
+        dm.recheck_at = now if dm.message else dm.recheck_at
+    return with_header(encode_body(table))
 
 
 async def _transact(store: Store, commands: Iterator[tuple[Any, ...]]) -> None:

@@ -88,7 +88,7 @@ async def kept_in(path: Path, bot: int, sends_per_second: float = 30) -> AsyncIt
         async with _Kept(path) as memory:
             store = Store(memory, bot, sends_per_second)
             if saved := read(path, bot):
-                await backup.restore(store, saved, overwrite=True)
+                await backup.restore(store, saved, overwrite=True, recent=True)
                 memory.warn_if_large(saved)
             closing = asyncio.Event()
             saving = asyncio.create_task(_keep_saving(store, memory, closing))

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 import stat
 from random import Random
 
@@ -14,7 +15,9 @@ from cambio_tg.store.connect import connect, parse_address
 from cambio_tg.store.format import DAY
 from cambio_tg.store.store import Store, Unavailable
 from cambio_tg.table_id import TableId
+from tests.harness.club import club
 from tests.harness.processes import until
+from tests.harness.virtual_time import simulated
 
 BOT = 42
 
@@ -237,3 +240,22 @@ async def test_the_embedded_store_warns_once_before_it_outgrows_its_size(tmp_pat
         path.write_bytes(backup.encode(backup_of(entries)))
         async with embedded.kept_in(path, BOT):
             assert caplog.text.count("Move to Redis") == warnings
+
+
+@simulated
+async def test_an_older_backup_puts_its_own_turn_back_on_the_board_without_a_tap():
+    async with club(1) as here:
+        group, store = await here.playing(), here.workers[0].store
+        await asyncio.sleep(6)
+        saved, then = await backup.dump(store), mover(group)
+        await group.turn(group.users[0])
+        await asyncio.sleep(6)
+        assert mover(group) != then
+
+        await backup.restore(store, saved, overwrite=True)
+        await asyncio.sleep(5)
+        assert mover(group) == then
+
+
+def mover(group):
+    return next(user.name for user in group.users if re.search(f"👉.*{user.name}", group.board.text))
