@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
+from html import escape
 
 from cambio_tg.chat.budget import Urgency
 from cambio_tg.chat.codes import ChatCode
@@ -109,7 +110,7 @@ async def _ask(bot: Bot, origin: Origin, question: Callable[[Words, SeatView, in
 
 
 def _refusal(w: Words, answer: Answer) -> Screen:
-    return Screen(say(w, answer).text)
+    return Screen(escape(say(w, answer).text, quote=False))
 
 
 COMMANDS: dict[str, Callable[[Bot, Origin, str], Awaitable[None]]] = {

@@ -21,6 +21,7 @@ class Bot:
     service: Service
     replies: Replies
     links: Links
+    contact: str = ""  # whom /privacy names, as plain text
 
     @property
     def username(self) -> str:

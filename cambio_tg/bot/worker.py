@@ -12,7 +12,7 @@ from cambio_tg.service.submit import Service
 from cambio_tg.service.sweeper import Sweeper
 from cambio_tg.store.store import Store, Unavailable
 
-from . import messages, methods
+from . import blocked, messages, methods
 from .api import Api
 from .handling import Bot
 from .queries import answer_query
@@ -28,12 +28,14 @@ _TIME_TO_FINISH = 1.8
 
 
 class Worker:
-    def __init__(self, api: Api, store: Store, links: Links, rng: Random | None = None) -> None:
+    def __init__(
+        self, api: Api, store: Store, links: Links, rng: Random | None = None, *, contact: str = ""
+    ) -> None:
         self._store = store
         self.service = Service(store, rng or SystemRandom())
         self._sender = Sender(api, self.service, links)
         self._sweeper = Sweeper(self.service)
-        self._bot = Bot(api, self.service, Replies(api, self.service), links)
+        self._bot = Bot(api, self.service, Replies(api, self.service), links, contact)
         self.service.listeners += [self._sweeper.expect, self._sender.take]
         self._sweep = Background()
 
@@ -76,10 +78,13 @@ class Worker:
 
     async def _handle(self, update: Update) -> bytes | None:
         bot, number = self._bot, update.update_id
+        turned_away = await blocked.turn_away(bot, update)
         if query := update.callback_query:
-            if popup := await answer_query(bot, number, query):
+            if popup := blocked.refusal(query) if turned_away else await answer_query(bot, number, query):
                 method, params = methods.answer(query.id, popup)
                 return msgspec.json.encode({"method": method, **params})
+        elif turned_away:
+            return None
         elif update.message and update.message.chat.type != "channel":
             await messages.read_message(bot, number, update.message)
         elif update.my_chat_member and update.my_chat_member.chat.type != "channel":

@@ -13,6 +13,7 @@ class ChatCode(StrEnum):
     TOO_MANY_TABLES = "player_cap"
     CHAT_FULL = "chat_cap"
     STORE_FULL = "store_full"
+    MAINTENANCE = "maintenance"
     DISMISSED = "dismissed"
     NOT_YOURS = "not_yours"
     FORGOTTEN = "forgotten"

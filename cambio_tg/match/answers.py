@@ -96,6 +96,7 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     seconds: int = 0
     awaited: int = 0
     level: Level | None = None
+    text: str = ""  # the operator's own words
 
 
 OK = Answer(Code.OK)

@@ -11,6 +11,7 @@ from cambio_tg.problem import Problem
 from cambio_tg.store.store import Store, Unavailable
 
 from . import metrics
+from .census import RecentCensus
 from .health import try_commit
 from .settings import LIVE_PATH, WEBHOOK_PATH, Settings
 from .watch import Watch
@@ -55,6 +56,7 @@ class App:
         self._store, self._handle, self._watch, self._live = store, handle, watch, live
         self._secret = settings.secret_token.encode()
         self._metrics_token = (settings.metrics_token or "").encode(errors="replace")
+        self._census = RecentCensus(store)
         self._in_flight = 0
         self._warned_at: dict[str, float] = {}
         routes: dict[str, tuple[list[str], Route]] = {"/healthz": (["GET", "HEAD"], self._health)}
@@ -136,7 +138,8 @@ class App:
             hint = b"send Authorization: Bearer <METRICS_TOKEN>\n"
             return Response(401, hint, headers=((b"www-authenticate", b"Bearer"),))
         try:
-            return Response(200, await metrics.render(self._store, self._watch), metrics.CONTENT_TYPE)
+            text = await metrics.render(self._store, self._watch, await self._census.get())
+            return Response(200, text, metrics.CONTENT_TYPE)
         except Unavailable:
             return _NO_STORE
 

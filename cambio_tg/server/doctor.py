@@ -21,12 +21,14 @@ from cambio_tg.store.store import Store
 from .health import try_commit
 from .registration import calling, explain, host_of, one_line, webhook_in_the_way
 from .settings import LIVE_PATH, Settings
+from .status import take_census
 from .stores import describe_store
 from .watch import Webhook
 
 _SLOW_REDIS = 0.010
 _NEARLY_FULL = 0.8
 _RECENT_ERROR = 600
+_SECOND_LOOK = 3.0
 _WRONG_PATH = "A proxy must pass the path on as it is, or without PUBLIC_URL's part of it, and add nothing."
 
 
@@ -39,7 +41,7 @@ class Finding(NamedTuple):
 async def doctor(settings: Settings) -> bool:
     """Prints a line for each finding, and says whether nothing failed."""
     healthy = True
-    for check in (_platform, _telegram, _redis if settings.redis else _embedded, _public_url):
+    for check in (_platform, _telegram, _redis if settings.redis else _embedded, _tables, _public_url):
         async for finding in check(settings):
             print(f"{finding.verdict:<5} {finding.subject:<12} {finding.text}", flush=True)
             healthy &= finding.verdict != "FAIL"
@@ -213,6 +215,31 @@ def _memory(used: int, most: int) -> Finding:
     if used > _NEARLY_FULL * most:
         return Finding("warn", "Memory", f"{text} A nearly full Redis refuses new tables: raise maxmemory.")
     return Finding("ok", "Memory", text)
+
+
+async def _tables(settings: Settings) -> AsyncIterator[Finding]:
+    try:
+        census = await take_census(settings)
+        if stalled := census.stalled:
+            # A table that has only just woken from a long rest looks the same.
+            await asyncio.sleep(_SECOND_LOOK)
+            stalled &= (await take_census(settings)).stalled
+    except Problem:
+        return  # the store's own line has the cause
+    if census.steering.maintenance:
+        yield Finding("warn", "Maintenance", "New games are refused. To end it: cambio-tg maintenance off")
+    if not stalled:
+        yield Finding("ok", "Tables", f"{len(census.tables)} open, and none stalled.")
+        return
+    if stalled & census.late:
+        cure = "No worker is waking them: start the bot, or see its log."
+    else:
+        cure = "Their boards do not reach Telegram: see the bot's log."
+    # At home, a bot that is switched off is no fault.
+    verdict: Literal["warn", "FAIL"] = "FAIL" if settings.redis else "warn"
+    yield Finding(
+        verdict, "Tables", f"{len(stalled)} stalled for over a minute, such as {min(stalled)}. {cure}"
+    )
 
 
 async def _public_url(settings: Settings) -> AsyncIterator[Finding]:

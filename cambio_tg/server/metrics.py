@@ -3,20 +3,27 @@
 import asyncio
 from collections import defaultdict
 from contextlib import suppress
+from importlib.metadata import version
 from itertools import accumulate
 from types import SimpleNamespace
 
 from cambio_tg.problem import Problem
+from cambio_tg.store.backup import MATCHES
+from cambio_tg.store.format import DAY
 from cambio_tg.store.meter import BUCKETS
 from cambio_tg.store.store import Store, Unavailable
 from cambio_tg.store.transaction import DUE
 
+from .census import WEEK, Census
 from .health import try_commit
 from .watch import Watch
 
 CONTENT_TYPE = b"text/plain; version=0.0.4; charset=utf-8"
 FLUSH_EVERY = 5.0
 _OVERDUE_AFTER = 1_000
+_LAST_UPDATE = "last_update"
+
+_Gauge = tuple[str, str, float]
 
 # By the meter's name: the published name, and what it means.
 COUNTERS = {
@@ -27,6 +34,9 @@ COUNTERS = {
     "calls": ("cambio_telegram_calls", "Calls to the Bot API"),
     "floods": ("cambio_telegram_429s", "Calls that Telegram refused with 429"),
     "set_aside": ("cambio_records_set_aside", "Unreadable records set aside"),
+    "deals": ("cambio_deals", "Deals begun"),
+    "matches": ("cambio_matches", "Matches begun"),
+    "matches_finished": ("cambio_matches_finished", "Matches played to their last count"),
     "errors": ("cambio_errors", "Unexpected errors"),
 }
 HISTOGRAMS = {
@@ -53,18 +63,31 @@ async def flush(store: Store) -> None:
     transaction = store.redis.pipeline()
     for name, count in counts.items():
         transaction.hincrbyfloat(_key(store), name, count)
+    if "updates" in counts:
+        transaction.hset(_key(store), _LAST_UPDATE, str(store.now()))
+    if "matches" in counts:
+        today = f"{store.prefix}{MATCHES}:{store.now() // DAY}"
+        transaction.incrby(today, int(counts["matches"]))
+        transaction.pexpire(today, (WEEK + 1) * DAY)
     try:
         await store.ask(transaction.execute())
+        store.writes += "matches" in counts
     except Unavailable:
         for name, count in counts.items():
             store.meter.counts[name] += count
         raise
 
 
-async def render(store: Store, watch: Watch) -> bytes:
+async def render(store: Store, watch: Watch, census: Census | None) -> bytes:
     # Most workers are never scraped, and need not carry this library.
     from prometheus_client import generate_latest
-    from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
+    from prometheus_client.core import (
+        CounterMetricFamily,
+        GaugeMetricFamily,
+        HistogramMetricFamily,
+        InfoMetricFamily,
+        Metric,
+    )
 
     # A full Redis refuses the write, and is when the figures are most wanted.
     with suppress(Unavailable):
@@ -80,7 +103,14 @@ async def render(store: Store, watch: Watch) -> bytes:
         GaugeMetricFamily("cambio_live_tables", "Tables with a clock or a delivery ahead", live),
         GaugeMetricFamily("cambio_overdue_tables", "Tables whose work is over a second late", overdue),
     ]
-    families += [GaugeMetricFamily(*gauge) for gauge in await _alarms(store, watch)]
+    gauges = await _alarms(store, watch) + await _memory(store) + (_tables(census) if census else [])
+    if _LAST_UPDATE in sums:
+        age = max(0, store.now() - sums[_LAST_UPDATE]) / 1_000
+        gauges.append(("cambio_last_update_age_seconds", "Since any worker last took an update", age))
+    families += [GaugeMetricFamily(*gauge) for gauge in gauges]
+    families.append(
+        InfoMetricFamily("cambio_build", "This worker's release", {"version": version("cambio-tg")})
+    )
     families += [CounterMetricFamily(*COUNTERS[name], value=sums[name]) for name in COUNTERS]
     bounds = [*map(str, BUCKETS), "+Inf"]
     for name, (published, meaning) in HISTOGRAMS.items():
@@ -90,12 +120,12 @@ async def render(store: Store, watch: Watch) -> bytes:
     return generate_latest(SimpleNamespace(collect=lambda: families))
 
 
-async def _alarms(store: Store, watch: Watch) -> list[tuple[str, str, float]]:
+async def _alarms(store: Store, watch: Watch) -> list[_Gauge]:
     writable = False
     with suppress(Problem):
         await try_commit(store)
         writable = True
-    gauges: list[tuple[str, str, float]] = [
+    gauges: list[_Gauge] = [
         ("cambio_store_writable", "Whether the store took a trial commit", writable),
         ("cambio_telegram_reachable", "Whether Telegram answered the latest look", watch.answers),
         ("cambio_token_refused", "Whether Telegram refuses the token", watch.token_refused),
@@ -107,6 +137,29 @@ async def _alarms(store: Store, watch: Watch) -> list[tuple[str, str, float]]:
             ("cambio_webhook_failing", "Whether updates wait behind a failed delivery", webhook.failing),
         ]
     return gauges
+
+
+async def _memory(store: Store) -> list[_Gauge]:
+    try:
+        memory = await store.ask(store.redis.info("memory"))
+    except Unavailable:
+        return []  # the embedded store has no INFO, and some hosts forbid it
+    return [
+        ("cambio_redis_memory_bytes", "What Redis uses", memory.get("used_memory", 0)),
+        ("cambio_redis_memory_limit_bytes", "Redis's maxmemory, or 0 for none", memory.get("maxmemory", 0)),
+    ]
+
+
+def _tables(census: Census) -> list[_Gauge]:
+    paused = sum(row.paused is not None for row in census.tables)
+    return [
+        ("cambio_players_today", "People who played since midnight, UTC", census.players.today),
+        ("cambio_players_week", "People who played in the last seven days", census.players.week),
+        ("cambio_paused_tables", "Tables where all are away, or the bot may not write", paused),
+        ("cambio_stalled_tables", "Tables whose work or board is over a minute late", len(census.stalled)),
+        ("cambio_queued_sends", "Boards and verdicts that Telegram has yet to accept", census.queued_sends),
+        ("cambio_maintenance", "Whether new games are refused", bool(census.steering.maintenance)),
+    ]
 
 
 def _key(store: Store) -> str:

@@ -24,6 +24,7 @@ VARIABLES = (
     "METRICS_TOKEN",
     "BOT_API_URL",
     "SENDS_PER_SECOND",
+    "PRIVACY_CONTACT",
 )
 WEBHOOK_PATH = "/telegram"
 LIVE_PATH = "/app"
@@ -31,6 +32,7 @@ LOOPBACK = "127.0.0.1"
 
 _WEBHOOK_PORT = 8080
 _MAX_WORKERS = 64
+_LONGEST_CONTACT = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +49,7 @@ class Settings:
     metrics_token: str | None = field(default=None, repr=False)
     api_url: str = TELEGRAM
     sends_per_second: float = 30
+    privacy_contact: str = ""
     platform: Platform | None = None
 
     @property
@@ -111,6 +114,7 @@ def read_settings(variables: Mapping[str, str]) -> Settings:
         metrics_token=variables.get("METRICS_TOKEN"),
         api_url=api_url,
         sends_per_second=_sends_per_second(variables),
+        privacy_contact=_privacy_contact(variables),
         platform=platform,
     )
 
@@ -165,3 +169,13 @@ def _sends_per_second(variables: Mapping[str, str]) -> float:
     if re.fullmatch(r"[0-9]{1,12}(\.[0-9]{1,2})?", text) and float(text) >= 1:
         return float(text)
     raise Problem(f"SENDS_PER_SECOND is {text[:10]!r}. Set it to a plain number of 1 or more, such as 30.")
+
+
+def _privacy_contact(variables: Mapping[str, str]) -> str:
+    text = " ".join(variables.get("PRIVACY_CONTACT", "").split())
+    if len(text) <= _LONGEST_CONTACT and text.isprintable():
+        return text
+    raise Problem(
+        f"PRIVACY_CONTACT is not a plain line of at most {_LONGEST_CONTACT} characters. "
+        "Set it to an e-mail address, a @username or a link."
+    )

@@ -56,7 +56,7 @@ async def working(
     settings: Settings, api: Api, store: Store, username: str, listener: socket.socket
 ) -> AsyncIterator[asyncio.Task[None]]:
     """Yields the task that brings updates in, which ends only if something is broken."""
-    worker = Worker(api, store, Links(username))
+    worker = Worker(api, store, Links(username), contact=settings.privacy_contact)
     async with AsyncExitStack() as stack:
         await _start(worker)
         stack.callback(log.info, "worker stopped")

@@ -20,7 +20,7 @@ from .submit import Tables
 MAX_TABLES = 5
 # Tables where the bot may not write take none of those calls, but they do take room.
 _MOST_UNREACHABLE = 20
-REFUSALS = (ChatCode.STORE_FULL, ChatCode.CHAT_FULL, ChatCode.TOO_MANY_TABLES)
+REFUSALS = (ChatCode.STORE_FULL, ChatCode.CHAT_FULL, ChatCode.TOO_MANY_TABLES, ChatCode.MAINTENANCE)
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,8 @@ def ask_for_table(tables: Tables, request: TableRequest) -> Answer:
         return Answer(ChatCode.TABLE_IN_USE)
     if match.next_lobby is not None or (request.lesson and match.last_count_unshown):
         return Answer(ChatCode.ONE_MOMENT)
+    if tables.steering.maintenance:
+        return Answer(ChatCode.MAINTENANCE, text=tables.steering.maintenance)
     return Answer(ChatCode.STORE_FULL) if request.store_full else _open(tables, request, table)
 
 

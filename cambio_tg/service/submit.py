@@ -13,12 +13,14 @@ from cambio_tg.match.inputs import Input
 from cambio_tg.match.state import Stage
 from cambio_tg.receipts import RequestId
 from cambio_tg.store.records import ChatRecord
+from cambio_tg.store.steering import Steering, SteeringCache
 from cambio_tg.store.store import Store
 from cambio_tg.store.transaction import Transaction
 from cambio_tg.table import Table, step
 from cambio_tg.table_id import TableId
 
 from .results import enter_results
+from .usage import counted
 
 T = TypeVar("T")
 
@@ -34,7 +36,8 @@ class Saved(NamedTuple):
 class Tables:
     """The tables, during one attempt at a commit."""
 
-    def __init__(self, records: Transaction, rng: Random, *, may_send: bool) -> None:
+    def __init__(self, records: Transaction, rng: Random, steering: Steering, *, may_send: bool) -> None:
+        self.steering = steering
         self.records = records
         self.now = records.now
         self.saved: list[Saved] = []
@@ -63,6 +66,7 @@ class Tables:
         answer, changes, leases, due = step(table, given, around, request)
         if any(isinstance(change, Ended) and change.stage is Stage.OVER for change in changes):
             enter_results(records, table)
+        records.counts += counted(table.match, changes)
         records.wake_table_at(table.id, due)
         records.sends += sum(not isinstance(lease, VerdictsLease) for lease in leases)
         self.saved.append(Saved(table, leases, due))
@@ -72,6 +76,7 @@ class Tables:
 class Service:
     def __init__(self, store: Store, rng: Random) -> None:
         self.store = store
+        self.steering = SteeringCache(store)
         self.may_send = True
         # Each hears of every commit: its tables, and when the first of its sends may start.
         self.listeners: list[Callable[[list[Saved], float], None]] = []
@@ -93,4 +98,4 @@ class Service:
         return result
 
     def tables(self, records: Transaction) -> Tables:
-        return Tables(records, self._rng, may_send=self.may_send)
+        return Tables(records, self._rng, self.steering.latest, may_send=self.may_send)

@@ -18,6 +18,7 @@ from cambio_tg.problem import Problem
 
 from .format import CHAT, KINDS, PLAYER, TABLE, NewerFormat, Unreadable, encode_body, with_header
 from .format import VERSION as RECORD_VERSION
+from .steering import STEERING
 from .store import Store
 from .transaction import DUE, TIDY
 
@@ -25,11 +26,12 @@ FORMAT = "cambio-tg backup"
 VERSION = 1
 
 PROFILE = "profile"
+MATCHES = "matches"  # with a day's number: how many began on it
 
 _RECORDS = (TABLE.name, CHAT.name, PLAYER.name)
-# What concerns the whole bot. These never expire, and are no reason to refuse a restore.
-_NOTES = (PROFILE,)
-_NAME = rf"\A(({'|'.join(_RECORDS)}):[A-Za-z0-9_:=-]{{1,200}}|{'|'.join(_NOTES)})\Z"
+# What concerns the whole bot. These are no reason to refuse a restore.
+_NOTES = (PROFILE, STEERING, MATCHES)
+_NAME = rf"\A(({'|'.join(_RECORDS)}):[A-Za-z0-9_:=-]{{1,200}}|{PROFILE}|{STEERING}|{MATCHES}:[0-9]{{1,9}})\Z"
 _SCHEDULES = {TABLE.name: DUE, CHAT.name: TIDY}
 _CHATS_AT_ONCE = 200
 _RECORDS_AT_ONCE = 500
@@ -167,9 +169,9 @@ def write_file(path: Path, content: Iterable[bytes]) -> None:
         Path(draft).unlink(missing_ok=True)
 
 
-async def names(store: Store, kind: str = "") -> AsyncIterator[str]:
-    """Of everything that a backup holds, or of one kind of record. A name may come twice."""
-    cursor, pattern = None, f"{store.prefix}{kind}*"
+async def names(store: Store) -> AsyncIterator[str]:
+    """Of everything that a backup holds. A name may come twice."""
+    cursor, pattern = None, f"{store.prefix}*"
     while cursor != 0:
         cursor, keys = await store.ask(store.redis.scan(cursor or 0, match=pattern, count=5_000))
         for key in keys:
@@ -228,7 +230,10 @@ async def restore(store: Store, backup: Backup, *, overwrite: bool = False, rece
 
 
 async def _count_taken(store: Store, backup: Backup) -> int:
-    keys, taken = (store.prefix + entry.name for entry in backup.entries if entry.name not in _NOTES), 0
+    keys, taken = (
+        (store.prefix + entry.name for entry in backup.entries if entry.name.startswith(_RECORDS)),
+        0,
+    )
     while batch := list(islice(keys, _RECORDS_AT_ONCE)):
         taken += await store.ask(store.redis.exists(*batch))
     return taken
@@ -238,7 +243,7 @@ def _commands(store: Store, backup: Backup, overwrite: bool, recent: bool) -> It
     now = store.now()
     for entry in backup.entries:
         kind, _, member = entry.name.partition(":")
-        lifetime = () if kind in _NOTES else ("PX", max(1, entry.lasts))
+        lifetime = () if kind in _NOTES and not entry.lasts else ("PX", max(1, entry.lasts))
         doubted = kind == TABLE.name and not (recent and entry.due is None)
         stored = _with_doubts(entry.stored.encode(), now) if doubted else entry.stored
         # NX keeps a record that a running bot has written since the check.

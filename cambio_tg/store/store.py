@@ -154,6 +154,8 @@ class Store:
             if write.stored is not None:
                 self._remember(write.name, write.stored)
                 self.writes += 1
+        for name in transaction.counts:
+            self.meter.count(name)
         for name in transaction.names_set_aside:
             self.meter.count("set_aside")
             log.error("set an unreadable record aside", extra={"record": name})

@@ -44,6 +44,7 @@ class Transaction:
         self.now = now
         self.backlog = backlog
         self.sends = 0
+        self.counts: list[str] = []  # for the meter, once this is committed
         self.schedule: dict[tuple[str, str], int | None] = {}
         self.announced: set[str] = set()
         self._lookup = lookup

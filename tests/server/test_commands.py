@@ -1,4 +1,5 @@
 import asyncio
+import json
 import re
 import stat
 import subprocess
@@ -6,6 +7,7 @@ import subprocess
 import pytest
 from redis import Redis
 
+from cambio_tg import cli
 from cambio_tg.problem import Problem
 from cambio_tg.sandbox import TOKEN
 from cambio_tg.server.backups import back_up
@@ -101,7 +103,9 @@ async def test_the_doctor_finds_a_sound_bot_sound_and_changes_nothing(scene):
     assert "round trip takes" in found.pop("Latency")
     assert re.match(f"warn.*Configure Mini App.*{bot.url}/app", found.pop("Mini App"))
     assert re.match("warn.*/setinline", found.pop("Inline mode"))
-    assert ", ".join(found) == "Token, Webhook, Redis, Commit, Persistence, Eviction, Memory, Public URL"
+    assert (
+        ", ".join(found) == "Token, Webhook, Redis, Commit, Persistence, Eviction, Memory, Tables, Public URL"
+    )
     assert all(text.startswith("ok") for text in found.values())
     assert len(scene.calls("setWebhook")) == 1
 
@@ -149,3 +153,50 @@ async def test_the_doctor_tries_to_write_where_the_embedded_store_would(scene):
     doctor = Process(scene.folder, command, BOT_TOKEN=TOKEN, BOT_API_URL=scene.api_url)
     assert await doctor.run() == 1
     assert re.search("FAIL +Store +Games cannot be kept in .*room to spare", doctor.output)
+
+
+async def test_the_doctor_names_a_stolen_webhook_and_stalled_tables(scene, redis_url):
+    scene.tg.webhook.url = f"https://thief.test/{TOKEN}"
+    with Redis.from_url(redis_url) as redis:
+        redis.zadd(f"{BOT_ID}:due", {"-5:0": 1})
+    found = await scene.examine(REDIS_URL=redis_url, PUBLIC_URL=scene.api_url)
+    assert re.match("FAIL.*another address, at thief.test. Stop the copy", found["Webhook"])
+    assert re.match("FAIL: 1 stalled.*-5:0. No worker", found["Tables"])
+
+
+async def test_on_the_embedded_store_status_reads_the_file_and_an_order_waits_for_the_bot_to_stop(scene):
+    bot = await scene.bot(PUBLIC_URL=None)
+    await scene.open_lobby()
+    await until(lambda: any(b"Anna" in file.read_bytes() for file in scene.folder.rglob("*.json")))
+    status, output = await scene.run("status")
+    assert status == 0 and f"{scene.group.id}:0  Friends  lobby · 1 seated" in output
+    assert "Stop it first" in await scene.refusal("block", scene.group.id)
+
+    await bot.stop()
+    assert "ended 1 table. The bot has left it." in (await scene.run("block", scene.group.id))[1]
+    found = json.loads((await scene.run("status", scene.group.id, "--json"))[1])
+    assert found["blocked"] and [row["stage"] for row in found["tables"]] == ["stopped"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        *((f"block {id}", "An id is a whole number") for id in ("@anna", "0", "1.5", "-100x", "9" * 17, "")),
+        ("block 1 2", "unrecognized arguments: 2"),
+        ("unblock −5", "is not an id"),
+        ("forget ٥", "is not an id"),
+        ("status Friends", "is not an id"),
+        ("status --jsn", "--jsn"),
+        ("maintenance soon", "choose from"),
+    ],
+)
+def test_a_bad_argument_gets_one_line_before_any_store_is_opened(typed, cause, tmp_path, monkeypatch, capsys):
+    variables = {"BOT_TOKEN": TOKEN, "BOT_API_URL": f"http://127.0.0.1:{free_port()}"}
+    monkeypatch.setattr("os.environ", variables | {"XDG_DATA_HOME": str(tmp_path)})
+    monkeypatch.setattr("sys.argv", ["cambio-tg", *typed.split()])
+    monkeypatch.setattr(cli, "start_logging", lambda *_: None)
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit) as stopped:
+        cli.main()
+    line = capsys.readouterr().err.removesuffix("\n") or stopped.value.code
+    assert stopped.value.code and cause in line and "\n" not in line and not list(tmp_path.iterdir())

@@ -2,8 +2,8 @@ import asyncio
 
 from cambio_tg.bot.api import Api
 from cambio_tg.bot.profile import profile_calls
-from cambio_tg.sandbox import Telegram
 from cambio_tg.chat.screens import about
+from cambio_tg.sandbox import Telegram
 from cambio_tg.server.publishing import refresh_profile
 from cambio_tg.store.embedded import Memory
 from cambio_tg.store.store import Store

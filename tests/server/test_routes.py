@@ -70,6 +70,12 @@ async def test_metrics_are_summed_over_the_workers_behind_their_token(scene, red
     assert so_far >= 1
     assert sums["cambio_updates_total"] == sums["cambio_response_seconds_count"] == so_far + 1
     assert (sums["cambio_live_tables"], sums["cambio_telegram_429s_total"]) == (1, 0)
+    assert (sums["cambio_players_today"], sums["cambio_paused_tables"], sums["cambio_deals_total"]) == (
+        2,
+        0,
+        0,
+    )
+    assert sums["cambio_redis_memory_bytes"] > 0 and "cambio_last_update_age_seconds" in sums
     for headers in ({}, {"Authorization": "Bearer m"}, {"Authorization": "m+/="}):
         assert (await first.request("GET", "/metrics", headers=headers))[0] == 401
 
@@ -81,7 +87,7 @@ async def test_a_histogram_counts_each_time_under_every_bound_above_it():
         await redis.zadd("1:due", {"late": store.now() - 60_000, "ahead": store.now() + 60_000})
         for seconds in (0.25, 0.5, 100):
             store.meter.observe("board_delay", seconds)
-        lines = (await metrics.render(store, UNWATCHED)).decode().splitlines()
+        lines = (await metrics.render(store, UNWATCHED, None)).decode().splitlines()
     for bound, count in (("0.1", 0), ("0.25", 1), ("30.0", 2), ("+Inf", 3)):
         assert f'cambio_board_delay_seconds_bucket{{le="{bound}"}} {count}.0' in lines
     assert {"cambio_board_delay_seconds_sum 100.75", "cambio_overdue_tables 1.0"} <= set(lines)
@@ -96,9 +102,9 @@ async def test_an_idle_worker_flushes_nothing_and_a_full_redis_loses_no_count(re
 
         store.meter.count("updates")
         await redis.config_set("maxmemory", 1)
-        assert b"cambio_updates_total 0.0" in await metrics.render(store, UNWATCHED)
+        assert b"cambio_updates_total 0.0" in await metrics.render(store, UNWATCHED, None)
         await redis.config_set("maxmemory", 0)
-        assert b"cambio_updates_total 1.0" in await metrics.render(store, UNWATCHED)
+        assert b"cambio_updates_total 1.0" in await metrics.render(store, UNWATCHED, None)
 
 
 async def test_load_beyond_the_bound_gets_503_at_once_and_the_worker_recovers(scene, redis_server):

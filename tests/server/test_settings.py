@@ -149,6 +149,7 @@ def test_a_file_that_an_editor_named_dotenv_txt_is_pointed_out(from_file, tmp_pa
             for value in ("http://a.example", "localhost:8080", "https://[", "a.example?x")
         ),
         ("BOT_API_URL", "file:///x"),
+        ("PRIVACY_CONTACT", "a" * 201),
         *(("REDIS_URL", value) for value in ("http://db", "redis://", "redis://db:x", "redis://db/zero")),
         *(
             ("REDIS_URL", value)

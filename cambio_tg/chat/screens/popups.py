@@ -154,6 +154,8 @@ def fits(*lines: str) -> bool:
 
 def say(w: Words, answer: Answer, view: SeatView | None = None, cambio: str = "") -> Popup:
     """`cambio` is the command as it should be typed in this chat."""
+    if answer.text:
+        return Popup(answer.text, alert=True)
     code, badge, cards = answer.code, answer.badge, answer.cards
     number = answer.seconds or answer.awaited or answer.slot + 1
     if code in _WRONG and answer.public_card:

@@ -1,0 +1,171 @@
+"""What the store holds, summed up for the operator. It never looks at a card."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from time import monotonic
+
+from msgspec import Struct, field
+
+from cambio_tg.store import backup, steering
+from cambio_tg.store.backup import MATCHES, Backup
+from cambio_tg.store.format import DAY, PLAYER, TABLE, NewerFormat, Unreadable
+from cambio_tg.store.steering import STEERING, Steering
+from cambio_tg.store.store import Store, Unavailable
+from cambio_tg.store.transaction import DUE
+from cambio_tg.table import Table
+
+log = logging.getLogger(__name__)
+
+STALLED_AFTER = 60_000
+WEEK = 7
+_AT_ONCE = 100
+_FRESH_FOR = 10.0
+# A worker spends at most a twentieth of its time on this.
+_REST_PER_CENSUS = 20
+_SCRAPE_WAITS = 2.0
+
+
+class TableRow(Struct):
+    table: str
+    title: str
+    stage: str
+    deal: int
+    players: int
+    mover: str | None
+    last_move: int | None  # in seconds since 1970
+    paused: str | None
+    stalled: bool
+
+
+class Span(Struct):
+    """A day is UTC's, and the week is the last seven."""
+
+    today: int = 0
+    week: int = 0
+
+    def add(self, days_ago: int, count: int = 1) -> None:
+        self.today += count * (days_ago <= 0)
+        self.week += count * (days_ago < WEEK)
+
+
+class Census(Struct):
+    """Of the whole bot, or with `chat` only of that chat's tables. `late` names tables that nobody wakes."""
+
+    now: int
+    chat: int | None = None
+    late: set[str] = set()
+    tables: list[TableRow] = []
+    players: Span = field(default_factory=Span)
+    matches: Span = field(default_factory=Span)
+    steering: Steering = Steering()
+    queued_sends: int = 0
+    unreadable: int = 0
+
+    @property
+    def stalled(self) -> set[str]:
+        return self.late | {row.table for row in self.tables if row.stalled}
+
+    def add(self, name: str, stored: bytes) -> None:
+        kind, _, member = name.partition(":")
+        try:
+            if kind == TABLE.name:
+                self._add_table(TABLE.decode(stored))
+            elif (
+                kind == PLAYER.name and (player := PLAYER.decode(stored)) and (player.tables or player.chats)
+            ):
+                self.players.add(self.now // DAY - player.active_day)
+            elif kind == MATCHES:
+                self.matches.add(self.now // DAY - int(member), int(stored))
+            elif kind == STEERING:
+                self.steering = steering.decode(stored)
+        except (Unreadable, NewerFormat, ValueError):
+            self.unreadable += 1
+
+    def wants(self, name: str) -> bool:
+        if self.chat is not None:
+            return name == STEERING or name.startswith(f"{TABLE.name}:{self.chat}:")
+        return name.partition(":")[0] in (TABLE.name, PLAYER.name, MATCHES, STEERING)
+
+    def _add_table(self, table: Table) -> None:
+        match, board = table.match, table.chat.board
+        owes_board = board.behind and not match.unreachable
+        self.queued_sends += owes_board + len(table.chat.verdicts)
+        if not match.active and (self.chat is None or not table.exists):
+            return
+        unshown = owes_board and max(board.shown_at, match.moved_at) < self.now - STALLED_AFTER
+        self.tables.append(
+            TableRow(
+                table=str(table.id),
+                title=table.chat.title,
+                stage=match.stage.value,
+                deal=match.deal_number,
+                players=len(match.present),
+                mover=None if match.mover is None else match.seat_at(match.mover).name,
+                last_move=match.moved_at // 1_000 or None,
+                paused=_why_paused(table),
+                stalled=unshown or str(table.id) in self.late,
+            )
+        )
+
+
+def _why_paused(table: Table) -> str | None:
+    if table.match.active and table.match.unreachable:
+        return "the bot may not write there"
+    return "everyone is away" if table.match.all_asleep else None
+
+
+async def of_store(store: Store, chat: int | None = None) -> Census:
+    now = store.now()
+    late = await store.ask(store.redis.zrangebyscore(store.prefix + DUE, "-inf", now - STALLED_AFTER))
+    census = Census(now, chat, {member.decode(errors="replace") for member in late})
+    async for name, stored in _read(
+        store, sorted({name async for name in backup.names(store) if census.wants(name)})
+    ):
+        census.add(name, stored)
+    return census
+
+
+def of_file(saved: Backup | None, now: int, chat: int | None = None) -> Census:
+    census = Census(now, chat)
+    for entry in saved.entries if saved else ():
+        if census.wants(entry.name):
+            if entry.due is not None and entry.due < now - STALLED_AFTER:
+                census.late.add(entry.name.partition(":")[2])
+            census.add(entry.name, entry.stored.encode())
+    return census
+
+
+async def _read(store: Store, names: list[str]) -> AsyncIterator[tuple[str, bytes]]:
+    for first in range(0, len(names), _AT_ONCE):
+        batch = names[first : first + _AT_ONCE]
+        records = await store.ask(store.redis.mget([store.prefix + name for name in batch]))
+        for name, stored in zip(batch, records, strict=True):
+            if stored:
+                yield name, stored
+
+
+class RecentCensus:
+    """For `/metrics`. One is taken only when asked for, and a scrape never waits long for it."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._latest: Census | None = None
+        self._fresh_until = 0.0
+        self._taking: asyncio.Task[None] | None = None
+
+    async def get(self) -> Census | None:
+        if monotonic() >= self._fresh_until:
+            if self._taking is None or self._taking.done():
+                self._taking = asyncio.create_task(self._take())
+            await asyncio.wait([self._taking], timeout=_SCRAPE_WAITS)
+        return self._latest
+
+    async def _take(self) -> None:
+        began = monotonic()
+        try:
+            self._latest = await of_store(self._store)
+        except Unavailable as why:
+            self._latest = None
+            log.warning("cannot count the tables (%s)", why)
+        self._fresh_until = monotonic() + max(_FRESH_FOR, _REST_PER_CENSUS * (monotonic() - began))

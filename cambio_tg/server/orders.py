@@ -1,0 +1,112 @@
+"""`cambio-tg block`, `unblock`, `forget` and `maintenance`. Each may be repeated."""
+
+import asyncio
+import unicodedata
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from random import SystemRandom
+
+from msgspec.structs import replace
+from telegram.error import BadRequest, Forbidden, TelegramError
+
+from cambio_tg.chat.screens.popups import fits
+from cambio_tg.match.ids import User
+from cambio_tg.problem import Problem
+from cambio_tg.service import players
+from cambio_tg.service.blocks import clear_out
+from cambio_tg.service.submit import Service
+from cambio_tg.store import steering
+from cambio_tg.store.steering import LEARNT_WITHIN
+
+from .registration import calling, one_line
+from .settings import Settings
+from .stores import open_for_a_command
+
+# Every worker reads the whole list every few seconds.
+MOST_BLOCKED = 10_000
+# Also long enough for an idle worker to find the ended tables, and show that on their boards.
+_SETTLES_WITHIN = LEARNT_WITHIN + 2
+
+
+async def block(settings: Settings, id: int) -> str:
+    async with _service(settings) as service:
+        ids = await _known_as(service, id)
+        if len((await steering.read(service.store)).blocked | ids) > MOST_BLOCKED:
+            raise Problem(f"{MOST_BLOCKED:,} ids are blocked, which is the most. Unblock some first.")
+        await steering.change(service.store, lambda now: replace(now, blocked=now.blocked | ids))
+        tables = await clear_out(service, id)
+        if settings.redis:
+            # Until every worker knows, one may still open a table or seat the user.
+            await asyncio.sleep(_SETTLES_WITHIN)
+            tables += await clear_out(service, id)
+    counted = f"{tables} table{'' if tables == 1 else 's'}"
+    if id > 0:
+        return f"Blocked user {id}, who left {counted}."
+    # A supergroup's id is below that of the group that it was.
+    return f"Blocked group {id}, and ended {counted}. {await _leave(settings, min(ids))}"
+
+
+async def unblock(settings: Settings, id: int) -> str:
+    async with _service(settings) as service:
+        ids = await _known_as(service, id)
+        before = await steering.change(service.store, lambda now: replace(now, blocked=now.blocked - ids))
+    if not before.blocked & ids:
+        return f"{id} was not blocked. cambio-tg status lists who is."
+    return f"Unblocked user {id}." if id > 0 else f"Unblocked group {id}. A member can add the bot again."
+
+
+async def forget(settings: Settings, id: int) -> str:
+    if id < 0:
+        raise Problem(f"{id} is a group's id. Give the user's, which is positive.")
+    async with _service(settings) as service:
+        await service.transact(id, partial(players.forget, user=User(id)))
+        blocked = id in (await steering.read(service.store)).blocked
+    kept = ", and so does the list of blocks" if blocked else ""
+    return f"The store holds no name or result of user {id} now. Older backups still have their id{kept}."
+
+
+async def set_maintenance(settings: Settings, switch: str, words: list[str]) -> str:
+    message = "".join(char for char in " ".join(" ".join(words).split()) if _may_be_sent(char))
+    if switch == "off" and words:
+        raise Problem("maintenance off takes no message. Leave it out.")
+    if switch == "on" and not message:
+        raise Problem('Players need to be told why. Write: cambio-tg maintenance on "Back at 18:00 UTC"')
+    if not fits(message):
+        raise Problem(
+            "The message does not fit in a popup. Cut it to 200 characters; an emoji counts as two."
+        )
+    async with _service(settings) as service:
+        await steering.change(service.store, lambda now: replace(now, maintenance=message))
+    if message:
+        return f"Maintenance is on. Running matches go on, and new ones are told: {message}"
+    return "Maintenance is off."
+
+
+def _may_be_sent(char: str) -> bool:
+    """Not a control character, nor what stands for a byte that the terminal's encoding lacks."""
+    return unicodedata.category(char) not in ("Cc", "Cs")
+
+
+@asynccontextmanager
+async def _service(settings: Settings) -> AsyncIterator[Service]:
+    async with open_for_a_command(settings) as store:
+        service = Service(store, SystemRandom())
+        service.may_send = False  # what is owed stays due, for a worker
+        yield service
+
+
+async def _known_as(service: Service, id: int) -> frozenset[int]:
+    """A group that became a supergroup has two ids."""
+    return frozenset({id, await service.transact(id, lambda tables: tables.chat_id(id))})
+
+
+async def _leave(settings: Settings, chat: int) -> str:
+    try:
+        async with calling(settings) as api:
+            await api.call("leaveChat", {"chat_id": chat})
+    except (BadRequest, Forbidden):
+        return "The bot is not in it."
+    except TelegramError as error:
+        return f"The bot could not leave ({one_line(error)}), and will when it next hears from the group."
+    return "The bot has left it."

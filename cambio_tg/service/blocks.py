@@ -1,0 +1,29 @@
+"""Clearing a blocked user or group out of play."""
+
+from functools import partial
+
+from cambio_tg.match.ids import NOBODY, User
+from cambio_tg.match.inputs import Depart, Seen, Stop
+from cambio_tg.match.state import Person
+
+from .submit import Service, Tables
+
+
+async def clear_out(service: Service, id: int) -> int:
+    """Ends a group's tables, or takes a user from theirs. Gives how many, and may be repeated."""
+    return await service.transact(id, partial(_unseat, user=User(id)) if id > 0 else partial(_end, chat=id))
+
+
+def _end(tables: Tables, chat: int) -> int:
+    active = [table for table in tables.in_chat(chat) if table.match.active]
+    for table in active:
+        tables.submit(table, Stop(Person(NOBODY, ""), Seen(table.match.id), admin=True))
+    return len(active)
+
+
+def _unseat(tables: Tables, user: User) -> int:
+    known = {table.id: table for table in map(tables.get, tables.records.player(user).tables)}
+    seated = [table for table in known.values() if table.match.active and table.match.present_seat_of(user)]
+    for table in seated:
+        tables.submit(table, Depart(user))
+    return len(seated)

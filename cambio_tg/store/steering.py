@@ -1,0 +1,67 @@
+"""What the operator has ordered: who is blocked, and whether the bot is in maintenance."""
+
+import asyncio
+from collections.abc import Callable
+
+import msgspec
+from msgspec import Struct
+from redis.asyncio.client import Pipeline
+
+from .store import Store
+
+STEERING = "steering"
+LEARNT_WITHIN = 5.0
+
+
+class Steering(Struct, frozen=True, omit_defaults=True):
+    """A user's id is positive, and a group's negative. `maintenance` is the message for new games."""
+
+    blocked: frozenset[int] = frozenset()
+    maintenance: str = ""
+
+
+def decode(stored: bytes | None) -> Steering:
+    try:
+        return msgspec.json.decode(stored or b"{}", type=Steering)
+    except (msgspec.MsgspecError, ValueError):
+        return Steering()  # or no update could be handled, and no command could mend it
+
+
+async def read(store: Store) -> Steering:
+    return decode(await store.ask(store.redis.get(store.prefix + STEERING)))
+
+
+async def change(store: Store, edit: Callable[[Steering], Steering]) -> Steering:
+    """Gives what was in force before."""
+    key = store.prefix + STEERING
+
+    async def attempt(transaction: Pipeline) -> Steering:
+        before = decode(await transaction.get(key))  # type: ignore[arg-type]
+        transaction.multi()  # type: ignore[no-untyped-call]
+        transaction.set(key, msgspec.json.encode(edit(before), order="deterministic"))
+        return before
+
+    before: Steering = await store.ask(store.redis.transaction(attempt, key, value_from_callable=True))
+    return before
+
+
+class SteeringCache:
+    """A worker's copy. It is read again only when someone asks, so an idle worker stays quiet."""
+
+    def __init__(self, store: Store) -> None:
+        self.latest = Steering()
+        self._store = store
+        self._fresh_until = 0.0
+        self._reading: asyncio.Task[None] | None = None
+
+    async def current(self) -> Steering:
+        if asyncio.get_running_loop().time() >= self._fresh_until:
+            if self._reading is None or self._reading.done():
+                self._reading = asyncio.create_task(self._read())
+            await asyncio.shield(self._reading)
+        return self.latest
+
+    async def _read(self) -> None:
+        asked_at = asyncio.get_running_loop().time()
+        self.latest = await read(self._store)
+        self._fresh_until = asked_at + LEARNT_WITHIN
