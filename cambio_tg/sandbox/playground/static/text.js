@@ -1,5 +1,6 @@
 // A message's text and entities as DOM. Offsets count UTF-16 units, as JavaScript's strings do.
 import { el, legible } from "./dom.js";
+import { foldedQuote } from "./quote.js";
 
 const TAGS = {
   bold: "b",
@@ -9,7 +10,6 @@ const TAGS = {
   code: "code",
   pre: "pre",
   blockquote: "blockquote",
-  expandable_blockquote: "blockquote",
 };
 const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
 
@@ -52,6 +52,8 @@ function wrapper(entity, content, on) {
       return el("span", { className: "spoiler", tabIndex: 0 });
     case "date_time":
       return moment(entity);
+    case "expandable_blockquote":
+      return foldedQuote();
     default:
       return el(TAGS[entity.type] ?? "span");
   }
