@@ -25,13 +25,15 @@ It refuses what Telegram would refuse, and takes all its time from the running l
         assert tg.flood.refusals == tg.flood.waits == 0
         assert [call.error for call in tg.calls if call.status == 400] == []
 
-What people can do is in `people` and `groups`, the switches are in `world`, and the faults in `faults`.
+What people can do is in `people`, `groups`, `inline_mode` and `mini_apps`. The switches are in `world`,
+and the faults in `faults`.
 """
 
 from .chats import Change, Chat, Message
 from .errors import ReplyLost
 from .flood import Limits
-from .network import serve
+from .inline_queries import InlineResult
+from .network import RetryAfter, serve
 from .shapes import Button, Entity, User
 from .taps import Answer, Tap
 from .telegram import TOKEN, Call, Telegram
@@ -44,9 +46,11 @@ __all__ = [
     "Change",
     "Chat",
     "Entity",
+    "InlineResult",
     "Limits",
     "Message",
     "ReplyLost",
+    "RetryAfter",
     "Tap",
     "Telegram",
     "User",

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Generic, Literal, NamedTuple, TypeVar
@@ -10,8 +12,11 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 from .shapes import Button, Entity, Json, Keyboard, User
 
 T = TypeVar("T")
-Kind = Literal["private", "group", "supergroup"]
+Kind = Literal["private", "pair", "group", "supergroup"]
 Status = Literal["creator", "administrator", "member", "restricted", "left", "kicked"]
+
+# How far an app can lag: a group takes about three minutes for so many.
+KEPT_EDITS = 64
 
 
 class Signal(Generic[T]):
@@ -54,6 +59,8 @@ class Message:
     protected: bool = False
     edited: float | None = None
     reply_to: Message | None = field(default=None, repr=False)
+    # All that the bot knows a message by, if someone posted it from the bot's inline results.
+    inline_id: str | None = None
     # Further fields of the Bot API's Message, such as `sender_chat` or a service message's content.
     extra: Json = field(default_factory=dict, compare=False)
 
@@ -109,7 +116,7 @@ class Topic:
 
 
 class Chat:
-    """A group, or one person's chat with the bot (which has that person's id)."""
+    """A group, one person's private chat with the bot (which has that person's id), or a pair's own chat."""
 
     def __init__(self, id: int, kind: Kind, title: str, *, forum: bool = False) -> None:
         self.id = id
@@ -126,6 +133,7 @@ class Chat:
         self.last_id = 0
         self.changes: Signal[Change] = Signal()
         self._messages: dict[int, Message] = {}
+        self._replaced: deque[tuple[float, Message]] = deque(maxlen=KEPT_EDITS)
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.id} {self.title!r}>"
@@ -137,6 +145,22 @@ class Chat:
 
     def message(self, id: int) -> Message | None:
         return self._messages.get(id)
+
+    def versions(self, id: int, within: float) -> list[Message]:
+        """Each snapshot of a message that has stood in the last so many seconds, oldest first."""
+        since = time.time() - within
+        past = [old for until, old in self._replaced if old.id == id and until > since] if within else []
+        return [*past, self._messages[id]] if id in self._messages else past
+
+    @property
+    def instance(self) -> str:
+        """The Bot API's `chat_instance`, from which the chat's id cannot be read."""
+        return str(self.id * 6_364_136_223_846_793_005 % 2**64 - 2**63)
+
+    @property
+    def chat_type(self) -> str:
+        """What inline queries and Mini Apps are told of the chat."""
+        return {"private": "sender", "pair": "private"}.get(self.kind, self.kind)
 
     def subscribe(self, listener: Callable[[Change], object]) -> Callable[[], None]:
         return self.changes.subscribe(listener)
@@ -171,7 +195,8 @@ class Chat:
         return self.bot_status not in ("left", "kicked")
 
     def put(self, message: Message) -> Message:
-        known = message.id in self._messages
+        if known := self._messages.get(message.id):
+            self._replaced.append((time.time(), known))
         self._messages[message.id] = message
         self.changes.emit(Change("edited" if known else "sent", message))
         return message

@@ -3,11 +3,15 @@
 import random
 from collections import Counter
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from .chats import Chat
 
-Fault = Literal["hang", "lose_reply", "429", "502", "lose_riding", "repeat", "delay"]
+# A call on a chat is refused with a 400 that has only this code.
+RawCode = Literal["CHAT_WRITE_FORBIDDEN", "CHAT_RESTRICTED", "CHANNEL_PRIVATE", "Can't access the chat"]
+Fault = Literal["hang", "lose_reply", "429", "502", "lose_riding", "repeat", "delay", RawCode]
+
+RAW_CODES: tuple[RawCode, ...] = get_args(RawCode)
 
 _SECONDS: dict[Fault, float] = {
     "hang": 8,  # The call takes effect after so long, whether or not its caller still waits.
@@ -17,6 +21,7 @@ _SECONDS: dict[Fault, float] = {
     "lose_riding": 0,  # The method in a webhook's response has no effect.
     "repeat": 0,  # A copy of the update sets out so long after the first.
     "delay": 1,  # The update sets out so much later, and those of other queues overtake it.
+    **dict.fromkeys(RAW_CODES, 0),
 }
 
 

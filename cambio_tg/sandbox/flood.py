@@ -21,6 +21,7 @@ class Limits:
     bot_per_second: int | None = 30
     deletes_count: bool = True
     silent_wait: float = 8
+    broadcasts_only: bool = False  # `bot_per_second` counts new messages, and no edits or deletes.
 
     @classmethod
     def lifted(cls) -> "Limits":
@@ -73,12 +74,12 @@ class Flood:
         """A chat's calls run one after another, so one that hangs holds up the rest."""
         return self._chats[chat_id].turn
 
-    async def admit(self, chat: Chat) -> None:
+    async def admit(self, chat: Chat, *, sends: bool) -> None:
         """Takes one call from every budget, after a silent wait if a short one will do."""
         loop, state, limits = asyncio.get_running_loop(), self._chats[chat.id], self.limits
         arrived = now = loop.time()
-        held = False
-        while (free_at := self._free_at(chat, state, now)) > now + _INSTANT:
+        held, overall = False, sends or not limits.broadcasts_only
+        while (free_at := self._free_at(chat, state, now, overall)) > now + _INSTANT:
             if free_at - arrived > limits.silent_wait + _INSTANT:
                 self.refusals += 1
                 raise too_many_requests(free_at - now)
@@ -86,16 +87,17 @@ class Flood:
             held = True
             await asyncio.sleep(free_at - now)
             now = loop.time()
-        self._second.times.append(now)
+        if overall:
+            self._second.times.append(now)
         state.minute.times.append(now)
         if limits.chat_per_second:
             state.drained_at = max(state.drained_at, now) + 1 / limits.chat_per_second
 
-    def _free_at(self, chat: Chat, state: _ChatState, now: float) -> float:
+    def _free_at(self, chat: Chat, state: _ChatState, now: float, overall: bool) -> float:
         limits = self.limits
         return max(
             state.paused_until,
-            self._second.free_at(now, limits.bot_per_second),
+            self._second.free_at(now, limits.bot_per_second if overall else None),
             state.minute.free_at(now, None if chat.kind == "private" else limits.group_per_minute),
             state.drained_at - (limits.chat_burst - 1) / limits.chat_per_second
             if limits.chat_per_second

@@ -53,6 +53,11 @@ class Groups(World):
         self._announce(group, by, {"left_chat_member": self.bot})
         self._move_bot(group, "kicked", by)
 
+    def withdraw_bot(self, group: Chat) -> None:
+        """The bot leaves of its own accord."""
+        self._announce(group, self.bot, {"left_chat_member": self.bot})
+        self._move_bot(group, "left", self.bot)
+
     def mute_bot(self, group: Chat, by: User | None = None) -> None:
         self._move_bot(group, "restricted", by)
 

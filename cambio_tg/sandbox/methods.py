@@ -14,12 +14,13 @@ from . import parameters as p
 from .chats import Chat, Message
 from .errors import bad_request, conflict, forbidden
 from .flood import Flood
+from .groups import Groups
+from .inline_queries import InlineResult
 from .members import member
 from .profile import Profile
 from .shapes import Json, Keyboard, utf16_length
 from .taps import MAX_ANSWER, Answer
 from .webhook import Webhook
-from .world import World
 
 DELETE_WITHIN = 48 * 3600
 
@@ -31,7 +32,7 @@ class Method(NamedTuple):
 
 
 class Methods:
-    def __init__(self, world: World, flood: Flood, webhook: Webhook, profile: Profile) -> None:
+    def __init__(self, world: Groups, flood: Flood, webhook: Webhook, profile: Profile) -> None:
         self._world, self._flood, self._webhook = world, flood, webhook
         self.by_name = {
             "getMe": Method(p.Parameters, self._get_me),
@@ -44,6 +45,8 @@ class Methods:
             "editMessageReplyMarkup": Method(p.EditMarkup, self._edit_markup, writes=True),
             "deleteMessage": Method(p.OnMessage, self._delete, writes=True),
             "answerCallbackQuery": Method(p.AnswerTap, self._answer),
+            "answerInlineQuery": Method(p.AnswerInline, self._answer_inline),
+            "leaveChat": Method(p.InChat, self._leave),
             "getChatMember": Method(p.GetChatMember, self._get_member),
             "getChatAdministrators": Method(p.InChat, self._get_administrators),
             "setMyCommands": Method(p.SetCommands, profile.set_commands),
@@ -56,7 +59,8 @@ class Methods:
             **msgspec.to_builtins(self._world.bot),
             "can_join_groups": True,
             "can_read_all_group_messages": not self._world.privacy,
-            "supports_inline_queries": False,
+            "supports_inline_queries": self._world.inline_mode,
+            "has_main_web_app": self._world.main_app is not None,
         }
 
     async def _set_webhook(self, call: p.SetWebhook) -> bool:
@@ -82,9 +86,11 @@ class Methods:
     async def _send(self, call: p.SendMessage) -> Json:
         text, entities = formatting.parse(call.text, call.parse_mode, self._world.users)
         keyboard = p.keyboard(call.reply_markup)
-        chat = await self._admit(call.chat_id)
+        chat = await self._admit(call.chat_id, sends=True)
         if chat.bot_status == "restricted":
             raise bad_request("not enough rights to send text messages to the chat")
+        if chat.kind != "private":
+            p.refuse_web_apps(keyboard)
         topic, reply_to = call.message_thread_id or None, None
         if reply := call.reply_parameters:
             reply_to = chat.message(reply.message_id)
@@ -105,17 +111,21 @@ class Methods:
             protected=call.protect_content,
         ).wire()
 
-    async def _edit_text(self, call: p.EditText) -> Json:
+    async def _edit_text(self, call: p.EditText) -> Json | bool:
         text = formatting.parse(call.text, call.parse_mode, self._world.users)
         keyboard = p.keyboard(call.reply_markup)
         return _edit(await self._editable(call), text, keyboard)
 
-    async def _edit_markup(self, call: p.EditMarkup) -> Json:
+    async def _edit_markup(self, call: p.EditMarkup) -> Json | bool:
         keyboard = p.keyboard(call.reply_markup)
         message = await self._editable(call)
         return _edit(message, formatting.Text(message.text, message.entities), keyboard)
 
-    async def _editable(self, call: p.OnMessage) -> Message:
+    async def _editable(self, call: p.EditMarkup) -> Message:
+        if call.inline_message_id is not None:
+            return await self._editable_inline(call.inline_message_id)
+        if call.chat_id is None or call.message_id is None:
+            raise bad_request("message identifier is not specified")
         chat = await self._admit(call.chat_id)
         if chat.bot_status == "restricted":
             raise bad_request("have no write access to the chat")
@@ -125,6 +135,14 @@ class Methods:
             raise bad_request("message can't be edited")
         _check_topic(chat, message.topic)
         return message
+
+    async def _editable_inline(self, inline_id: str) -> Message:
+        """It needs no rights in the chat, and takes from the chat's budget all the same."""
+        if (posted := self._world.inline_messages.get(inline_id)) and not posted.chat.deleted:
+            await self._flood.admit(posted.chat, sends=False)
+            if message := posted.chat.message(posted.id):
+                return message
+        raise bad_request("MESSAGE_ID_INVALID")
 
     async def _delete(self, call: p.OnMessage) -> bool:
         counts = self._flood.limits.deletes_count
@@ -152,8 +170,36 @@ class Methods:
         tap.settle(Answer(call.text, call.show_alert, call.url or None))
         return True
 
+    async def _answer_inline(self, call: p.AnswerInline) -> bool:
+        if len(call.results) > p.MAX_RESULTS:
+            raise bad_request("RESULTS_TOO_MUCH")
+        if len({article.id for article in call.results}) < len(call.results):
+            raise bad_request("RESULT_ID_DUPLICATE")
+        self._world.inline_queries.answer(call, [self._result(article) for article in call.results])
+        return True
+
+    def _result(self, article: p.Article) -> InlineResult:
+        if not 1 <= len(article.id.encode()) <= p.MAX_DATA_BYTES:
+            raise bad_request("RESULT_ID_INVALID")
+        if not article.title.strip():
+            raise bad_request("ARTICLE_TITLE_EMPTY")
+        content, keyboard = article.input_message_content, p.keyboard(article.reply_markup)
+        p.refuse_web_apps(keyboard)
+        text = formatting.parse(content.message_text, content.parse_mode, self._world.users)
+        return InlineResult(article.id, article.title, article.description, *text, keyboard)
+
+    async def _leave(self, call: p.InChat) -> bool:
+        chat = self._chat(call.chat_id)
+        if chat.kind == "private":
+            raise bad_request("chat member status can't be changed in private chats")
+        self._world.withdraw_bot(chat)
+        return True
+
     async def _get_member(self, call: p.GetChatMember) -> Json:
         chat = self._chat(call.chat_id)
+        promised = chat.kind == "private" or chat.bot_status == "administrator"
+        if self._world.hide_members and not promised and call.user_id != self._world.bot.id:
+            raise bad_request("CHAT_ADMIN_REQUIRED")
         if not (user := self._world.users.get(call.user_id)):
             raise bad_request("user not found")
         return member(user, chat.bot_status if user is self._world.bot else chat.members.get(user.id, "left"))
@@ -168,9 +214,9 @@ class Methods:
             admins.append(member(self._world.bot, "administrator"))
         return admins
 
-    async def _admit(self, chat_id: int) -> Chat:
+    async def _admit(self, chat_id: int, *, sends: bool = False) -> Chat:
         """A call that gets this far costs budget, even if it then turns out to change nothing."""
-        await self._flood.admit(self._chat(chat_id))
+        await self._flood.admit(self._chat(chat_id), sends=sends)
         return self._chat(chat_id)  # The bot may have been kicked during the wait.
 
     def _chat(self, chat_id: int) -> Chat:
@@ -204,11 +250,14 @@ def _check_topic(chat: Chat, topic: int | None) -> None:
         raise bad_request("TOPIC_CLOSED")
 
 
-def _edit(message: Message, text: formatting.Text, keyboard: Keyboard) -> Json:
+def _edit(message: Message, text: formatting.Text, keyboard: Keyboard) -> Json | bool:
+    if message.inline_id or message.chat.kind != "private":
+        p.refuse_web_apps(keyboard)
     if (message.text, message.entities, message.keyboard) == (*text, keyboard):
         raise bad_request(
             "message is not modified: specified new message content and reply markup are exactly the same "
             "as a current content and reply markup of the message"
         )
     edited = replace(message, text=text.plain, entities=text.entities, keyboard=keyboard, edited=time.time())
-    return message.chat.put(edited).wire()
+    message.chat.put(edited)
+    return True if message.inline_id else edited.wire()

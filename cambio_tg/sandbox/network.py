@@ -3,7 +3,7 @@
 import ipaddress
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from typing import Protocol
+from typing import Protocol, Self
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -20,6 +20,17 @@ class BotApi(Protocol):
     async def close(self) -> None: ...
 
 
+class RetryAfter(tuple[int, bytes]):
+    """A webhook's response, as its status and an empty body, that has a `Retry-After` header."""
+
+    seconds: int
+
+    def __new__(cls, status: int, seconds: int) -> Self:
+        response = super().__new__(cls, (status, b""))
+        response.seconds = seconds
+        return response
+
+
 class HttpPost:
     """Posts updates to a webhook, over connections that stay open."""
 
@@ -29,7 +40,7 @@ class HttpPost:
 
     async def __call__(self, url: str, headers: dict[str, str], body: bytes) -> tuple[int, bytes]:
         if url not in self._local:
-            if not _is_loopback(urlsplit(url).hostname or ""):
+            if not is_loopback(urlsplit(url).hostname or ""):
                 raise ConnectionRefusedError("The simulated Telegram delivers to loopback only")
             self._local.add(url)
         if self._session is None:
@@ -40,7 +51,10 @@ class HttpPost:
             )
         try:
             async with self._session.post(url, data=body, headers=headers, allow_redirects=False) as response:
-                return response.status, await response.read()
+                answer, pause = await response.read(), response.headers.get("Retry-After", "")
+                if pause.isdecimal() and response.status >= 300:
+                    return RetryAfter(response.status, int(pause))
+                return response.status, answer
         except aiohttp.ClientConnectorError as error:
             raise ConnectionRefusedError("Connection refused") from error
         except aiohttp.ClientError as error:
@@ -52,7 +66,7 @@ class HttpPost:
             await session.close()
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

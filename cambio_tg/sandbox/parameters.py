@@ -2,25 +2,30 @@
 
 import re
 from typing import Annotated, Literal, TypeVar
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlsplit
 
 import msgspec
 from msgspec import Meta, Struct
 
 from .errors import bad_request
-from .shapes import Json, Keyboard
+from .network import is_loopback
+from .shapes import Button, ChatPicker, Json, Keyboard
 
 MAX_ROW = 8
 MAX_BUTTONS = 100
 MAX_KEYBOARD_BYTES = 10 * 1024
 MAX_DATA_BYTES = 64
+MAX_RESULTS = 50
 
 # A form has only strings, and python-telegram-bot writes these values as strings in JSON bodies too.
 _TEXTUAL = {
     "callback_query_id",
     "description",
+    "inline_message_id",
+    "inline_query_id",
     "language_code",
     "method",
+    "next_offset",
     "parse_mode",
     "secret_token",
     "short_description",
@@ -28,7 +33,7 @@ _TEXTUAL = {
     "url",
 }
 _BUTTON_URL = re.compile(r"https?://[^\s/]+\.[^\s/]+(/\S*)?|tg://\S+")
-_START_PAYLOAD = re.compile(r"https://t\.me/\w+\?start(?:group)?=([^&]*)")
+_START_PAYLOAD = re.compile(r"https://t\.me/\w+\?start(?:group|app)?=([^&]*)")
 PAYLOAD = re.compile(r"[A-Za-z0-9_-]{0,64}")
 
 LanguageCode = Annotated[str, Meta(pattern=r"^([a-z]{2})?\Z")]
@@ -78,7 +83,10 @@ class OnMessage(InChat, frozen=True):
     message_id: int
 
 
-class EditMarkup(OnMessage, frozen=True):
+class EditMarkup(Parameters, frozen=True):
+    chat_id: int | None = None
+    message_id: int | None = None
+    inline_message_id: str | None = None
     reply_markup: Markup | None = None
 
 
@@ -94,6 +102,32 @@ class AnswerTap(Parameters, frozen=True):
     show_alert: bool = False
     url: str | None = None
     cache_time: int = 0
+
+
+class TextContent(Parameters, frozen=True):
+    message_text: str
+    parse_mode: str | None = None
+    link_preview_options: LinkPreview | None = None
+
+
+class Article(Parameters, frozen=True):
+    """The only kind of inline result that is simulated."""
+
+    type: Literal["article"]
+    id: str
+    title: str
+    input_message_content: TextContent
+    description: str = ""
+    reply_markup: Markup | None = None
+    thumbnail_url: str = ""
+
+
+class AnswerInline(Parameters, frozen=True):
+    inline_query_id: str
+    results: tuple[Article, ...]
+    cache_time: Annotated[int, Meta(ge=0)] = 300
+    is_personal: bool = False
+    next_offset: str = ""
 
 
 class DeleteWebhook(Parameters, frozen=True):
@@ -192,15 +226,44 @@ def keyboard(markup: Markup | None) -> Keyboard:
         raise bad_request("reply markup is too long")
     for row in rows:
         for button in row:
-            if not button.label.strip():
-                raise bad_request("can't parse inline keyboard button: text must be non-empty")
-            if (button.data is None) == (button.url is None):
-                raise bad_request("can't parse inline keyboard button: it needs callback_data or a url")
-            if button.data is not None and not 1 <= len(button.data.encode()) <= MAX_DATA_BYTES:
-                raise bad_request("BUTTON_DATA_INVALID")
-            if button.url is not None and not is_link(button.url):
-                raise bad_request("BUTTON_URL_INVALID")
+            _check_button(button)
     return rows
+
+
+def refuse_web_apps(rows: Keyboard) -> None:
+    """Such a button stands only under the bot's own message in a private chat."""
+    if any(button.web_app for row in rows for button in row):
+        raise bad_request("BUTTON_TYPE_INVALID")
+
+
+def _check_button(button: Button) -> None:
+    if not button.label.strip():
+        raise bad_request("can't parse inline keyboard button: text must be non-empty")
+    picker = button.switch_inline_query_chosen_chat
+    switches = (button.switch_inline_query, button.switch_inline_query_current_chat, picker)
+    if sum(action is not None for action in (button.data, button.url, button.web_app, *switches)) != 1:
+        raise bad_request(
+            "can't parse inline keyboard button: it needs callback_data or a url, or one other action"
+        )
+    if button.data is not None and not 1 <= len(button.data.encode()) <= MAX_DATA_BYTES:
+        raise bad_request("BUTTON_DATA_INVALID")
+    if button.url is not None and not is_link(button.url):
+        raise bad_request("BUTTON_URL_INVALID")
+    if button.web_app and not _is_app_url(button.web_app.url):
+        reason = "is invalid: Only HTTPS links are allowed"
+        raise bad_request(f"inline keyboard button Web App URL '{button.web_app.url}' {reason}")
+    if picker and picker == ChatPicker(picker.query):
+        raise bad_request("at least one chat type must be allowed")
+
+
+def _is_app_url(url: str) -> bool:
+    """Plain http passes on loopback, where a playground has no certificate."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return False
+    host = parts.hostname
+    return bool(host and (parts.scheme == "https" or (parts.scheme == "http" and is_loopback(host))))
 
 
 def is_link(url: str) -> bool:

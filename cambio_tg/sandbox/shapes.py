@@ -30,11 +30,29 @@ class Entity(Struct, frozen=True, omit_defaults=True):
     date_time_format: str | None = None
 
 
+class WebApp(Struct, frozen=True, forbid_unknown_fields=True):
+    url: str
+
+
+class ChatPicker(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The kinds of chat among which a person chooses, and the inline query that is then typed there."""
+
+    query: str = ""
+    allow_user_chats: bool = False
+    allow_bot_chats: bool = False
+    allow_group_chats: bool = False
+    allow_channel_chats: bool = False
+
+
 class Button(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     label: str = field(name="text")
     data: str | None = field(default=None, name="callback_data")
     url: str | None = None
     style: Literal["primary", "success", "danger"] | None = None
+    web_app: WebApp | None = None
+    switch_inline_query: str | None = None
+    switch_inline_query_current_chat: str | None = None
+    switch_inline_query_chosen_chat: ChatPicker | None = None
 
 
 Keyboard = tuple[tuple[Button, ...], ...]

@@ -21,7 +21,11 @@ class Answer(NamedTuple):
 
 
 class Tap:
-    def __init__(self, id: str, user: User, message: Message, data: str, update: Update) -> None:
+    """`dropped`: the bot never heard of it. `discarded`: the bot answered, and the app showed nothing."""
+
+    def __init__(
+        self, id: str, user: User, message: Message, data: str, update: Update, *, desktop: bool = False
+    ) -> None:
         self.id = id
         self.user = user
         self.message = message
@@ -31,8 +35,10 @@ class Tap:
         self.time = time.time()
         self.answer: Answer | None = None
         self.answered_at: float | None = None
+        self.dropped = self.discarded = False
         self.deadline = asyncio.get_running_loop().time() + ANSWER_WITHIN
         self._update = update
+        self._desktop = desktop
         self._settled = asyncio.Event()
 
     def __repr__(self) -> str:
@@ -44,7 +50,7 @@ class Tap:
         return self._update.decoded()
 
     async def answered(self) -> Answer | None:
-        """The bot's answer, or None once the app has given up, 10 s after the tap."""
+        """The answer that the app shows, or None once it has given up, 10 s after the tap at the latest."""
         if self.answer is None:
             try:
                 async with asyncio.timeout_at(self.deadline):
@@ -54,5 +60,11 @@ class Tap:
         return self.answer
 
     def settle(self, answer: Answer) -> None:
-        self.answer, self.answered_at = answer, time.time()
+        self.discarded = self._desktop and not self.message.chat.message(self.message.id)
+        if not self.discarded:
+            self.answer, self.answered_at = answer, time.time()
+        self._settled.set()
+
+    def drop(self) -> None:
+        self.dropped = True
         self._settled.set()

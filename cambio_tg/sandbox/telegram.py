@@ -13,11 +13,13 @@ import msgspec
 
 from . import parameters
 from .chats import Signal
-from .errors import ApiError, ReplyLost, too_many_requests
+from .errors import ApiError, ReplyLost, bad_request, too_many_requests
+from .faults import RAW_CODES
 from .flood import Flood, Limits
+from .inline_mode import InlineMode
 from .methods import Method, Methods
+from .mini_apps import MiniApps
 from .network import HttpPost
-from .people import People
 from .profile import Profile
 from .shapes import Json, User
 from .taps import Tap
@@ -41,7 +43,7 @@ class Call:
     ended: float | None = None
 
 
-class Telegram(People):
+class Telegram(InlineMode, MiniApps):
     """`keep_calls` bounds `calls` to the latest so many. `totals` counts them all, by method and status."""
 
     def __init__(
@@ -51,12 +53,17 @@ class Telegram(People):
         seed: int = 0,
         limits: Limits | None = None,
         keep_calls: int | None = None,
+        *,
+        inline_mode: bool = False,
+        main_app: str | None = None,
     ) -> None:
         bot_id, colon, _ = token.partition(":")
         if not colon or not bot_id.isdecimal():
             raise ValueError("A token is the bot's number, a colon and a secret")
-        super().__init__(User(int(bot_id), True, username.removesuffix("Bot"), username=username), seed)
-        self.token = token
+        bot = User(int(bot_id), True, username.removesuffix("Bot"), username=username)
+        super().__init__(bot, token, seed)
+        self.inline_mode, self.main_app = inline_mode, main_app
+        self._revoked = False
         self.calls: deque[Call] = deque(maxlen=keep_calls)
         self.totals: Counter[tuple[str, int]] = Counter()
         self.call_ended: Signal[Call] = Signal()
@@ -91,6 +98,15 @@ class Telegram(People):
             await asyncio.wait(self._tasks)
         await self._http.close()
 
+    def revoke_token(self) -> None:
+        """Every call gets 401, even a poll under way. Whether updates still come is unknown: here they do."""
+        self._revoked = True
+        self.updates.end_poll(ApiError(401, "Unauthorized"))
+
+    def restore_token(self) -> None:
+        """As if the bot had been given its new token."""
+        self._revoked = False
+
     async def request(self, path: str, content_type: str, body: bytes) -> tuple[int, bytes]:
         """Answers `/bot<token>/<method>`. Raises `ReplyLost` where the connection would break."""
         path, _, query = path.partition("?")
@@ -106,7 +122,7 @@ class Telegram(People):
             return self._end(call, error)
         # Telegram goes on with a call whose caller has gone.
         reply = await asyncio.shield(self._spawn(self._perform(call)))
-        if (late := self.faults.strikes("lose_reply", call.method, call.params.get("chat_id"))) is not None:
+        if (late := self.faults.strikes("lose_reply", call.method, self.chat_id_of(call.params))) is not None:
             await asyncio.sleep(late)
             raise ReplyLost("Connection reset by peer")
         return reply
@@ -117,14 +133,17 @@ class Telegram(People):
             raise ValueError("The bot has set no webhook to deliver to")
         if isinstance(update, dict):
             update = msgspec.json.encode(update)
-        status = await self.webhook.deliver(update.body if isinstance(update, Tap) else update)
+        delivery = await self.webhook.deliver(update.body if isinstance(update, Tap) else update)
         await asyncio.sleep(0)  # Lets a method that rode in the response take effect.
-        return status
+        return delivery.status
 
     async def delivered(self) -> None:
         """Waits until the bot has taken every queued update."""
         await self.updates.taken()
         await asyncio.sleep(0)
+
+    def _webhook_url(self) -> str:
+        return self.webhook.url
 
     def _spawn(self, work: Coroutine[Any, None, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work)
@@ -137,7 +156,7 @@ class Telegram(People):
             params = parameters.decode("", "application/json", response)
             if name := str(params.pop("method", "")):
                 tap = self.open_taps.get(str(params.get("callback_query_id")))
-                chat_id = tap.message.chat.id if tap else params.get("chat_id")
+                chat_id = tap.message.chat.id if tap else self.chat_id_of(params)
                 if self.faults.strikes("lose_riding", name, chat_id) is None:
                     self._spawn(self._perform(self._log(name, params, rode=True)))
 
@@ -148,6 +167,8 @@ class Telegram(People):
 
     async def _perform(self, call: Call) -> tuple[int, bytes]:
         try:
+            if self._revoked:
+                raise ApiError(401, "Unauthorized")
             if not (method := self._methods.get(call.method)):
                 raise ApiError(404, "Not Found")
             hang = None if call.rode else await self._travel(method, call)
@@ -158,7 +179,7 @@ class Telegram(People):
 
     async def _travel(self, method: Method, call: Call) -> float | None:
         """Raises the fault that strikes the call on its way, or gives the seconds for which it will hang."""
-        faults, chat_id = self.faults, call.params.get("chat_id")
+        faults, chat_id = self.faults, self.chat_id_of(call.params)
         if faults.latency:
             await asyncio.sleep(faults.latency)
         if faults.strikes("502", call.method, chat_id) is not None:
@@ -167,11 +188,15 @@ class Telegram(People):
             if method.writes and isinstance(chat_id, int):
                 self.flood.pause(chat_id, pause)
             raise too_many_requests(pause)
+        for code in RAW_CODES if chat_id is not None else ():
+            if faults.strikes(code, call.method, chat_id) is not None:
+                raise bad_request(code)
         return faults.strikes("hang", call.method, chat_id)
 
     async def _run(self, method: Method, call: Call, hang: float | None) -> object:
         checked = parameters.check(call.params, method.shape)
-        async with self.flood.turn(call.params["chat_id"]) if method.writes else contextlib.nullcontext():
+        chat_id = self.chat_id_of(call.params) if method.writes else None
+        async with self.flood.turn(chat_id) if isinstance(chat_id, int) else contextlib.nullcontext():
             if hang:
                 await asyncio.sleep(hang)
             return await method.run(checked)

@@ -16,6 +16,8 @@ from .shapes import Json
 TAP_LIFETIME = 150
 MESSAGE_LIFETIME = 24 * 3600
 MAX_POLL = 50
+# A poll that repeats the last one's offset so soon gets one update only.
+SAME_OFFSET_WITHIN = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,15 +44,16 @@ class Updates:
         self._emptied: Signal[None] = Signal()
         self._poll: asyncio.Future[ApiError | None] | None = None
         self._repeats: list[Update] = []
+        self._last_offset, self._last_polled = 0, -math.inf
 
-    def make(self, kind: str, content: Json, chat_id: int, tapper: int | None = None) -> Update:
-        """Taps queue per person, across chats. Everything else queues per chat."""
+    def make(self, kind: str, content: Json, chat_id: int, person: int | None = None) -> Update:
+        """Taps and inline queries queue per `person`, across chats. All else queues per chat."""
         id, self.next_id = self.next_id, self.next_id + 1
         try:
-            expires = asyncio.get_running_loop().time() + (TAP_LIFETIME if tapper else MESSAGE_LIFETIME)
+            expires = asyncio.get_running_loop().time() + (TAP_LIFETIME if person else MESSAGE_LIFETIME)
         except RuntimeError:  # A fixture sets the scene before there is a loop, and so a clock.
             expires = math.inf
-        queue = ("user", tapper) if tapper else ("chat", chat_id)
+        queue = ("user", person) if person else ("chat", chat_id)
         return Update(
             id, kind, chat_id, queue, msgspec.json.encode({"update_id": id, kind: content}), expires
         )
@@ -90,6 +93,10 @@ class Updates:
                 "terminated by other getUpdates request; make sure that only one bot instance is running"
             )
         )
+        now = asyncio.get_running_loop().time()
+        hasty = request.offset == self._last_offset and now < self._last_polled + SAME_OFFSET_WITHIN
+        limit = 1 if hasty else request.limit
+        self._last_offset, self._last_polled = request.offset, now
         waiting = self.due()
         confirmed = waiting[: request.offset] if request.offset < 0 else []
         for update in confirmed or [update for update in waiting if update.id < request.offset]:
@@ -102,8 +109,8 @@ class Updates:
                 async with asyncio.timeout(min(request.timeout, MAX_POLL)):
                     if error := await poll:
                         raise error
-        batch = (self._repeats + self.due())[: request.limit]
-        del self._repeats[: request.limit]
+        batch = (self._repeats + self.due())[:limit]
+        del self._repeats[:limit]
         return [msgspec.Raw(update.body) for update in batch]
 
     def end_poll(self, error: ApiError | None) -> None:

@@ -6,23 +6,37 @@ import random
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine
+from http.client import responses
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from .chats import Signal
 from .errors import bad_request, conflict
 from .faults import Faults
+from .network import RetryAfter
 from .parameters import SetWebhook
 from .shapes import Json
 from .updates import Update, Updates
 
 RESPONSE_WITHIN = 60
+MAX_RETRY_AFTER = 3600
+UNRESOLVED_FOR = 300
 
 Post = Callable[[str, dict[str, str], bytes], Awaitable[tuple[int, bytes]]]
 Spawn = Callable[[Coroutine[object, None, object]], object]
 
 
+class Delivery(NamedTuple):
+    status: int
+    retry_after: int = 0
+
+    @property
+    def taken(self) -> bool:
+        return 200 <= self.status < 300
+
+
 class Webhook:
-    """Counts in `failures` the deliveries that got no 2xx."""
+    """Counts in `failures` the deliveries that got no 2xx. The host names in `unresolved` have no address."""
 
     def __init__(
         self,
@@ -38,6 +52,8 @@ class Webhook:
         self.secret: str | None = None
         self.max_connections = 40
         self.failures = 0
+        self.unresolved: set[str] = set()
+        self._unresolved_until: dict[str, float] = {}
         self._updates, self._faults = updates, faults
         self._post, self._ride, self._spawn = post, ride, spawn
         self._random = random.Random(seed)
@@ -50,6 +66,8 @@ class Webhook:
     def configure(self, wanted: SetWebhook) -> None:
         if wanted.url and not _is_url(wanted.url):
             raise bad_request("invalid webhook URL specified")
+        if wanted.url and not self._resolves(urlsplit(wanted.url).hostname or ""):
+            raise bad_request("bad webhook: Failed to resolve host: Name or service not known")
         if wanted.allowed_updates is not None:
             self._updates.allowed = wanted.allowed_updates
         if wanted.drop_pending_updates:
@@ -69,6 +87,15 @@ class Webhook:
                 if update.id not in in_line:
                     self._enqueue(update)
 
+    def _resolves(self, host: str) -> bool:
+        """A failure is remembered, so a name that has got its address meanwhile still fails."""
+        now = asyncio.get_running_loop().time()
+        if now < self._unresolved_until.get(host, now):
+            return False
+        if host in self.unresolved:
+            self._unresolved_until[host] = now + UNRESOLVED_FOR
+        return host not in self.unresolved
+
     def info(self) -> Json:
         info: Json = {
             "url": self.url,
@@ -81,14 +108,14 @@ class Webhook:
             info["allowed_updates"] = self._updates.allowed
         return info
 
-    async def deliver(self, body: bytes) -> int:
+    async def deliver(self, body: bytes) -> Delivery:
         """Posts one update once. The status is 0 if no response came."""
         headers = {"Content-Type": "application/json"}
         if self.secret:
             headers["X-Telegram-Bot-Api-Secret-Token"] = self.secret
         try:
             async with self._connections, asyncio.timeout(RESPONSE_WITHIN):
-                status, response = await self._post(self.url, headers, body)
+                response = await self._post(self.url, headers, body)
         except TimeoutError:
             return self._failed(0, "Read timeout expired")
         except OSError as error:
@@ -102,17 +129,20 @@ class Webhook:
             # Only a bot in this process can raise here. Its bug must be seen, and must not end the queue.
             context = {"message": "The webhook raised", "exception": error}
             asyncio.get_running_loop().call_exception_handler(context)
-            status, response = 500, b""
+            response = 500, b""
+        status, answer = response
         if not 200 <= status < 300:
-            return self._failed(status, f"Wrong response from the webhook: {status}")
-        if response.startswith(b"{"):
-            self._ride(response)
-        return status
+            pause = min(response.seconds, MAX_RETRY_AFTER) if isinstance(response, RetryAfter) else 0
+            reason = f"Wrong response from the webhook: {status} {responses.get(status, '')}"
+            return self._failed(status, reason, pause)
+        if answer.startswith(b"{"):
+            self._ride(answer)
+        return Delivery(status)
 
-    def _failed(self, status: int, reason: str) -> int:
+    def _failed(self, status: int, reason: str, retry_after: int = 0) -> Delivery:
         self.failures += 1
         self._last_error = {"last_error_date": int(time.time()), "last_error_message": reason}
-        return status
+        return Delivery(status, retry_after)
 
     def _enqueue(self, update: Update) -> None:
         if not self.url:
@@ -133,27 +163,29 @@ class Webhook:
             del self._queues[key]
 
     async def _insist(self, update: Update) -> None:
-        """Tries again at once, then after 2, 4, 8 … s, until the update is taken or expires."""
+        """Tries again at once, then after 2, 4, 8 … s or as told, until the update is taken or expires."""
         if (late := self._faults.strikes("delay", update.kind, update.chat_id)) is not None:
             await asyncio.sleep(late)
         if (late := self._faults.strikes("repeat", update.kind, update.chat_id)) is not None:
             self._spawn(self._attempt(update, late))
-        pause = 0.0
+        backoff = 0.0
         while self.url and self._updates.is_due(update):
-            if await self._attempt(update):
+            delivery = await self._attempt(update)
+            if delivery.taken:
                 self._updates.discard(update)
                 return
-            if pause:
+            if pause := delivery.retry_after or backoff:
                 with contextlib.suppress(TimeoutError):
                     left = update.expires - asyncio.get_running_loop().time()
                     async with asyncio.timeout(min(pause, left)):
                         await self._moved.next()
-            pause = min(max(2, pause * 2), self._random.uniform(60, 120))
+            if not (delivery.retry_after and backoff):
+                backoff = min(max(2, backoff * 2), self._random.uniform(60, 120))
 
-    async def _attempt(self, update: Update, late: float = 0) -> bool:
+    async def _attempt(self, update: Update, late: float = 0) -> Delivery:
         if delay := late + self._faults.travel_time():
             await asyncio.sleep(delay)
-        return bool(self.url) and 200 <= await self.deliver(update.body) < 300
+        return await self.deliver(update.body) if self.url else Delivery(0)
 
 
 def _is_url(url: str) -> bool:
