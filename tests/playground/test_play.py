@@ -60,3 +60,18 @@ async def test_of_two_tabs_that_race_for_a_slap_one_wins_and_the_other_loses_not
             await person.sees(f"{winner} · 3 cards")
             await person.sees(f"{loser} · 4 cards")
             await expect(person.button(f"{winner[0]}1")).to_have_count(0)
+
+
+async def test_on_a_phone_the_focus_goes_to_look_after_deal_and_after_teach_me(browser):
+    async with club() as here, serve_playground(here.tg, hint="/cambio") as url:
+        anna = await Person.arrives(browser, url, PHONE)
+        await anna.button("Send /cambio to begin").tap()
+        await anna.tap("🤖 Add computer")
+        await anna.tap("▶️ Deal")
+        await expect(anna.button("👀 Look")).to_be_focused()
+
+        dm = anna.page.locator("#dm")
+        await anna.page.get_by_role("button", name="Private chat").tap()
+        await dm.get_by_role("button", name="Start", exact=True).tap()
+        await dm.get_by_role("button", name="Teach me").tap()
+        await expect(dm.get_by_role("button", name="👀 Look").last).to_be_focused()

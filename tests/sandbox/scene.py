@@ -12,6 +12,11 @@ def keys(*rows):
     return {"inline_keyboard": [[{"text": label, "callback_data": label} for label in row] for row in rows]}
 
 
+def article(text="Hello", **fields):
+    content = {"message_text": text, "parse_mode": "HTML"}
+    return {"type": "article", "id": "1", "title": "Greet", "input_message_content": content} | fields
+
+
 def now():
     return asyncio.get_running_loop().time()
 

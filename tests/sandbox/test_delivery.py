@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from cambio_tg.sandbox import Answer
-from tests.harness.virtual_time import run, simulated
-from tests.sandbox.scene import Scene, answer_in_response, keys, now
+from cambio_tg.sandbox import Answer, RetryAfter
+from tests.harness.virtual_time import EPOCH, run, simulated
+from tests.sandbox.scene import HOOK, Scene, answer_in_response, keys, now
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ async def test_a_failed_tap_is_retried_with_backoff_and_blocks_its_queue_until_i
     await asyncio.sleep(100)
     second = s.tg.tap(s.anna, message, "a")
     info = await s.ok("getWebhookInfo")
-    assert (info["pending_update_count"], info["last_error_message"][-3:]) == (2, "503")
+    assert (info["pending_update_count"], info["last_error_message"][-23:]) == (2, "503 Service Unavailable")
     await s.tg.delivered()
     times = {tap: [time for time, update, _ in s.posts if update == tap.update] for tap in (first, second)}
     assert times[first][:7] == [0, 0, 2, 6, 14, 30, 62]
@@ -136,3 +136,66 @@ async def test_waiting_updates_pass_between_polling_and_a_webhook(s):
     await s.hook()
     await s.tg.delivered()
     assert now() == 5
+
+
+@simulated
+async def test_a_poll_that_repeats_its_offset_within_half_a_second_gets_one_update(s):
+    for _ in range(3):
+        s.tg.say(s.anna, s.group, "/go")
+    sizes = []
+    for pause, offset in [(0, 1), (0.4, 1), (0.4, 1), (0.6, 1), (0, 2)]:
+        await asyncio.sleep(pause)
+        sizes.append(len(await s.ok("getUpdates", offset=offset)))
+    assert sizes == [3, 1, 1, 3, 3]
+
+
+@simulated
+async def test_retry_after_replaces_the_pause_and_the_backoff_does_not_grow_meanwhile(s):
+    responses = [RetryAfter(503, seconds=3)] * 3 + [(503, b"")] * 2 + [(200, b"")]
+
+    async def respond(update):
+        return responses.pop(0)
+
+    await s.hook(respond)
+    s.tg.say(s.anna, s.group, "/go")
+    await s.tg.delivered()
+    assert [time for time, *_ in s.posts] == [0, 3, 6, 9, 11, 15]
+
+
+@simulated
+async def test_the_webhooks_last_error_outlasts_its_backlog(s):
+    async def down_for_five_seconds(update):
+        return (502 if now() < 5 else 200), b""
+
+    await s.hook(down_for_five_seconds)
+    for _ in range(3):
+        s.tg.say(s.anna, s.group, "/go")
+    await asyncio.sleep(4)
+    assert (await s.ok("getWebhookInfo"))["pending_update_count"] == 3
+    await s.tg.delivered()
+    info = await s.ok("getWebhookInfo")
+    assert (info["pending_update_count"], info["last_error_date"]) == (0, int(EPOCH + 2))
+    assert info["last_error_message"] == "Wrong response from the webhook: 502 Bad Gateway"
+
+
+@simulated
+async def test_a_host_that_did_not_resolve_is_refused_for_five_minutes_and_the_old_webhook_stays(s):
+    await s.hook()
+    s.tg.webhook.unresolved.add("new.test")
+    assert "bad webhook: Failed to resolve host" in await s.error("setWebhook", url="https://new.test/hook")
+    s.tg.webhook.unresolved.clear()
+    await asyncio.sleep(299)
+    assert "Failed to resolve host" in await s.error("setWebhook", url="https://new.test/other")
+    assert s.tg.webhook.url == HOOK
+    await asyncio.sleep(1)
+    await s.ok("setWebhook", url="https://new.test/hook")
+
+
+@simulated
+async def test_a_revoked_token_ends_the_poll_and_fails_every_call_until_it_is_restored(s):
+    poll = asyncio.create_task(s.error("getUpdates", timeout=30))
+    await asyncio.sleep(1)
+    s.tg.revoke_token()
+    assert [await poll, await s.send_error(), now()] == ["401 Unauthorized", "401 Unauthorized", 1]
+    s.tg.restore_token()
+    await s.send()

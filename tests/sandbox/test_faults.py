@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from cambio_tg.sandbox import ReplyLost
+from cambio_tg.sandbox.faults import RAW_CODES
 from tests.harness.virtual_time import EPOCH, run, simulated
 from tests.sandbox.scene import Scene, answer_in_response, keys, now
 
@@ -93,3 +94,16 @@ def test_random_faults_follow_the_seed():
 def test_a_misspelt_fault_is_refused(s):
     with pytest.raises(ValueError, match="No fault 'hnag'"):
         s.tg.faults.once("hnag")
+
+
+@pytest.mark.parametrize("code", RAW_CODES)
+@simulated
+async def test_a_raw_code_refuses_the_calls_on_its_chat_and_no_others(s, code):
+    message = await s.send()
+    s.tg.faults.once(code, chat=s.group, times=2)
+    await s.ok("getMe")
+    await s.send(chat=s.add_group())
+    assert await s.send_error() == f"400 Bad Request: {code}"
+    assert (await s.edit(message, "Two"))["description"] == f"Bad Request: {code}"
+    assert s.group.messages[-1] == message
+    await s.send()

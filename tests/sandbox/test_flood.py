@@ -53,3 +53,24 @@ async def test_the_whole_bot_sends_thirty_a_second_unless_that_is_lifted(limit, 
     s = Scene(Limits(bot_per_second=limit))
     sent = await asyncio.gather(*(s.send(chat=s.add_group()) for _ in range(45)))
     assert sorted(message.time - EPOCH for message in sent) == [0] * at_once + [1] * (45 - at_once)
+
+
+@pytest.mark.parametrize(("broadcasts_only", "edits_at_once"), [(False, 30), (True, 45)])
+@simulated
+async def test_the_whole_bots_limit_can_count_new_messages_alone(broadcasts_only, edits_at_once):
+    s = Scene(Limits(broadcasts_only=broadcasts_only))
+    sent = await asyncio.gather(*(s.send(chat=s.add_group()) for _ in range(45)))
+    assert now() == 1
+    await asyncio.sleep(9)
+    await asyncio.gather(*(s.edit(message, "Two") for message in sent))
+    assert [message.chat.message(message.id).edited - EPOCH for message in sent].count(10) == edits_at_once
+
+
+@pytest.mark.parametrize(("left", "status", "ended"), [(8, 200, 60), (9, 429, 51)])
+@simulated
+async def test_up_to_eight_seconds_of_a_limit_are_waited_out_in_silence(left, status, ended):
+    s = Scene(Limits(group_per_minute=1))
+    message = await s.send()
+    await asyncio.sleep(60 - left)
+    await s.edit(message, "Two")
+    assert (s.tg.calls[-1].status, now()) == (status, ended)

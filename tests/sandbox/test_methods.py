@@ -61,6 +61,10 @@ async def test_a_form_and_json_mean_the_same(s):
         ([[{"text": "a", "callback_data": "é" * 33}]], "BUTTON_DATA_INVALID"),
         ([[{"text": "a", "callback_data": ""}]], "BUTTON_DATA_INVALID"),
         ([[{"text": "a"}]], "needs callback_data or a url"),
+        ([[{"text": "a", "callback_data": "a", "switch_inline_query": ""}]], "or one other action"),
+        ([[{"text": "a", "switch_inline_query_chosen_chat": {"query": "a"}}]], "at least one chat type"),
+        ([[{"text": "a", "web_app": {"url": "http://bot.test/app"}}]], "Only HTTPS links"),
+        ([[{"text": "a", "url": "https://t.me/CambioBot?startapp=a:b"}]], "BUTTON_URL_INVALID"),
         ([[{"text": " ", "callback_data": "a"}]], "text must be non-empty"),
         ([[{"text": "a", "callback_data": "a", "style": "pink"}]], "style"),
         ([[{"text": "a", "url": "javascript:alert(1)"}]], "BUTTON_URL_INVALID"),
@@ -214,3 +218,24 @@ async def test_the_log_of_calls_can_be_bounded_while_the_totals_go_on():
     for _ in range(5):
         await tg.request(f"/bot{TOKEN}/getMe", "", b"")
     assert (len(tg.calls), tg.totals["getMe", 200]) == (2, 5)
+
+
+@simulated
+async def test_members_can_be_hidden_from_a_bot_that_is_no_admin_while_the_admins_are_not(s):
+    s.tg.hide_members = True
+    assert "CHAT_ADMIN_REQUIRED" in await s.error("getChatMember", chat_id=s.group.id, user_id=s.anna.id)
+    assert (await s.ok("getChatMember", chat_id=s.group.id, user_id=s.tg.bot.id))["status"] == "member"
+    admins = await s.ok("getChatAdministrators", chat_id=s.group.id)
+    assert [admin["user"]["id"] for admin in admins] == [s.anna.id]
+    s.tg.add_bot(s.group, admin=True)
+    assert (await s.ok("getChatMember", chat_id=s.group.id, user_id=s.ben.id))["status"] == "member"
+
+
+@simulated
+async def test_the_bot_can_leave_a_group_once_and_a_private_chat_never(s):
+    await s.ok("leaveChat", chat_id=s.group.id)
+    assert s.heard()[-1]["my_chat_member"]["new_chat_member"]["status"] == "left"
+    assert await s.send_error() == "403 Forbidden: bot is not a member of the supergroup chat"
+    assert (await s.error("leaveChat", chat_id=s.group.id)).startswith("403")
+    s.tg.say(s.ben, s.tg.private_chat(s.ben), "/start")
+    assert "private chats" in await s.error("leaveChat", chat_id=s.ben.id)

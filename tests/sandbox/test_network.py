@@ -4,7 +4,7 @@ import pytest
 from aiohttp import web
 from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, Update, error
 
-from cambio_tg.sandbox import serve
+from cambio_tg.sandbox import RetryAfter, serve
 from cambio_tg.sandbox.network import listen
 from tests.sandbox.scene import Scene, answer_in_response
 
@@ -66,3 +66,13 @@ async def test_the_library_raises_its_own_error_for_each_refusal(s, bot):
     s.tg.upgrade(s.group)
     with pytest.raises(error.ChatMigrated):
         await bot.send_message(s.group.id, "a")
+
+
+@pytest.mark.parametrize(("header", "seconds"), [("7", 7), ("soon", None)])
+async def test_a_real_webhooks_retry_after_is_read(s, header, seconds):
+    async def webhook(request):
+        return web.Response(status=503, headers={"Retry-After": header})
+
+    async with s.tg, listen(webhook, 0) as url:
+        response = await s.tg.post(url, {}, b"{}")
+    assert (response[0], response.seconds if isinstance(response, RetryAfter) else None) == (503, seconds)

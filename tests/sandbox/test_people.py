@@ -1,7 +1,9 @@
 import asyncio
+import math
 
 import pytest
 
+from cambio_tg.sandbox import Answer
 from tests.harness.virtual_time import simulated
 from tests.sandbox.scene import Scene, keys, now
 
@@ -42,12 +44,12 @@ async def test_unheard_chat_still_uses_up_message_ids(s):
 
 
 @simulated
-async def test_basic_groups_can_share_their_message_ids():
-    s = Scene(kind="group")
-    s.tg.shared_message_ids = True
-    first = await s.send()
+async def test_private_chats_and_basic_groups_share_their_message_ids_and_a_supergroup_has_its_own(s):
+    basic, other = s.add_group(kind="group"), s.add_group(kind="group")
+    first = [(await s.send(chat=chat)).id for chat in (basic, s.group)]
     s.tg.say(s.ben, s.tg.private_chat(s.ben), "/start")
-    assert (await s.send()).id == first.id + 2
+    await s.send(chat=other)
+    assert [(await s.send(chat=chat)).id for chat in (basic, s.group)] == [first[0] + 3, first[1] + 1]
 
 
 @simulated
@@ -154,3 +156,54 @@ async def test_a_chat_can_be_awaited(s):
     assert now() == 3
     with pytest.raises(TimeoutError, match="Late"):
         await s.group.wait_for(lambda message: message.text == "Never")
+
+
+@simulated
+async def test_a_tap_is_dropped_if_its_data_has_left_the_message_unless_it_is_forged(s):
+    seen = await s.send("One", reply_markup=keys("ab"))
+    await s.edit(seen, "Two", reply_markup=keys("c", "b"))
+    stale, moved = s.tg.tap(s.ben, seen, "a"), s.tg.tap(s.ben, seen, "b")
+    forged = s.tg.tap(s.ben, seen, data="a")
+    assert s.heard() == [moved.update, forged.update]
+    assert (stale.dropped, moved.dropped, await stale.answered()) == (True, False, None)
+    assert "query ID is invalid" in await s.error("answerCallbackQuery", callback_query_id=stale.id)
+
+
+@pytest.mark.parametrize(
+    ("lag", "grace", "data", "dropped"),
+    [
+        (0.5, 0, "3", False),
+        (1.5, 0, "2", True),
+        (1.5, 2, "2", False),
+        (3.5, 2, "1", True),
+        (99, math.inf, "1", False),
+    ],
+)
+@simulated
+async def test_a_lagging_app_taps_what_it_still_shows_which_arrives_only_within_the_grace(
+    s, lag, grace, data, dropped
+):
+    def marked(data):
+        return {"inline_keyboard": [[{"text": "Go", "callback_data": data}]]}
+
+    s.tg.stale_grace = grace
+    message = await s.send(reply_markup=marked("1"))
+    for later in "23":
+        await asyncio.sleep(2)
+        await s.edit(message, "Hello", reply_markup=marked(later))
+    await asyncio.sleep(1)
+    tap = s.tg.tap(s.ben, s.group.messages[-1], "Go", lag=lag)
+    assert (tap.data, tap.dropped, len(s.heard())) == (data, dropped, not dropped)
+
+
+@simulated
+async def test_the_desktop_app_discards_an_answer_whose_message_is_gone(s):
+    message = await s.send(reply_markup=keys("a"))
+    early, late = (s.tg.tap(s.ben, message, "a", desktop=True) for _ in range(2))
+    phone = s.tg.tap(s.anna, message, "a")
+    await s.ok("answerCallbackQuery", callback_query_id=early.id, text="Seen")
+    await s.delete(message)
+    for tap in (late, phone):
+        await s.ok("answerCallbackQuery", callback_query_id=tap.id, text="Seen")
+    assert [await tap.answered() for tap in (early, late, phone)] == [Answer("Seen"), None, Answer("Seen")]
+    assert late.discarded

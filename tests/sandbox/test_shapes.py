@@ -1,11 +1,15 @@
 """aiogram's models are an independent statement of the Bot API's shapes."""
 
+import asyncio
+
 import msgspec
+import pytest
 from aiogram import methods, types
 from pydantic import BaseModel, TypeAdapter
 
+from cambio_tg.sandbox import parameters, shapes
 from tests.harness.virtual_time import simulated
-from tests.sandbox.scene import HOOK, Scene, keys
+from tests.sandbox.scene import HOOK, Scene, article, keys
 
 RICH = (
     "<b>b</b><i>i</i><u>u</u><s>s</s><code>c</code><pre>p</pre><tg-spoiler>x</tg-spoiler>"
@@ -31,7 +35,7 @@ def test_the_check_sees_a_misspelt_field_deep_inside():
 async def test_every_kind_of_update_has_the_bot_apis_shape():
     s = Scene(forum=True)
     tg, topic = s.tg, s.tg.add_topic(s.group)
-    kinds = ["message", "edited_message", "callback_query", "my_chat_member", "chat_member"]
+    kinds = ["message", "edited_message", "callback_query", "my_chat_member", "chat_member", "inline_query"]
     await s.ok("getUpdates", allowed_updates=kinds)
     markup = {"inline_keyboard": [[{"text": "a", "callback_data": "a", "style": "danger"}]]}
     board = await s.send(
@@ -40,6 +44,13 @@ async def test_every_kind_of_update_has_the_bot_apis_shape():
     tg.tap(s.ben, board, "a")
     tg.tap(s.ben, board, "a", inaccessible=True)
     tg.edit(tg.say(s.ben, s.group, "/go", reply_to=board), "/stop")
+    tg.inline_mode = True
+    asking = asyncio.create_task(tg.ask_inline(s.ben, s.group))
+    await asyncio.sleep(1)
+    query = list(tg.updates.pending.values())[-1].decoded()["inline_query"]
+    await s.ok("answerInlineQuery", inline_query_id=query["id"], results=[article(reply_markup=keys("a"))])
+    tg.tap(s.ben, tg.post_result(s.ben, s.group, (await asking)[0]), "a")
+    tg.forward(s.ben, board, tg.private_chat(s.ben))
     tg.say(s.anna, s.group, "/go", anonymous=True)
     tg.say(s.anna, s.group, "/go", as_channel=True)
     tg.say(s.ben, tg.private_chat(s.ben), "/start")
@@ -65,7 +76,11 @@ async def test_every_method_takes_the_bot_apis_parameters_and_returns_its_shape(
     s.tg.add_bot(s.group, admin=True)
     message = await s.send(reply_markup=keys("a"))
     chat, place = {"chat_id": s.group.id}, {"chat_id": s.group.id, "message_id": message.id}
+    s.tg.inline_mode = True
+    asking = asyncio.create_task(s.tg.ask_inline(s.ben, s.group))
+    await asyncio.sleep(1)
     calls = {
+        "answerInlineQuery": {"inline_query_id": s.heard()[-1]["inline_query"]["id"], "results": [article()]},
         "getMe": {},
         "getUpdates": {},
         "answerCallbackQuery": {"callback_query_id": s.tg.tap(s.ben, message, "a").id},
@@ -81,6 +96,7 @@ async def test_every_method_takes_the_bot_apis_parameters_and_returns_its_shape(
         "setWebhook": {"url": HOOK, "allowed_updates": ["message"], "drop_pending_updates": True},
         "getWebhookInfo": {},
         "deleteWebhook": {},
+        "leaveChat": chat,
     }
     assert set(calls) == set(s.tg._methods)
     for name, params in calls.items():
@@ -89,3 +105,17 @@ async def test_every_method_takes_the_bot_apis_parameters_and_returns_its_shape(
         assert ours <= set(model.model_fields), name
         result = TypeAdapter(model.__returning__).validate_python(await s.ok(name, **params))
         assert unknown_fields(result) == [], name
+    assert len(await asking) == 1
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (shapes.Button, types.InlineKeyboardButton),
+        (shapes.ChatPicker, types.SwitchInlineQueryChosenChat),
+        (parameters.Article, types.InlineQueryResultArticle),
+        (parameters.TextContent, types.InputTextMessageContent),
+    ],
+)
+def test_what_stands_inside_a_parameter_has_the_bot_apis_names(ours, theirs):
+    assert {field.encode_name for field in msgspec.structs.fields(ours)} <= set(theirs.model_fields)

@@ -45,6 +45,10 @@ async def test_a_bad_action_is_told_why_and_the_tab_goes_on(client):
             ({"type": "speak", "language": "xx"}, "en, hu, it, es, ru"),
             ({"type": "say", "pane": "dm", "text": "a" * 4097}, "4,096 characters"),
             ({"type": "follow", "url": "https://t.me/OtherBot"}, "not a link to the bot"),
+            ({"type": "follow", "url": "https://t.me/CambioBot?startapp=a"}, "no main Mini App"),
+            ({"type": "launch", "pane": "dm", "message": 1, "label": "Open"}, "button is gone"),
+            ({"type": "ask", "pane": "pair", "query": ""}, "inline mode is off"),
+            ({"type": "choose", "pane": "pair", "result": "1"}, "no longer offered"),
         ]:
             await socket.send_json(action)
             assert reason in (await next_news(socket, "refused"))["text"]

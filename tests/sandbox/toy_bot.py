@@ -3,6 +3,8 @@
 import html
 import json
 
+from tests.sandbox.scene import article
+
 LINKS = [
     {"text": "Write to me", "url": "https://t.me/CambioBot?start=hello"},
     {"text": "Add me", "url": "https://t.me/CambioBot?startgroup=new"},
@@ -47,6 +49,20 @@ class ToyBot:
         if tap := update.get("callback_query"):
             answer = {"method": "answerCallbackQuery", "callback_query_id": tap["id"]}
             return 200, json.dumps(answer | await self.tapped(tap)).encode()
+        if query := update.get("inline_query"):
+            results = [
+                article(
+                    f"{title} {html.escape(query['query'])}",
+                    id=title,
+                    title=title,
+                    description=f"For {query['from']['first_name']}: {query['query']}",
+                    reply_markup={"inline_keyboard": [KEYS[0]]},
+                )
+                for title in ("Apples", "Pears")
+            ]
+            await self.call("answerInlineQuery", inline_query_id=query["id"], results=results)
+        if "via_bot" in update.get("message", {}):
+            return 200, b""
         if text := update.get("message", {}).get("text"):
             chat_id, name = update["message"]["chat"]["id"], update["message"]["from"]["first_name"]
             if text.startswith("/count"):
@@ -56,8 +72,18 @@ class ToyBot:
         return 200, b""
 
     async def tapped(self, tap):
-        chat_id, message_id = tap["message"]["chat"]["id"], tap["message"]["message_id"]
         name = tap["from"]["first_name"]
+        if inline_id := tap.get("inline_message_id"):
+            await self.call("editMessageText", inline_message_id=inline_id, text=f"Counted by {name}")
+            return {}
+        chat_id, message_id = tap["message"]["chat"]["id"], tap["message"]["message_id"]
+        if tap["data"].startswith("Begin"):
+            await self.show(
+                chat_id, "Begun", [[button("Other")], [button("Peek"), button("Main", style="primary")]]
+            )
+            if tap["data"] == "Begin and delete":
+                await self.call("deleteMessage", chat_id=chat_id, message_id=message_id)
+            return {"text": "Begun", "show_alert": tap["data"] == "Begin with a popup"}
         if tap["data"] == "Count":
             self.count += 1
             await self.show(chat_id, "\n".join(["A tap"] * self.count), KEYS, message_id)

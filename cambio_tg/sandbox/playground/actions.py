@@ -4,7 +4,7 @@ from typing import Literal
 
 import msgspec
 
-Pane = Literal["group", "dm"]
+Pane = Literal["group", "dm", "pair"]
 
 
 class _Action(msgspec.Struct, tag=str.lower, forbid_unknown_fields=True):
@@ -41,7 +41,30 @@ class Press(_Action):
 
 class Follow(_Action):
     url: str
+    pane: Pane = "group"
+    dark: bool = False
 
 
-Action = Add | Become | Rename | Speak | Say | Press | Follow
+class Launch(_Action):
+    """A tap on a `web_app` button."""
+
+    pane: Pane
+    message: int
+    label: str
+    dark: bool = False
+
+
+class Ask(_Action):
+    """The person has typed the bot's name, and this after it."""
+
+    pane: Pane
+    query: str
+
+
+class Choose(_Action):
+    pane: Pane
+    result: str
+
+
+Action = Add | Become | Rename | Speak | Say | Press | Follow | Launch | Ask | Choose
 decoder: msgspec.json.Decoder[Action] = msgspec.json.Decoder(Action)

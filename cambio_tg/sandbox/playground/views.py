@@ -15,6 +15,7 @@ def message(shown: Message) -> Json:
         "text": shown.text,
         "entities": shown.entities,
         "keyboard": shown.keyboard,
+        "via": shown.extra["via_bot"].username if "via_bot" in shown.extra else None,
         "notice": _notice(shown),
     }
 
@@ -41,8 +42,8 @@ def profile(telegram: Telegram, person: User, group: Chat) -> Json:
 
 
 def call(telegram: Telegram, made: Call) -> Json:
-    chat_id = made.params.get("chat_id")
-    chat = telegram.chats.get(chat_id) if isinstance(chat_id, int) else None
+    chat_id = telegram.chat_id_of(made.params)
+    chat = (telegram.chats.get(chat_id) or telegram.pairs.get(chat_id)) if isinstance(chat_id, int) else None
     return {
         "time": made.time,
         "method": made.method,

@@ -1,12 +1,16 @@
 // Joins the page to the server: what it is told goes to the screen, and what the person does goes back.
 import { dismiss, popup, toast } from "./answers.js";
 import { $, avatar, el } from "./dom.js";
+import { InlineResults } from "./inline.js";
+import { isDark, MiniApp } from "./mini-app.js";
 import { Pane } from "./pane.js";
 import { showBudget, showCall, showCalls } from "./panel.js";
+import { chatsFor, pickChat } from "./picker.js";
 
 const tabs = [...$("#tabs").children];
 const presses = new Map();
-let socket, bot, groupTitle, me;
+const inline = {};
+let socket, bot, groupTitle, me, friendName, themes, miniApp;
 let lastTicket = 0;
 
 function send(type, fields = {}) {
@@ -15,34 +19,55 @@ function send(type, fields = {}) {
   return open;
 }
 
-function openLink(url) {
+function openLink(url, pane) {
   const { protocol, hostname, pathname } = new URL(url);
-  if (hostname === "t.me" && pathname.toLowerCase() === `/${bot.username.toLowerCase()}`) send("follow", { url });
-  else if (protocol.startsWith("http")) open(url, "_blank", "noopener");
+  if (hostname === "t.me" && pathname.toLowerCase() === `/${bot.username.toLowerCase()}`) {
+    send("follow", { url, pane, dark: isDark() });
+  } else if (protocol.startsWith("http")) open(url, "_blank", "noopener");
+}
+
+/** Types an inline query: in `pane`, or if there are `chats` to pick from, in the one that is picked. */
+async function switchInline(pane, query, chats) {
+  const titles = { pair: friendName, group: groupTitle, dm: bot.name };
+  const picked = chats.length ? await pickChat(chats.map((name) => [name, titles[name]])) : pane;
+  if (!picked) return;
+  miniApp?.close();
+  show(picked);
+  if (picked === "dm") showStarted(true);
+  inline[picked].type(query);
 }
 
 function makePane(pane) {
   const root = $(`#${pane}`);
   const say = (text) => send("say", { pane, text });
-  return new Pane(root, {
+  const made = new Pane(root, {
     say,
-    link: openLink,
+    link: (url) => openLink(url, pane),
     command: (text) => say(pane === "dm" || text.includes("@") ? text : `${text}@${bot.username}`),
-    press(message, key, { url, callback_data: data }) {
-      if (url) return openLink(url);
+    press(message, key, { url, callback_data: data, ...spec }) {
+      if (url) return openLink(url, pane);
+      if (spec.web_app) return send("launch", { pane, message, label: spec.text, dark: isDark() });
+      if (!data) return switchInline(pane, ...chatsFor(spec));
       if (!send("press", { pane, message, data, ticket: ++lastTicket })) return;
       presses.set(lastTicket, { root, key });
       key.ariaBusy = "true";
       root.classList.add("tapped");
     },
   });
+  inline[pane] = new InlineResults(root, {
+    ask: (query) => send("ask", { pane, query }),
+    choose: (result) => send("choose", { pane, result }),
+  });
+  return made;
 }
 
-const panes = { group: makePane("group"), dm: makePane("dm") };
+const panes = { group: makePane("group"), dm: makePane("dm"), pair: makePane("pair") };
 
-/** At a phone's width one thing is shown at a time. */
+/** At a phone's width one thing is shown at a time. A wider page has the group or the friend on its left. */
 function show(name) {
   document.body.dataset.shown = name;
+  if (name === "group" || name === "pair") document.body.dataset.left = name;
+  sessionStorage.setItem("shown", name);
   for (const tab of tabs) {
     tab.ariaCurrent = String(tab.dataset.show === name);
     if (tab.dataset.show === name) tab.classList.remove("unread");
@@ -76,23 +101,31 @@ function showPeople(people) {
 
 const news = {
   welcome({ hint, languages, calls, ...names }) {
-    ({ bot, group: groupTitle } = names);
+    ({ bot, group: groupTitle, themes } = names);
     const onclick = () => send("say", { pane: "group", text: hint });
     panes.group.intro.replaceChildren(
       el("button", { className: "hint", onclick }, "Send ", el("b", {}, hint), " to begin"),
     );
     panes.group.composer.input.placeholder = `Message, or ${hint}`;
     panes.dm.composer.input.placeholder = "Message";
+    panes.pair.composer.input.placeholder = bot.inline ? `Message, or @${bot.username}` : "Message";
+    for (const results of Object.values(inline)) results.bot = bot.inline ? bot.username : null;
+    const typeName = { className: "hint", hidden: !bot.inline, onclick: () => inline.pair.type("") };
+    panes.pair.intro.replaceChildren(el("button", typeName, "Type ", el("b", {}, `@${bot.username}`), " to begin"));
     $("#language").replaceChildren(...Object.entries(languages).map(([code, name]) => new Option(name, code)));
     showCalls(calls);
   },
-  people({ people, me: id }) {
+  people({ people, me: id, friend }) {
     me = people.find((person) => person.id === id);
     sessionStorage.setItem("person", id);
     document.title = `${me.name} · ${bot.name} playground`;
     document.body.dataset.language = $("#language").value = me.language;
     panes.group.name(groupTitle, `${people.length + 1} members`);
     panes.dm.name(bot.name, `bot · private chat with ${me.name}`);
+    friendName = friend;
+    panes.pair.name(friend, `private chat with ${me.name}, without the bot`);
+    $("#group .other").textContent = `Chat with ${friend}`;
+    $("#pair .other").textContent = "Back to the group";
     showPeople(people);
   },
   profile({ description, menus }) {
@@ -103,8 +136,10 @@ const news = {
       el("div", { className: "about" }, el("b", {}, "What can this bot do?"), el("p", {}, about)),
     );
   },
-  history({ group, dm }) {
+  history({ group, dm, pair }) {
     dismiss();
+    miniApp?.close();
+    panes.pair.reset(pair, me.id);
     panes.group.reset(group, me.id);
     panes.dm.reset(dm, me.id);
     $("[data-show=dm]").classList.remove("unread");
@@ -130,7 +165,19 @@ const news = {
     else if (answer.text) toast(root, answer.text);
     else if (answer.url) send("follow", { url: answer.url });
   },
-  go: ({ pane }) => show(pane),
+  go({ pane }) {
+    miniApp?.minimise();
+    show(pane);
+    panes[pane].focus.expect(null);
+  },
+  launch({ pane, url }) {
+    miniApp?.close();
+    miniApp = new MiniApp(panes[pane].root, url, bot.name, themes, {
+      link: (link) => openLink(link, pane),
+      switchInline: (query, chats) => switchInline(pane, query, chats),
+    });
+  },
+  results: ({ pane, query, results }) => inline[pane].show(query, results),
   refused: ({ text }) => toast($("main"), text),
   call: ({ call }) => showCall(call),
   budget: showBudget,
@@ -150,6 +197,8 @@ function connect() {
 }
 
 for (const tab of tabs) tab.onclick = () => show(tab.dataset.show);
+$("#group .other").onclick = () => show("pair");
+$("#pair .other").onclick = () => show("group");
 $("#add").onclick = () => send("add");
 $("#language").onchange = ({ target }) => send("speak", { language: target.value });
 $("#dm .start").onclick = ({ target, detail }) => {
@@ -168,6 +217,6 @@ $("#rename").onclick = () => {
 $("#naming [type=button]").onclick = () => $("#naming").close();
 $("#naming form").onsubmit = () => void send("rename", { name: $("#name").value });
 
-show("group");
+show(sessionStorage.getItem("shown") ?? "group");
 connect();
 if (matchMedia("(pointer: fine)").matches) panes.group.composer.input.focus();

@@ -27,7 +27,7 @@ export function showKeys(element, rows) {
     buttons.forEach((spec, column) => {
       const key = row.children[column];
       specs.set(key, spec);
-      key.className = `key ${spec.style ?? ""} ${spec.url ? "link" : ""}`;
+      key.className = `key ${spec.style ?? ""} ${spec.callback_data ? "" : "link"}`;
       if (key.textContent !== spec.text) key.firstChild.replaceChildren(...legible(spec.text));
     });
   });

@@ -13,7 +13,12 @@ export function messageElement(message, me, on) {
   const bubble = el(
     "div",
     { className: "bubble" },
-    el("bdi", { className: "sender" }, sender.name),
+    el(
+      "div",
+      { className: "byline" },
+      el("bdi", { className: "sender" }, sender.name),
+      message.via ? el("span", { className: "via" }, `via @${message.via}`) : "",
+    ),
     el("span", { className: "text" }),
     el("span", { className: "stamp", ariaHidden: "true" }, clock(message.time)),
   );

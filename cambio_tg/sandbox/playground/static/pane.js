@@ -1,6 +1,7 @@
 // One chat on the screen: its messages, and where it is scrolled to.
 import { Composer } from "./composer.js";
 import { $, initial } from "./dom.js";
+import { ReplyFocus } from "./focus.js";
 import { keepingFocus, newestKeyboard } from "./keyboard.js";
 import { messageElement, showMessage } from "./message.js";
 
@@ -25,6 +26,7 @@ export class Pane {
       ...on,
       up: () => newestKeyboard(this.log)?.lastChild.firstChild.focus(),
     });
+    this.focus = new ReplyFocus(this.log, this.composer.input);
     this.log.addEventListener("keydown", ({ key }) => key === "Escape" && this.composer.input.focus());
     this.#followTheEnd();
     this.#holdStillWhilePressed();
@@ -51,6 +53,7 @@ export class Pane {
       this.#append(message);
       if (message.sender.id === this.#me) this.#following = true;
     });
+    if (message.sender.bot) this.#change(() => this.focus.arrived(this.#elements.get(message.id)));
   }
 
   edited(message) {
