@@ -50,6 +50,8 @@ class ScriptedPage:
         await self.page.clock.install(time=0)
         await self.page.clock.pause_at(60)
         await self.page.goto(f"{ADDRESS}#{urlencode({'tgWebAppData': LAUNCH, 'tgWebAppVersion': '8.0'})}")
+        # Painting is most of what these tests would cost, and none of them looks at a pixel.
+        await self.page.evaluate("document.body.style.opacity = 0")
         self.hello = await self.sent("hello")
         await self.speak("en")
         return self

@@ -70,9 +70,12 @@ export class Controls {
     document.body.classList.toggle("lesson", Boolean(view?.lesson));
     document.body.classList.toggle("my-move", Boolean(view && view.me != null && mover(view) === view.me));
     byId("bar").classList.toggle("flanked", Boolean(view?.deal) && !this.question);
+    const focused = byId("bar").contains(document.activeElement);
     groups.forEach((actions, index) => {
       arrange(this.#sides[index], scene ? actions.map((action) => this.#button(scene, action)) : []);
     });
+    // When the button that was pressed goes, the keyboard and a screen reader go on from where it was.
+    if (focused && document.activeElement === document.body) byId("bar").focus();
     this.#count(view?.wait);
 
     const fitted = `${text} ${groups.join("/")} ${innerWidth} ${innerHeight} ${view?.wait?.until}`;

@@ -1,6 +1,6 @@
 /** The count: the hands turn up one by one with their sums, and then slide into the standings. */
 
-/** @import {Count, Hand, Standing, View} from "./protocol.js" */
+/** @import {Count, Deal, Hand, Standing, View} from "./protocol.js" */
 /** @import {Scene} from "./seat.js" */
 
 import { cardName, holder, points, turn } from "./cards.js";
@@ -25,14 +25,16 @@ export class CountScreen {
   #results = new Map();
   /** How many hands are up. One more than there are means the standings too. */
   #step;
+  #lastRace;
   #timer = 0;
   /** @type {Scene | null} */
   #scene = null;
   node = element("div", "count", this.#headline, this.#verdict, this.#list, this.#notes);
 
-  /** @param {boolean} fresh Whether the deal ended before the player's eyes. */
-  constructor(fresh) {
-    this.#step = fresh && lively() ? 0 : Number.POSITIVE_INFINITY;
+  /** @param {Deal | null | undefined} ended The deal, if it ended before the player's eyes. */
+  constructor(ended) {
+    this.#lastRace = ended?.race;
+    this.#step = ended && lively() ? 0 : Number.POSITIVE_INFINITY;
     this.#headline.setAttribute("aria-live", "polite");
     this.node.addEventListener("click", () => this.#advance(Number.POSITIVE_INFINITY));
   }
@@ -60,8 +62,7 @@ export class CountScreen {
     this.node.classList.toggle("crowded", (this.node.clientHeight - HEAD_AND_FOOT) / rows.length < ROOMY_ROW);
     write(this.#headline, headline(view, count, this.#step >= hands.length, done));
     shrinkToFit(this.#headline);
-    const out = hands.find((hand) => !hand.cards.length);
-    const verdict = out && view.verdict?.winner === out.badge ? view.verdict : null;
+    const verdict = view.verdict?.race === this.#lastRace ? view.verdict : null;
     write(this.#verdict, verdict ? verdictInWords(view, verdict) : "");
     mark(this.#verdict, "data-winner", verdict && emoji(verdict.winner));
     const notes = [...(view.stage === "over" ? [ending(view, count, true)] : []), ...(count.notes ?? [])];

@@ -240,13 +240,9 @@ export class Flights {
     const timing = { duration: FLIGHT - 80, easing: EASE };
     cardIn(hand).animate(path(home, from, home), timing);
     if (!turning) return;
-    /** @type {(side: string, from: number) => void} */
-    const turnOver = (side, angle) => {
-      const transform = [angle, angle + 180].map((each) => `perspective(400px) rotateY(${each}deg)`);
-      hand.querySelector(side)?.animate({ transform }, timing);
-    };
-    turnOver(".back", 0);
-    turnOver(".face", -180);
+    const [flat, edgeOn] = ["none", "scale(0, 1.08)"];
+    hand.querySelector(".back")?.animate({ transform: [flat, edgeOn, edgeOn] }, timing);
+    hand.querySelector(".face")?.animate({ transform: [edgeOn, edgeOn, flat] }, timing);
   }
 
   /**

@@ -1,14 +1,15 @@
 /** A ring that runs down to a deadline on the server's clock. */
 
 import { now } from "./clock.js";
-import { shape } from "./dom.js";
+import { mark, shape } from "./dom.js";
 
-const MOST_STEPS = 240;
-const SHORTEST_STEP = 33;
+const STEPS = 120;
+const SHORTEST_STEP = 40;
 
+/** It moves in steps, by a timer. As an animation it would keep a phone painting all through a match. */
 export class Ring {
-  #line = shape("rect", { width: "100%", height: "100%", pathLength: "1" });
-  #span = "";
+  #line = shape("rect", { width: "100%", height: "100%", pathLength: "1", visibility: "hidden" });
+  #timer = 0;
 
   /** @param {string} corner The radius of the corners: half makes a circle. */
   constructor(corner = "50%") {
@@ -18,15 +19,17 @@ export class Ring {
 
   /** @param {{since: number, until?: number | null} | null | undefined} wait */
   run(wait) {
-    const span = wait?.until ? `${wait.since}-${wait.until}` : "";
-    if (span === this.#span) return;
-    this.#span = span;
-    for (const animation of this.#line.getAnimations()) animation.cancel();
-    if (!wait?.until) return;
-    const duration = Math.max(1, wait.until - wait.since);
-    // In steps, so that a long wait does not keep a phone painting.
-    const easing = `steps(${Math.ceil(Math.min(MOST_STEPS, duration / SHORTEST_STEP))})`;
-    const frames = { strokeDashoffset: [0, 1], visibility: ["visible", "visible"] };
-    this.#line.animate(frames, { duration, easing, delay: wait.since - now(), fill: "backwards" });
+    clearTimeout(this.#timer);
+    const { since = 0, until } = wait ?? {};
+    const running = until && until > now();
+    mark(this.#line, "visibility", running ? null : "hidden");
+    if (!running) return;
+    mark(this.#line, "stroke-dashoffset", Math.max(0, (now() - since) / (until - since)).toFixed(3));
+    // All rings of one wait step together, and so cost one frame.
+    const step = Math.max(SHORTEST_STEP, (until - since) / STEPS);
+    this.#timer = setTimeout(
+      () => this.node.isConnected && this.run({ since, until }),
+      ((until - now()) % step) + 1,
+    );
   }
 }

@@ -109,7 +109,7 @@ export class Stage {
     this.#next = null;
     if (anew) {
       this.#sights.clear();
-      this.#mount(screenFor(view, Boolean(before?.deal)));
+      this.#mount(screenFor(view, before));
     }
     this.#sights.update(view.looks ?? [], anew ? [] : events);
     this.draw();
@@ -141,12 +141,12 @@ export class Stage {
 
 /**
  * @param {View} view
- * @param {boolean} afterDeal
+ * @param {View | null} before
  */
-function screenFor(view, afterDeal) {
+function screenFor(view, before) {
   if (view.stage === "lobby") return new Lobby();
   if (view.stage === "deal") return new Table();
-  return view.count ? new CountScreen(afterDeal) : new Notice();
+  return view.count ? new CountScreen(before?.deal) : new Notice();
 }
 
 /** @param {View} view */

@@ -69,7 +69,8 @@ export class Table {
   play(view, events, oldTop) {
     this.flights.play(view, events, oldTop);
     const line = latestInWords(view, events);
-    if (line && write(this.#story, line)) shrinkToFit(this.#story);
+    if (line) write(this.#story, line);
+    shrinkToFit(this.#story);
   }
 
   /** @param {View} view */
