@@ -16,6 +16,7 @@ from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.seat_view import SeatView, seat_view
 from cambio_tg.service import lobbies, players
 from cambio_tg.service.origin import Origin, chat_language
+from cambio_tg.service.spare import Rank
 from cambio_tg.service.submit import Tables
 from cambio_tg.words import Words, words
 
@@ -32,7 +33,7 @@ async def cambio(bot: Bot, origin: Origin, payload: str, *, lesson: bool = False
     if answer.code == ChatCode.STORE_FULL:
         bot.replies.post_unmetered(origin, _refusal(words(language), answer))
     elif answer.code in lobbies.REFUSALS:
-        await bot.replies.post(Reply(origin, lambda _, w: _refusal(w, answer)))
+        await bot.replies.post(Reply(origin, lambda _, w: _refusal(w, answer), rank=Rank.NOTICE))
 
 
 async def start(bot: Bot, origin: Origin, payload: str) -> None:

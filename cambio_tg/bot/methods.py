@@ -1,5 +1,6 @@
 """Making one call to the Bot API, and sorting its outcome."""
 
+import asyncio
 import logging
 import warnings
 from datetime import timedelta
@@ -33,7 +34,18 @@ _BAD_REQUESTS = {
     "chat not found": Result.BARRED,
     "not enough rights": Result.BARRED,
     "have no write access": Result.BARRED,
+    "can't access the chat": Result.BARRED,
+    "was deactivated": Result.BARRED,
+    # Some refusals come as the bare code that Telegram uses inside.
+    "_forbidden": Result.BARRED,
+    "_restricted": Result.BARRED,
+    "channel_private": Result.BARRED,
+    "chat_admin_required": Result.BARRED,
+    "peer_id_invalid": Result.BARRED,
+    "user_banned": Result.BARRED,
+    "user_is_blocked": Result.BARRED,
 }
+_METRICS = {Result.FLOOD: ("floods",), Result.BARRED: ("failed_calls",)}
 
 
 class Call(NamedTuple):
@@ -63,29 +75,45 @@ def answer(query: str, popup: Popup) -> Call:
     )
 
 
-async def attempt(api: Api, meter: Meter, call: Call) -> Report:
-    """Raises only `ChatMigrated`."""
+async def attempt(api: Api, meter: Meter, call: Call, table: TableId | None = None) -> Report:
+    """Raises only `ChatMigrated`. The log names `table`, or else the call's chat."""
     meter.count("calls")
+    clock = asyncio.get_running_loop().time
+    began = clock()
     try:
         result = await api.call(*call)
-    except RetryAfter as error:
-        meter.count("floods")
-        wait = error.retry_after
-        return Report(
-            Result.FLOOD, wait=int(1_000 * (wait.total_seconds() if isinstance(wait, timedelta) else wait))
-        )
-    except Forbidden:
-        return Report(Result.BARRED)
+        report = Report(Result.DONE, result["message_id"] if call.method == "sendMessage" else 0)
     except ChatMigrated:
         raise
     except TelegramError as error:
+        report = _sort(error)
+        if report.result not in (Result.DONE, Result.GONE):
+            _complain(meter, call, table, report.result, error)
+    if "chat_id" in call.params and report.result not in (Result.UNKNOWN, Result.DOWN):
+        meter.call_ended(int(1_000 * (clock() - began)), report.result is Result.FLOOD)
+    return report
+
+
+def _sort(error: TelegramError) -> Report:
+    if isinstance(error, RetryAfter):
+        wait = error.retry_after
+        seconds = wait.total_seconds() if isinstance(wait, timedelta) else wait
+        return Report(Result.FLOOD, wait=int(1_000 * seconds))
+    if isinstance(error, Forbidden):
+        return Report(Result.BARRED)
+    if isinstance(error, BadRequest):
         text = error.message.lower()
-        known = next((result for words, result in _BAD_REQUESTS.items() if words in text), None)
-        if known is not None:
-            return Report(known)
-        meter.count("errors")
-        # The part after a colon can quote the message, and so a card.
-        log.warning("%s failed: %s", call.method, text.partition(":")[0][:80])
-        unknown = isinstance(error, NetworkError) and not isinstance(error, BadRequest)
-        return Report(Result.UNKNOWN if unknown else Result.FAILED)
-    return Report(Result.DONE, result["message_id"] if call.method == "sendMessage" else 0)
+        return Report(next((each for words, each in _BAD_REQUESTS.items() if words in text), Result.FAILED))
+    return Report(Result.UNKNOWN if isinstance(error, NetworkError) else Result.DOWN)
+
+
+def _complain(meter: Meter, call: Call, table: TableId | None, result: Result, error: TelegramError) -> None:
+    chat = call.params.get("chat_id", 0)
+    if result is Result.BARRED and chat > 0:
+        return  # many players never open their DMs
+    for metric in _METRICS.get(result, ("failed_calls", "errors")):
+        meter.count(metric)
+    where = table or TableId(chat, call.params.get("message_thread_id", 0))
+    # The part after a colon can quote the message, and so a card.
+    reason = error.message.lower().removeprefix("forbidden: ").partition(":")[0][:80]
+    log.warning("%s failed: %s", call.method, reason, extra={"table": str(where)})

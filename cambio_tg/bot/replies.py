@@ -17,6 +17,7 @@ from cambio_tg.chat.delivery import Result
 from cambio_tg.chat.screens.keyboard import Screen
 from cambio_tg.service.background import Background
 from cambio_tg.service.origin import Origin, chat_language
+from cambio_tg.service.spare import Rank, SpareSends
 from cambio_tg.service.submit import Service, Tables
 from cambio_tg.service.supergroups import move_chat
 from cambio_tg.store.transaction import Transaction
@@ -50,6 +51,7 @@ class Reply:
     urgency: Urgency | None = None
     by_dm: bool = False
     insist: bool = False
+    rank: Rank | None = None
 
 
 class Route(NamedTuple):
@@ -61,6 +63,7 @@ class Replies:
     def __init__(self, api: Api, service: Service) -> None:
         self.running = Background()
         self._api, self._service, self._store = api, service, service.store
+        self._spare = SpareSends(self._store)
         self._unmetered_at = 0
 
     async def post(self, reply: Reply) -> None:
@@ -77,6 +80,9 @@ class Replies:
         target = route.chat
         give_up_at, tries = self._store.now() + _PATIENCE, _TRIES
         while tries and self._store.now() < give_up_at:
+            usual = Rank.BULK if reply.origin.private else Rank.REPLY
+            if not await self._spare.wait(usual if reply.rank is None else reply.rank):
+                return
             (call, free_at), send_at = await self._store.transact(target, partial(self._spend, reply, route))
             await asyncio.sleep(max(0, (send_at if call else free_at + 1) - self._store.now()) / 1_000)
             if call is not None:
@@ -91,6 +97,7 @@ class Replies:
             return None, min(free_at, records.now + _PATIENCE)
         budget.spend(records.now + records.backlog)
         records.sends += 1
+        records.new_messages += not reply.message
         if reply.render is None:
             return methods.clear_away(target, reply.message), 0
         if reply.message:

@@ -15,7 +15,7 @@ from cambio_tg.chat.signals import Renew
 from cambio_tg.chat.stored import Cleanup
 from cambio_tg.match.seat_view import seat_view
 from cambio_tg.service.background import Background, until_beat
-from cambio_tg.service.submit import Saved, Service
+from cambio_tg.service.submit import Saved, Service, Tables
 from cambio_tg.service.supergroups import move_chat
 from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
@@ -27,6 +27,8 @@ from .reporter import Reporter
 
 _RENEW_EVERY = 1.5
 _NO_QUEUE = 0.002
+# What must be left of a lease for its call to set out.
+_TIME_TO_ARRIVE = 500
 
 
 class _Rendered(NamedTuple):
@@ -58,7 +60,7 @@ class Sender:
                 wait = 0.0
                 if not isinstance(lease, VerdictsLease):
                     wait = (send_at - self._store.now()) / 1_000
-                    send_at += self._store.send_gap
+                    send_at += self._store.sends.gap
                 if not hurried and wait <= _NO_QUEUE:
                     wait = until_beat()
                 self._running.start(self._deliver(table.id, lease, self._render(table, lease), wait))
@@ -69,11 +71,14 @@ class Sender:
 
     async def _deliver(self, table: TableId, lease: Lease, rendered: _Rendered, wait: float) -> None:
         self._renew_later(table, lease)
-        report = Report(Result.UNKNOWN)
+        report = Report(Result.UNSENT)
         try:
             if wait > _NO_QUEUE:
                 await asyncio.sleep(wait)
-            report = await self._send(rendered)
+            # A worker that was frozen, or cut off from Redis, may have been relieved by another.
+            if self._store.now() + _TIME_TO_ARRIVE <= lease.until:
+                report = Report(Result.UNKNOWN)
+                report = await self._send(table, rendered)
         except ChatMigrated as moved:
             await self._service.transact(
                 table.chat, partial(move_chat, old=table.chat, new=moved.new_chat_id)
@@ -89,11 +94,21 @@ class Sender:
 
     def _renew(self, table: TableId, lease: Lease) -> None:
         self._renew_later(table, lease)
-        self._running.start(self._service.submit(table, Renew(lease.id)))
+        self._running.start(self._extend(table, lease))
 
-    async def _send(self, rendered: _Rendered) -> Report:
+    async def _extend(self, id: TableId, lease: Lease) -> None:
+        def decide(tables: Tables) -> int:
+            table = tables.get(id)
+            tables.submit(table, Renew(lease.id))
+            return next((each.until for each in table.chat.leases if each.id == lease.id), 0)
+
+        lease.until = await self._service.transact(id.chat, decide)
+
+    async def _send(self, table: TableId, rendered: _Rendered) -> Report:
         meter = self._store.meter
-        reports = await asyncio.gather(*(methods.attempt(self._api, meter, call) for call in rendered.calls))
+        attempts = [methods.attempt(self._api, meter, call, table) for call in rendered.calls]
+        # A single call sets out at once, with no other task between it and the check of its lease.
+        reports = await asyncio.gather(*attempts) if attempts[1:] else [await attempts[0]]
         report = next((report for report in reports if report.result is not Result.DONE), reports[0])
         if rendered.metric and report.result is Result.DONE:
             meter.observe(rendered.metric, (self._store.now() - rendered.since) / 1_000)

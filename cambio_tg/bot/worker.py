@@ -10,7 +10,9 @@ from cambio_tg.chat.links import Links
 from cambio_tg.service.background import Background
 from cambio_tg.service.submit import Service
 from cambio_tg.service.sweeper import Sweeper
+from cambio_tg.service.throttling import Throttling
 from cambio_tg.store.store import Store, Unavailable
+from cambio_tg.table_id import TableId
 
 from . import blocked, messages, methods
 from .api import Api
@@ -18,7 +20,7 @@ from .handling import Bot
 from .queries import answer_query
 from .replies import Replies
 from .sender import Sender
-from .updates import ALLOWED_UPDATES, Update, read_update
+from .updates import ALLOWED_UPDATES, MemberChange, Update, read_update
 
 __all__ = ["ALLOWED_UPDATES", "Worker"]
 
@@ -38,6 +40,9 @@ class Worker:
         self._bot = Bot(api, self.service, Replies(api, self.service), links, contact)
         self.service.listeners += [self._sweeper.expect, self._sender.take]
         self._sweep = Background()
+        self._throttling = Throttling(store)
+        if store.sends.adapts:
+            store.meter.call_ended = self._throttling.call_ended
 
     async def start(self) -> None:
         await self._store.set_clock()
@@ -50,6 +55,7 @@ class Worker:
         await self._sweep.finish(0)
         parts = self._sender, self._sweeper.running, self._bot.replies.running
         await asyncio.gather(*(part.finish(_TIME_TO_FINISH) for part in parts))
+        await self._throttling.running.finish(0)
 
     async def handle(self, body: bytes) -> bytes | None:
         """Commit one update, and return the method that rides in the response, if any.
@@ -89,6 +95,14 @@ class Worker:
             await messages.read_message(bot, number, update.message)
         elif update.my_chat_member and update.my_chat_member.chat.type != "channel":
             await messages.bot_changed(bot, number, update.my_chat_member)
+            self._note_standing(update.my_chat_member)
         elif update.chat_member:
             await messages.member_changed(bot, update.chat_member)
         return None
+
+    def _note_standing(self, change: MemberChange) -> None:
+        member = change.new_chat_member
+        if change.chat.type != "private" and not (member.in_chat and member.can_send_messages):
+            self._store.meter.count("bot_barred")
+            what = "muted" if member.in_chat else "removed"
+            log.warning("the bot was %s", what, extra={"table": str(TableId(change.chat.id))})

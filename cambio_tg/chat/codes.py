@@ -10,6 +10,7 @@ class ChatCode(StrEnum):
     TABLE_IN_USE = "in_use"
     EXPIRED = "expired"
     UNKNOWN_BUTTON = "unknown"
+    BUSY = "bot_busy"
     TOO_MANY_TABLES = "player_cap"
     CHAT_FULL = "chat_cap"
     STORE_FULL = "store_full"

@@ -40,9 +40,15 @@ class CleanupLease(_Lease):
 Lease = BoardLease | DmLease | VerdictsLease | CleanupLease
 
 
+def posts_message(lease: Lease) -> bool:
+    return isinstance(lease, BoardLease | DmLease) and not lease.message
+
+
 class Result(StrEnum):
     DONE = "done"
-    FAILED = "failed"
+    UNSENT = "unsent"  # the lease ran out, or the worker stopped, before the call was made
+    FAILED = "failed"  # Telegram objects to this call
+    DOWN = "down"  # it refuses every call, as when the token was revoked
     UNKNOWN = "unknown"  # it may still take effect
     FLOOD = "flood"
     GONE = "gone"  # the message was deleted

@@ -7,7 +7,7 @@ from .budget import Urgency
 from .context import Context
 from .delivery import BoardLease, CleanupLease, DmLease, Lease, Report, Result, VerdictsLease
 from .outbox import LEASE_LASTS
-from .stored import Chat, Cleanup
+from .stored import Board, Chat, Cleanup, Dm
 
 # Telegram can hold a call for 8 s or more and then carry it out, on top of a later one.
 _RECHECK_AFTER = 15_000
@@ -15,8 +15,10 @@ _RECHECK_AFTER = 15_000
 _REPORT_TRAVELS = 350
 _VERDICT_LASTS = 10_000
 _VERDICT_RETRY = 500
-# At the longest back-off this is about ten minutes. A tap starts the table again.
-_GIVE_UP_AFTER = 25
+# What Telegram objects to so often it will not take next time either. A tap starts the table again.
+_MOST_REFUSALS = 4
+# An outage is waited out: at the longest back-off, for the week that an idle table is kept.
+_MOST_FAILURES = 20_000
 
 
 def renew(context: Context, lease_id: str) -> None:
@@ -37,6 +39,8 @@ def take_report(context: Context, lease: Lease, report: Report) -> None:
         _late(chat, lease, report, context.now)
         return
     chat.leases = held
+    if report.result is Result.UNSENT and not isinstance(lease, VerdictsLease):
+        return
     if report.result is Result.FLOOD and isinstance(lease, BoardLease | CleanupLease):
         context.around.budget.paused_until = context.now + report.wait
     match lease:
@@ -53,12 +57,15 @@ def take_report(context: Context, lease: Lease, report: Report) -> None:
 def _late(chat: Chat, lease: Lease, report: Report, now: int) -> None:
     """The lease ran out first, so this call may have landed on top of its successor's."""
     board = chat.board
-    if report.result is not Result.DONE:
+    if report.result not in (Result.DONE, Result.UNKNOWN):
         return
-    if isinstance(lease, DmLease) and (dm := chat.dms.get(lease.user)) and lease.message == dm.message != 0:
-        dm.recheck_at = now
+    recheck_at = now if report.result is Result.DONE else now + _RECHECK_AFTER
+    if isinstance(lease, DmLease) and lease.message:
+        # The table may have been done with this DM, and have dropped it.
+        dm = chat.dms.setdefault(lease.user, Dm(lease.message))
+        dm.recheck_at = recheck_at if lease.message == dm.message else dm.recheck_at
     elif isinstance(lease, BoardLease) and lease.message:
-        board.recheck_at = now if lease.message == board.message else board.recheck_at
+        board.recheck_at = recheck_at if lease.message == board.message else board.recheck_at
     elif isinstance(lease, BoardLease) and board.kept < report.message != board.message:
         chat.clean_up(report.message)
 
@@ -68,7 +75,7 @@ def _board(context: Context, lease: BoardLease, report: Report) -> None:
     if report.result is Result.DONE:
         if not lease.message:
             reposts.posted(context.chat, context.match, report.message)
-        board.shown, board.shown_at, board.failures = lease.edition, now, 0
+        board.shown, board.shown_at, board.failures, board.refusals = lease.edition, now, 0, 0
         context.apply(Shown(lease.version, max(report.at, now - _REPORT_TRAVELS)))
         return
     context.apply(NotShown())
@@ -80,9 +87,7 @@ def _board(context: Context, lease: BoardLease, report: Report) -> None:
         context.apply(Unreachable())
     elif report.result is not Result.FLOOD:
         board.outdate(Urgency.SOON)
-        board.failures += 1
-        board.not_before = now + _back_off(board.failures)
-        if board.failures >= _GIVE_UP_AFTER:
+        if _gives_up(board, report, now):
             context.apply(Unreachable())
         if report.result is Result.UNKNOWN and lease.message:
             board.recheck_at = now + _RECHECK_AFTER
@@ -94,27 +99,24 @@ def _dm(context: Context, lease: DmLease, report: Report) -> None:
     chat, now = context.chat, context.now
     dm = chat.dms[lease.user]
     if report.result is Result.DONE:
-        dm.showing, dm.failures = lease.cards, 0
+        dm.showing, dm.failures, dm.refusals = lease.cards, 0, 0
         if not lease.message:
             dm.message, dm.owed = report.message, False
     elif report.result is Result.FLOOD:
         dm.not_before = now + report.wait
     elif report.result is Result.GONE:
         dm.message, dm.showing, dm.recheck_at = 0, (), 0
-    elif report.result is Result.BARRED or dm.failures >= _GIVE_UP_AFTER * 10:
+    elif report.result is Result.BARRED or _gives_up(dm, report, now):
         if dm.showing == () and not lease.cards:
             del chat.dms[lease.user]
         else:
             dm.barred, dm.showing, dm.failures, dm.recheck_at = True, None, 0, 0
         if context.match.seat_of(lease.user) and lease.user not in chat.without_dm:
             chat.without_dm.append(lease.user)
-    else:
-        dm.failures += 1
-        dm.not_before = now + _back_off(dm.failures)
-        if report.result is Result.UNKNOWN and lease.message:
-            dm.showing = None
-            # Only a late edit that shows a card can do harm.
-            dm.recheck_at = now + _RECHECK_AFTER if lease.cards else dm.recheck_at
+    elif report.result is Result.UNKNOWN and lease.message:
+        dm.showing = None
+        # Only a late edit that shows a card can do harm.
+        dm.recheck_at = now + _RECHECK_AFTER if lease.cards else dm.recheck_at
 
 
 def _verdicts(chat: Chat, lease: VerdictsLease, report: Report, now: int) -> None:
@@ -126,7 +128,7 @@ def _verdicts(chat: Chat, lease: VerdictsLease, report: Report, now: int) -> Non
 
 def _cleanup(chat: Chat, lease: CleanupLease, report: Report) -> None:
     board = chat.board
-    if report.result in (Result.UNKNOWN, Result.FAILED) and board.failures < 3:
+    if report.result in (Result.UNKNOWN, Result.FAILED, Result.DOWN) and board.failures < 3:
         board.failures += 1
     elif report.result is not Result.FLOOD:
         too_old = report.result is Result.BARRED and Cleanup(lease.message, keep=False) in chat.cleanups
@@ -135,5 +137,12 @@ def _cleanup(chat: Chat, lease: CleanupLease, report: Report) -> None:
             chat.clean_up(lease.message, keep=True)
 
 
-def _back_off(failures: int) -> int:
-    return min(30_000, 250 << min(failures, 8))
+def _gives_up(message: Board | Dm, report: Report, now: int) -> bool:
+    """Counts a failure, and puts off the next try."""
+    message.failures += 1
+    message.refusals += report.result is Result.FAILED
+    message.not_before = now + min(30_000, 250 << min(message.failures, 8))
+    hopeless = message.refusals >= _MOST_REFUSALS or message.failures >= _MOST_FAILURES
+    if hopeless:
+        message.failures = message.refusals = 0
+    return hopeless

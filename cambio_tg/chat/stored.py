@@ -28,6 +28,7 @@ class Board(Struct, omit_defaults=True):
     loud: int = 0
     not_before: int = 0
     failures: int = 0
+    refusals: int = 0  # those of the failures in which Telegram objected to the call itself
     recheck_at: int = 0
     # Sends of unknown outcome, each of which may have left a copy after the message `kept`.
     strays: int = 0
@@ -86,6 +87,7 @@ class Dm(Struct, omit_defaults=True):
     not_before: int = 0
     paced_to: int = 0
     failures: int = 0
+    refusals: int = 0
     recheck_at: int = 0
 
 

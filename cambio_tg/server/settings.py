@@ -48,8 +48,8 @@ class Settings:
     webhook_secret: str | None = field(default=None, repr=False)
     metrics_token: str | None = field(default=None, repr=False)
     api_url: str = TELEGRAM
-    sends_per_second: float = 30
     privacy_contact: str = ""
+    sends_per_second: float | None = None
     platform: Platform | None = None
 
     @property
@@ -163,8 +163,9 @@ def _whole(variables: Mapping[str, str], name: str, default: int, least: int, mo
     raise Problem(f"{name} is {text[:10]!r}. Set it to a whole number from {least} to {most}.")
 
 
-def _sends_per_second(variables: Mapping[str, str]) -> float:
-    text = variables.get("SENDS_PER_SECOND", "30")
+def _sends_per_second(variables: Mapping[str, str]) -> float | None:
+    if (text := variables.get("SENDS_PER_SECOND")) is None:
+        return None
     # Three digits after a point could be thousands.
     if re.fullmatch(r"[0-9]{1,12}(\.[0-9]{1,2})?", text) and float(text) >= 1:
         return float(text)

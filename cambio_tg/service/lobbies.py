@@ -20,7 +20,15 @@ from .submit import Tables
 MAX_TABLES = 5
 # Tables where the bot may not write take none of those calls, but they do take room.
 _MOST_UNREACHABLE = 20
-REFUSALS = (ChatCode.STORE_FULL, ChatCode.CHAT_FULL, ChatCode.TOO_MANY_TABLES, ChatCode.MAINTENANCE)
+# A new table would only slow the others, and its own lobby would stand still for longer than this.
+_BUSY_BEYOND = 5_000
+REFUSALS = (
+    ChatCode.BUSY,
+    ChatCode.STORE_FULL,
+    ChatCode.CHAT_FULL,
+    ChatCode.TOO_MANY_TABLES,
+    ChatCode.MAINTENANCE,
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,13 @@ class TableRequest:
 
 
 def ask_for_table(tables: Tables, request: TableRequest) -> Answer:
+    answer = _ask(tables, request)
+    if answer.code in REFUSALS:
+        tables.records.warn("lobbies_refused", request.origin.table, f"refused a lobby ({answer.code})")
+    return answer
+
+
+def _ask(tables: Tables, request: TableRequest) -> Answer:
     origin = request.origin
     table = tables.get(origin.table)
     match = table.match
@@ -63,6 +78,8 @@ def ask_for_table(tables: Tables, request: TableRequest) -> Answer:
 
 def _open(tables: Tables, request: TableRequest, table: Table) -> Answer:
     origin, chat = request.origin, tables.chat(table.id.chat)
+    if tables.records.message_backlog > _BUSY_BEYOND:
+        return Answer(ChatCode.BUSY)
     others = [each for each in tables.in_chat(table.id.chat) if each is not table and each.match.active]
     reachable = sum(not each.match.unreachable for each in others)
     if reachable >= MAX_TABLES or len(others) >= MAX_TABLES + _MOST_UNREACHABLE:

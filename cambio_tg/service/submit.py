@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from cambio_tg.chat.context import Surroundings
-from cambio_tg.chat.delivery import Lease, VerdictsLease
+from cambio_tg.chat.delivery import Lease, VerdictsLease, posts_message
 from cambio_tg.chat.signals import Signal
 from cambio_tg.match.answers import Answer
 from cambio_tg.match.changes import Ended
@@ -63,12 +63,16 @@ class Tables:
         around = Surroundings(
             self.now, self._rng, records.budget(table.id.chat), records.backlog, self._may_send
         )
+        was_unreachable = table.match.unreachable
         answer, changes, leases, due = step(table, given, around, request)
+        if table.match.unreachable and not was_unreachable:
+            records.warn("tables_barred", table.id, "a table is paused, since the bot may not write there")
         if any(isinstance(change, Ended) and change.stage is Stage.OVER for change in changes):
             enter_results(records, table)
         records.counts += counted(table.match, changes)
         records.wake_table_at(table.id, due)
         records.sends += sum(not isinstance(lease, VerdictsLease) for lease in leases)
+        records.new_messages += sum(map(posts_message, leases))
         self.saved.append(Saved(table, leases, due))
         return answer
 

@@ -24,7 +24,6 @@ _SHORTEST_GAP = 250
 _TOO_NEAR = 1_000
 _BUSY_GAP, _IDLE_GAP = 2_000, 6_000
 _IDLE_BEYOND = 120_000
-_SET_CLOCK_EVERY = 600_000
 _MOST_WAKING = 200
 
 
@@ -62,15 +61,14 @@ class Sweeper:
             timer.cancel()
 
     async def sweep(self) -> None:
-        clock_set_at, tidied_at = self._store.now(), 0
+        tidied_at = 0
         # redis-py can swallow a cancellation while it connects, so that alone would not end this loop.
         while not self._stopped:
             try:
                 await self._claim_tables()
-                if (now := self._store.now()) > clock_set_at + _SET_CLOCK_EVERY:
+                if self._store.clock.stale:
                     await self._store.set_clock()
-                    clock_set_at = now
-                if now > tidied_at + HOUR and not await self._tidy_chats():
+                if (now := self._store.now()) > tidied_at + HOUR and not await self._tidy_chats():
                     tidied_at = now
             except Unavailable as error:
                 log.warning("cannot sweep: %s", error)

@@ -82,7 +82,7 @@ def data_file(bot: int) -> Path:
 
 
 @asynccontextmanager
-async def kept_in(path: Path, bot: int, sends_per_second: float = 30) -> AsyncIterator[Store]:
+async def kept_in(path: Path, bot: int, sends_per_second: float | None = None) -> AsyncIterator[Store]:
     """Loads the file, and saves it every few seconds and on leaving."""
     with _sole_use(path):
         async with _Kept(path) as memory:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Callable
 
 BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 1.5, 2.5, 5.0, 10.0, 30.0)
 
@@ -9,6 +10,8 @@ BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 1.5, 2.5, 5.0, 10.0, 3
 class Meter:
     def __init__(self) -> None:
         self.counts: defaultdict[str, float] = defaultdict(float)
+        # Hears of each send that Telegram answered: how many milliseconds it took, and whether with a 429.
+        self.call_ended: Callable[[int, bool], None] = lambda took, flooded: None
 
     def count(self, name: str) -> None:
         self.counts[name] += 1

@@ -11,11 +11,13 @@ from weakref import WeakValueDictionary
 from redis.asyncio import Redis
 from redis.exceptions import NoScriptError, RedisError, ResponseError
 
+from .clock import Clock
 from .format import HEADER, NewerFormat
 from .meter import Meter
 from .pipeline import Pipeline
 from .scripts import CLAIM, COMMIT
-from .transaction import DUE, TIDY, Transaction, Write
+from .send_queue import SendQueue
+from .transaction import DUE, TIDY, WAITING, Transaction, Write
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -26,8 +28,7 @@ _ENTRY_OVERHEAD = 200
 _CLAIM_LASTS = 2_000
 _CLAIM_AT_ONCE = 100
 _FULL_ABOVE = 0.85
-# Calls reach Telegram with some jitter, so they are spaced a little wider than its limit.
-_SEND_MARGIN = 1.05
+_SHARED_KEYS = ("sends", "new_messages", DUE, TIDY, WAITING)
 _SHAS = {script: sha1(script.encode()).hexdigest() for script in (COMMIT, CLAIM)}
 
 
@@ -43,17 +44,17 @@ class Committed(NamedTuple, Generic[T]):
 
 
 class Store:
-    def __init__(self, redis: Redis, bot_id: int, sends_per_second: float = 30) -> None:
+    def __init__(self, redis: Redis, bot_id: int, sends_per_second: float | None = None) -> None:
+        """Without `sends_per_second` the rate follows what Telegram takes."""
         self.redis = redis
         self.prefix = f"{bot_id}:"
         self.channel = self.prefix + "changed"
         self.meter = Meter()
         self.writes = 0
-        self.send_gap = 1_000 * _SEND_MARGIN / sends_per_second
-        self._shared_keys = [self.prefix + name for name in ("sends", DUE, TIDY)]
+        self.clock = Clock()
+        self.sends = SendQueue(sends_per_second)
+        self._shared_keys = [self.prefix + name for name in _SHARED_KEYS]
         self._pipeline = Pipeline(redis)
-        self._clock_offset = 0.0
-        self._sends_free_at = 0.0
         # Only a guess at what Redis holds, which saves a round trip when it is right. Every commit checks it.
         self._seen: OrderedDict[str, bytes] = OrderedDict()
         self._seen_bytes = 0
@@ -61,13 +62,10 @@ class Store:
 
     def now(self) -> int:
         """Redis's clock in milliseconds, as of the last `set_clock`."""
-        return int(asyncio.get_running_loop().time() * 1_000 + self._clock_offset)
+        return self.clock.now()
 
     async def set_clock(self) -> None:
-        seconds, microseconds = await self.ask(self.redis.time())
-        self._clock_offset = (
-            seconds * 1_000 + microseconds / 1_000 - asyncio.get_running_loop().time() * 1_000
-        )
+        await self.clock.set(lambda: self.ask(self.redis.time()))
 
     async def transact(self, chat: int, decide: Callable[[Transaction], T]) -> Committed[T]:
         """Run `decide` until its change commits. It may see stale records, so it must do nothing else.
@@ -80,7 +78,9 @@ class Store:
         async with lock:
             for _ in range(_ATTEMPTS):
                 now = self.now()
-                transaction = Transaction(self._guess, now, max(0, int(self._sends_free_at - now)))
+                transaction = Transaction(
+                    self._guess, now, self.sends.backlog(now), self.sends.message_backlog(now)
+                )
                 try:
                     result = decide(transaction)
                 except NewerFormat:
@@ -113,6 +113,12 @@ class Store:
         claimed = [(member.decode(), int(float(at))) for member, at in zip(due[::2], due[1::2], strict=True)]
         return claimed, int(float(first[1])) if first else None
 
+    async def call_waiting(self, most: int) -> list[str]:
+        """Take the tables that have waited longest off the waiting list."""
+        called = await self.ask(self.redis.zpopmin(self.prefix + WAITING, most))
+        self.sends.waiting = max(1, self.sends.waiting - most) if len(called) == most else 0
+        return [member.decode() for member, _ in called]
+
     async def nearly_full(self) -> bool:
         try:
             memory = await self.redis.info("memory")
@@ -142,9 +148,10 @@ class Store:
             self._remember(next(iter(self._seen)), None)
 
     async def _commit(self, transaction: Transaction) -> float | None:
-        writes, cost = transaction.writes(), transaction.sends * self.send_gap
+        writes, sends = transaction.writes(), self.sends
+        costs = transaction.sends * sends.gap, transaction.new_messages * sends.message_gap
         keys = self._shared_keys + [self.prefix + write.name for write in writes]
-        reply = await self._run(COMMIT, keys, _arguments(transaction, writes, cost, self.channel))
+        reply = await self._run(COMMIT, keys, _arguments(transaction, writes, costs, self.channel))
         if isinstance(reply, list):
             self.meter.count("conflicts")
             for write, stored in zip(writes, reply, strict=True):
@@ -159,9 +166,12 @@ class Store:
         for name in transaction.names_set_aside:
             self.meter.count("set_aside")
             log.error("set an unreadable record aside", extra={"record": name})
-        send_at: float = reply / 1_000
-        self._sends_free_at = send_at + cost
-        return send_at
+        for metric, table, text in transaction.warnings:
+            self.meter.count(metric)
+            log.warning("%s", text, extra={"table": str(table)})
+        send_at, message_at, sends.waiting = map(int, reply.split()[1:])
+        sends.free_at, sends.messages_free_at = send_at / 1_000 + costs[0], message_at / 1_000 + costs[1]
+        return max(send_at, message_at if transaction.new_messages else 0) / 1_000
 
     async def _run(self, script: str, keys: list[str], arguments: list[Any]) -> Any:
         async def run() -> Any:
@@ -176,12 +186,14 @@ class Store:
         return await self.ask(run())
 
 
-def _arguments(transaction: Transaction, writes: list[Write], cost: float, channel: str) -> list[Any]:
-    arguments: list[Any] = [transaction.now * 1_000, int(cost * 1_000)]
+def _arguments(
+    transaction: Transaction, writes: list[Write], costs: tuple[float, float], channel: str
+) -> list[Any]:
+    arguments: list[Any] = [transaction.now * 1_000, *(int(cost * 1_000) for cost in costs)]
     for write in writes:
         arguments += [write.revision, b"=" if write.stored is None else write.stored, write.lasts]
     for (schedule, member), due in transaction.schedule.items():
-        arguments += [2 if schedule == DUE else 3, member, b"" if due is None else due]
+        arguments += [_SHARED_KEYS.index(schedule) + 1, member, b"" if due is None else due]
     for write in writes:
         if write.stored and write.name in transaction.announced:
             arguments += [0, channel, write.stored[:HEADER] + write.name.encode()]

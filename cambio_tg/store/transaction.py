@@ -9,12 +9,14 @@ from cambio_tg.match.ids import User
 from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 
-from .format import BUDGET, CHAT, DAY, HEADER, PLAYER, TABLE, Kind, Unreadable, encode_body, with_header
+from .format import BUDGET, CHAT, DAY, HEADER, HOUR, PLAYER, TABLE, Kind, Unreadable, encode_body, with_header
 from .records import ChatRecord, PlayerRecord
+from .throttle import Throttle
 
 T = TypeVar("T")
 
-DUE, TIDY = "due", "tidy"
+DUE, TIDY, WAITING = "due", "tidy", "waiting"
+_THROTTLE = Kind("throttle", Throttle, HOUR)
 _SET_ASIDE_FOR = 30 * DAY
 _LONGEST_BLANK = 500
 
@@ -40,11 +42,14 @@ class _Read:
 class Transaction:
     """Change the records in place. A missing record reads as a blank one, and a blank one is not stored."""
 
-    def __init__(self, lookup: Callable[[str], bytes], now: int, backlog: int) -> None:
+    def __init__(self, lookup: Callable[[str], bytes], now: int, backlog: int, message_backlog: int) -> None:
         self.now = now
         self.backlog = backlog
+        self.message_backlog = message_backlog
         self.sends = 0
         self.counts: list[str] = []  # for the meter, once this is committed
+        self.new_messages = 0  # among the sends
+        self.warnings: list[tuple[str, TableId, str]] = []
         self.schedule: dict[tuple[str, str], int | None] = {}
         self.announced: set[str] = set()
         self._lookup = lookup
@@ -62,12 +67,23 @@ class Transaction:
     def player(self, user: User) -> PlayerRecord:
         return self._get(PLAYER, f"player:{user}", PlayerRecord)
 
+    def throttle(self) -> Throttle:
+        return self._get(_THROTTLE, _THROTTLE.name, Throttle)
+
+    def warn(self, metric: str, table: TableId, text: str) -> None:
+        """Counted and logged once this is committed."""
+        self.warnings.append((metric, table, text))
+
     def put_table(self, table: Table) -> None:
         self.table(table.id)
         self._reads[f"table:{table.id}"].value = table
 
     def wake_table_at(self, id: TableId, due: int | None) -> None:
         self.schedule[DUE, str(id)] = due
+
+    def join_waiting_list(self, id: TableId) -> None:
+        """A table that is on it already keeps its place."""
+        self.schedule[WAITING, str(id)] = self.now
 
     def announce(self, id: TableId) -> None:
         """Tell the feed, if this commit changes the table."""

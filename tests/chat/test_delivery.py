@@ -265,13 +265,17 @@ async def test_a_stopping_worker_gives_up_its_lease_so_that_another_need_not_wai
 
 @simulated
 async def test_under_pressure_a_looks_dm_is_skipped_but_no_board_and_no_removal():
-    async with club(sends_per_second=2) as here:
+    async with club(1, sends_per_second=2) as here:
         groups = [await here.group(4) for _ in range(3)]
         await asyncio.sleep(15)
         await asyncio.gather(*(group.lobby() for group in groups))
-        await asyncio.gather(*(group.deal() for group in groups))
+        for group in groups:
+            await asyncio.sleep(5)
+            await group.deal()
         await asyncio.sleep(5)
-        await asyncio.gather(*(group.look() for group in groups))
+        for group in groups:
+            for user in group.users:
+                await group.tap(user, "👀 Look", wait=0.05)
         await asyncio.sleep(40)
         looks = [
             call

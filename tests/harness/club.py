@@ -68,7 +68,7 @@ class Link(fakeredis.FakeAsyncRedis):
 
             async def read_response(self, *args, **options):
                 reply = await super().read_response(*args, **options)
-                if link.replies_to_lose and isinstance(reply, int):
+                if link.replies_to_lose and isinstance(reply, bytes) and reply.startswith(b"committed"):
                     link.replies_to_lose -= 1
                     await self.disconnect()
                     raise redis.exceptions.ConnectionError
@@ -155,7 +155,7 @@ class _Errors(logging.Handler):
 
 
 @asynccontextmanager
-async def club(workers=2, *, seed=1, limits=None, sends_per_second=30, errors_expected=False, store=Store):
+async def club(workers=2, *, seed=1, limits=None, sends_per_second=None, errors_expected=False, store=Store):
     """At the end, the bot must have logged no error, and Telegram must have found no call malformed."""
     logged, logger = _Errors(), logging.getLogger("cambio_tg")
     logger.addHandler(logged)

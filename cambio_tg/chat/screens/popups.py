@@ -112,6 +112,7 @@ POPUPS: dict[str, str] = {
     ),
     ChatCode.TOO_MANY_TABLES: later("You are at too many tables. Leave or finish one of them first."),
     ChatCode.CHAT_FULL: later("This chat has as many tables as it can carry. Finish one of them first."),
+    ChatCode.BUSY: later("The bot is too busy for a new game right now. Try again in a few minutes."),
     ChatCode.STORE_FULL: later(
         "The bot's storage is nearly full, so no new table can open. Running games go on."
     ),

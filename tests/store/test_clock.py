@@ -1,0 +1,56 @@
+"""Learning Redis's clock from replies that may be slow."""
+
+import asyncio
+import time
+
+import pytest
+
+from cambio_tg.store.clock import Clock
+from tests.harness.virtual_time import simulated
+
+QUICK = 0.001, 0.001
+
+
+def redis_time(*trips):
+    """Each trip is the seconds there and back. The last one repeats."""
+    trips = list(trips)
+
+    async def ask():
+        there, back = trips.pop(0) if trips[1:] else trips[0]
+        await asyncio.sleep(there)
+        read = divmod(round(time.time() * 1e6), 1_000_000)
+        await asyncio.sleep(back)
+        return read
+
+    return ask
+
+
+def error(clock):
+    return abs(clock.now() - time.time() * 1_000)
+
+
+@pytest.mark.parametrize("slow", [(0, 3), (3, 0), (2, 2)])
+@simulated
+async def test_one_slow_reply_is_never_trusted(slow):
+    clock = Clock()
+    await clock.set(redis_time(slow, QUICK))
+    assert error(clock) < 3
+
+
+@simulated
+async def test_nothing_but_slow_replies_leaves_a_right_clock_alone():
+    clock = Clock()
+    await clock.set(redis_time(QUICK))
+    await clock.set(redis_time((0, 3)))
+    assert error(clock) < 3
+
+
+@pytest.mark.parametrize(("trip", "doubted"), [((0, 3), True), ((0.07, 0.07), False), (QUICK, False)])
+@simulated
+async def test_a_clock_set_from_slow_replies_is_set_again_within_seconds(trip, doubted):
+    clock = Clock()
+    await clock.set(redis_time(trip))
+    await asyncio.sleep(3)
+    assert clock.stale is doubted
+    await asyncio.sleep(600)
+    assert clock.stale
