@@ -40,7 +40,7 @@ async def status(settings: Settings, chat: int | None, *, as_json: bool) -> str:
     else:
         facts = {"chat": chat, "blocked": chat in counted.steering.blocked}
     if as_json:
-        return json.dumps(msgspec.to_builtins(facts | {"tables": counted.tables}))
+        return json.dumps(msgspec.to_builtins(facts | {"tables": counted.tables}), indent=2)
     heading = _about_the_bot(facts, counted) if chat is None else _about_a_chat(facts)
     lines = [f"{name + ':':<13}{text}" for name, text in heading]
     lines.append(f"{'Tables:':<13}{len(counted.tables)}")
