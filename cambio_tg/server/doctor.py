@@ -28,7 +28,8 @@ from .watch import Webhook
 _SLOW_REDIS = 0.010
 _NEARLY_FULL = 0.8
 _RECENT_ERROR = 600
-_SECOND_LOOK = 3.0
+# An idle worker looks for work every six seconds.
+_SECOND_LOOK = 7.0
 _WRONG_PATH = "A proxy must pass the path on as it is, or without PUBLIC_URL's part of it, and add nothing."
 
 

@@ -62,8 +62,8 @@ async def forget(settings: Settings, id: int) -> str:
     async with _service(settings) as service:
         await service.transact(id, partial(players.forget, user=User(id)))
         blocked = id in (await steering.read(service.store)).blocked
-    kept = ", and so does the list of blocks" if blocked else ""
-    return f"The store holds no name or result of user {id} now. Older backups still have their id{kept}."
+    kept = " Their id stays in the list of blocks." if blocked else ""
+    return f"Erased whatever the store held of user {id}. Older backups still hold it.{kept}"
 
 
 async def set_maintenance(settings: Settings, switch: str, words: list[str]) -> str:

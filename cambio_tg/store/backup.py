@@ -44,7 +44,7 @@ class Entry(Struct, array_like=True):
     name: Annotated[str, Meta(pattern=_NAME)]
     stored: Annotated[str, Meta(min_length=1)]
     lasts: _Milliseconds
-    due: _Milliseconds | None
+    due: Annotated[float, Meta(ge=0, le=2**53)] | None  # the first release could write 0.0
 
 
 _decode_entry = msgspec.json.Decoder(Entry).decode
@@ -210,7 +210,9 @@ async def _read(store: Store, names: list[str]) -> list[Entry]:
         due = next(replies) if kind in _SCHEDULES else None
         if stored:
             lasts = left if left >= 0 else KINDS[kind].lasts if kind in _RECORDS else 0
-            entries.append(Entry(name, stored.decode(errors="replace"), lasts, due and int(due)))
+            entries.append(
+                Entry(name, stored.decode(errors="replace"), lasts, None if due is None else max(0, int(due)))
+            )
     return entries
 
 

@@ -259,3 +259,16 @@ async def test_an_older_backup_puts_its_own_turn_back_on_the_board_without_a_tap
 
 def mover(group):
     return next(user.name for user in group.users if re.search(f"👉.*{user.name}", group.board.text))
+
+
+@pytest.mark.parametrize("due", [-1, 0, 0.5, 2_000_000_000_000])
+async def test_a_backup_can_be_read_whenever_its_tables_are_due(store, due):
+    await fill(store)
+    await store.redis.zadd("42:due", {"-5:0": due})
+    assert backup.decode(backup.encode(await backup.dump(store)), "file", BOT).records == 4
+
+
+def test_a_due_time_that_the_first_release_wrote_with_a_point_is_read():
+    assert (
+        backup.decode(backup.encode(backup_of([Entry("table:1:0", "x", DAY, 0.0)])), "file", BOT).records == 1
+    )

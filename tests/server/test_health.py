@@ -1,12 +1,15 @@
 """A Redis that answers a ping may still take no commit."""
 
+import inspect
 import re
 
 import pytest
 from redis.asyncio import Redis
 
 from cambio_tg.problem import Problem
+from cambio_tg.server import health
 from cambio_tg.server.health import try_commit
+from cambio_tg.store import scripts
 from cambio_tg.store.connect import connect, parse_address, reach
 from cambio_tg.store.store import Store
 from tests.harness.processes import ROOT, free_port
@@ -33,6 +36,13 @@ async def test_a_trial_commit_names_why_redis_takes_none(scene, option, cause):
         await reach(redis, address)
         with pytest.raises(Problem, match=cause):
             await try_commit(Store(redis, 42))
+
+
+def test_the_trial_uses_every_command_that_a_commit_can_fail_on():
+    def commands(module):
+        return set(re.findall(r"redis\.call\('(\w+)'", inspect.getsource(module)))
+
+    assert {"SET"} < commands(scripts) <= commands(health)
 
 
 async def test_a_trial_commit_leaves_nothing_behind(redis_url):

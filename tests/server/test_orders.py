@@ -118,7 +118,10 @@ async def test_status_tells_of_each_table_and_of_recent_play_and_never_of_a_card
     async with operating(monkeypatch) as (here, settings):
         await here.playing(count=2)
         await flush(here)
+        await asyncio.sleep(300)
+        await here.kill_workers()  # whose sweeps would make the two days slow
         await asyncio.sleep(2 * 86_400)
+        await here.start_worker()
         await here.people(1)
         group = await here.playing()
         await group.draw(group.users[0])
