@@ -36,7 +36,10 @@ class Table(Struct, omit_defaults=True):
 
     def knows(self, user: User) -> bool:
         """Whether it holds anything about this user."""
-        return user in self.receipts or user in self.chat.dms or self.match.seat_of(user) is not None
+        match = self.match
+        named = (*match.missing, *(seat.removed_by for seat in match.seats if seat.removed_by))
+        kept = user in self.receipts or user in self.chat.dms or user in match.removed
+        return kept or any(each.user == user for each in named) or match.seat_of(user) is not None
 
 
 class Stepped(NamedTuple):
@@ -53,7 +56,6 @@ def step(
 ) -> Stepped:
     """Changes `table` in place. The input comes first, so a move that arrives with its deadline counts."""
     context = Context(table.id, table.match, table.chat, around)
-    outbox.hold_draws(context)
     answer = receipts.first_answer(table.receipts, request) if request else None
     if answer is None:
         answer = dispatch(context, given)

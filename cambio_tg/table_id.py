@@ -23,3 +23,7 @@ class TableId(Struct, frozen=True, array_like=True):
     def private(self) -> bool:
         """In one person's chat with the bot."""
         return self.chat > 0
+
+    @property
+    def supergroup(self) -> bool:
+        return self.chat < -(10**12)

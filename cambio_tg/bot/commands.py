@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from html import escape
 
-from cambio_tg.chat.budget import Urgency
 from cambio_tg.chat.codes import ChatCode
 from cambio_tg.chat.screens import about, menus
 from cambio_tg.chat.screens.keyboard import Screen
@@ -107,7 +106,7 @@ async def _ask(bot: Bot, origin: Origin, question: Callable[[Words, SeatView, in
             return about.no_game(w, origin.table.topic)
         return question(w, view, origin.table.topic) if allowed else _refusal(w, Answer(Code.NOT_ALLOWED))
 
-    await bot.replies.post(Reply(origin, render, urgency=Urgency.NOW if allowed else None))
+    await bot.replies.post(Reply(origin, render, managing=allowed))
 
 
 def _refusal(w: Words, answer: Answer) -> Screen:

@@ -1,6 +1,5 @@
 """Showing and changing a chat's house rules and language."""
 
-from cambio_tg.chat.budget import Urgency
 from cambio_tg.chat.screens import menus
 from cambio_tg.chat.screens.keyboard import Screen
 from cambio_tg.chat.signals import Relabel
@@ -21,7 +20,7 @@ def menu(origin: Origin, *, message: int = 0, managing: bool) -> Reply:
             w, tables.chat(origin.chat).house, chat_language(tables, origin), origin.table.topic
         )
 
-    return Reply(origin, render, message, Urgency.SOON if managing else None)
+    return Reply(origin, render, message, managing)
 
 
 def rules_in_force(origin: Origin) -> Reply:

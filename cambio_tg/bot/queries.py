@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from cambio_tg.chat.budget import Urgency
 from cambio_tg.chat.buttons import Button, Verb, read_button
 from cambio_tg.chat.codes import ChatCode
 from cambio_tg.chat.screens.popups import Popup, say
@@ -95,7 +94,7 @@ async def _dismiss(bot: Bot, origin: Origin, tap: Tap) -> Popup:
         return await _plain(bot, origin, ChatCode.NOT_YOURS)
     if not asker and not await bot.may_manage(origin):
         return await _plain(bot, origin, Code.NOT_ALLOWED)
-    await bot.replies.post(Reply(origin, None, tap.message, None if asker else Urgency.SOON))
+    await bot.replies.post(Reply(origin, None, tap.message, managing=not asker))
     return await _plain(bot, origin, ChatCode.DISMISSED)
 
 

@@ -12,7 +12,6 @@ from zlib import crc32
 
 from telegram.error import ChatMigrated
 
-from cambio_tg.chat.budget import Urgency
 from cambio_tg.chat.delivery import Result
 from cambio_tg.chat.screens.keyboard import Screen
 from cambio_tg.service.background import Background
@@ -41,14 +40,14 @@ _NEW, _PLAYER, _ONLOOKER = "send", "player", "onlooker"
 class Reply:
     """`render` runs when the budget allows, so it shows the latest state. Without it, `message` is deleted.
 
-    Those who run the table set `urgency`. `by_dm` is for what reads just as well in private, and
+    Those who run the table set `managing`. `by_dm` is for what reads just as well in private, and
     `insist` for what even an onlooker must get.
     """
 
     origin: Origin
     render: Callable[[Tables, Words], Screen] | None
     message: int = 0
-    urgency: Urgency | None = None
+    managing: bool = False
     by_dm: bool = False
     insist: bool = False
     rank: Rank | None = None
@@ -56,7 +55,6 @@ class Reply:
 
 class Route(NamedTuple):
     chat: int
-    urgency: Urgency
 
 
 class Replies:
@@ -92,7 +90,7 @@ class Replies:
         target = route.chat
         tables, origin, budget = self._service.tables(records), reply.origin, records.budget(target)
         at_home = target == origin.chat
-        free_at = budget.free_at(route.urgency)
+        free_at = budget.free_at()
         if free_at > records.now:
             return None, min(free_at, records.now + _PATIENCE)
         budget.spend(records.now + records.backlog)
@@ -133,14 +131,11 @@ def _admit(tables: Tables, reply: Reply) -> Route | None:
     recent = budget.replies = {each: until for each, until in budget.replies.items() if until > now}
     if key in recent or len(recent) >= _MOST_REPLIES:
         return None
-    asker = _asker(tables, origin) if reply.urgency is None else None
+    asker = _asker(tables, origin) if not reply.managing else None
     crowding = asker in recent
-    if asker is None:
-        urgency = Urgency.SOON if reply.urgency is None else reply.urgency
-    else:
-        urgency = Urgency.SPARE if asker == _ONLOOKER else Urgency.LATER if crowding else Urgency.SOON
+    if asker is not None:
         recent.setdefault(asker, now + _ASKERS_WAIT)
-    free_at = max(now, budget.free_at(urgency))
+    free_at = max(now, budget.free_at())
     recent[key] = free_at + (_ASKERS_WAIT if asker == _ONLOOKER else _TWINS_WAIT)
     if reply.render is None:
         # What is being dismissed may be asked for again at once.
@@ -149,8 +144,8 @@ def _admit(tables: Tables, reply: Reply) -> Route | None:
     unwelcome = asker == _ONLOOKER and crowding and reply.render is not None and not reply.insist
     slow = asker is not None and free_at > now + _DM_RATHER_THAN_WAIT
     if (unwelcome or slow) and reply.by_dm and _has_dm(tables, origin):
-        return Route(origin.user, Urgency.SOON)
-    return None if unwelcome else Route(origin.chat, urgency)
+        return Route(origin.user)
+    return None if unwelcome else Route(origin.chat)
 
 
 def _key(tables: Tables, reply: Reply) -> str:

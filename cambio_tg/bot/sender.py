@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from telegram.error import ChatMigrated
 
-from cambio_tg.chat.budget import Urgency
 from cambio_tg.chat.delivery import BoardLease, CleanupLease, DmLease, Lease, Report, Result, VerdictsLease
 from cambio_tg.chat.links import Links
 from cambio_tg.chat.screens.popups import say
@@ -55,7 +54,7 @@ class Sender:
         """Each send has its place in the whole bot's budget, the first at `send_at`. Answers need none."""
         for table, leases, _ in saved:
             # One commit's calls stay together, so that they share a report.
-            hurried = any(_hurried(table, lease) for lease in leases)
+            hurried = any(_hurried(lease) for lease in leases)
             for lease in leases:
                 wait = 0.0
                 if not isinstance(lease, VerdictsLease):
@@ -125,21 +124,18 @@ class Sender:
                 return _Rendered([methods.show(dm, TableId(user), message, protect_content=True, **quiet)])
             case VerdictsLease(count):
                 calls = [
-                    methods.answer(each.query, say(words(each.language or chat.language), each.answer))
+                    methods.answer(each.query, say(words(chat.language), each.answer))
                     for each in chat.verdicts[:count]
                 ]
                 return _Rendered(calls, "verdict_delay", chat.verdicts[0].at)
             case BoardLease(message):
-                screen = table_screen(
-                    seat_view(match, None, self._store.now()), table.id, chat, self._links.username
-                )
+                screen = table_screen(seat_view(match, None, self._store.now()), table.id, chat, self._links)
                 silent = chat.board.loud <= chat.board.shown
                 call = methods.show(screen, table.id, message, disable_notification=silent)
                 shows_discard = match.race is not None and match.race.shown_at is None
                 return _Rendered([call], "board_delay" if shows_discard else "", match.moved_at)
 
 
-def _hurried(table: Table, lease: Lease) -> bool:
+def _hurried(lease: Lease) -> bool:
     """A DM is in no hurry, since the popup has already shown its card."""
-    urgent_board = isinstance(lease, BoardLease) and table.chat.board.urgency is Urgency.NOW
-    return urgent_board or isinstance(lease, VerdictsLease)
+    return isinstance(lease, BoardLease | VerdictsLease)

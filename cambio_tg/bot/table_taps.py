@@ -4,7 +4,6 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from cambio_tg.chat.budget import Urgency
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.chat.codes import ChatCode
 from cambio_tg.chat.screens import about, menus
@@ -14,7 +13,7 @@ from cambio_tg.chat.signals import Tap
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.seat_view import seat_view
 from cambio_tg.service import players
-from cambio_tg.service.origin import Origin
+from cambio_tg.service.origin import Origin, chat_language
 from cambio_tg.service.submit import Tables
 from cambio_tg.table import Table
 from cambio_tg.words import words
@@ -24,32 +23,28 @@ from .replies import Reply
 
 
 async def tap_at_table(bot: Bot, origin: Origin, tap: Tap) -> Popup | None:
-    answer, table = await bot.service.transact(origin.chat, partial(_take, origin=origin, tap=tap))
+    answer, table, language = await bot.service.transact(origin.chat, partial(_take, origin=origin, tap=tap))
     if answer.code == Code.NOT_ALLOWED and await bot.is_admin(origin):
-        answer, table = await bot.service.transact(
+        answer, table, language = await bot.service.transact(
             origin.chat, partial(_take, origin=origin, tap=replace(tap, admin=True))
         )
     if answer.code == Code.PENDING:
         return None
     if answer.code in (Code.STOPPED, Code.REMOVED) and tap.button.seen.race == menus.QUESTION:
-        await bot.replies.post(Reply(origin, None, tap.message, Urgency.NOW))
-    personal = None if origin.private and table.exists else tap.person.language
-    w, view = (
-        words(personal or table.chat.language),
-        seat_view(table.match, origin.user, bot.service.store.now()),
-    )
+        await bot.replies.post(Reply(origin, None, tap.message, managing=True))
+    w, view = words(language), seat_view(table.match, origin.user, bot.service.store.now())
     if answer.code == ChatCode.HELP:
-        return help_now(w, view, [line for line in table.chat.story if line.edition > table.chat.board.shown])
+        return help_now(w, view)
     return say(w, answer, view, about.command("cambio", bot.username, private=origin.private))
 
 
-def _take(tables: Tables, origin: Origin, tap: Tap) -> tuple[Answer, Table]:
+def _take(tables: Tables, origin: Origin, tap: Tap) -> tuple[Answer, Table, str]:
     table = tables.get(origin.table)
     if not table.exists:
-        return Answer(ChatCode.EXPIRED), table
+        return Answer(ChatCode.EXPIRED), table, chat_language(tables, origin)
     if table.id != origin.table:
         tap = replace(tap, message=0)
     joining = tap.button.verb is Verb.JOIN and table.match.active and tap.button.seen.match == table.match.id
     if joining and not players.admit(tables, origin.user, table):
-        return Answer(ChatCode.TOO_MANY_TABLES), table
-    return tables.submit(table, tap, origin.request), table
+        return Answer(ChatCode.TOO_MANY_TABLES), table, table.chat.language
+    return tables.submit(table, tap, origin.request), table, table.chat.language

@@ -1,28 +1,19 @@
-"""One chat's flood budget, shared by its topics."""
+"""One chat's flood budget, shared by its topics. Nothing is kept back for anything: draws pay, by waiting."""
 
 from bisect import insort
-from enum import IntEnum
 
 from msgspec import Struct
 
 GROUP_CALLS = 20
 # A second more than Telegram's minute, since a call arrives a little after we count it.
 WINDOW = 61_000
-_STRETCH_FROM = 14
-_LONGEST_STRETCH = 5_000
-_QUICKEST_TURN = 1_000
-_PATIENCE = 8_000
-# Or quick tables would take each call as it becomes free, and other topics would get none.
-_LEFT_BY_DRAWS = 2
-
-
-class Urgency(IntEnum):
-    """The value is how many of a group's calls must stay free for more urgent ones."""
-
-    NOW = 0
-    SOON = 4
-    LATER = 9
-    SPARE = 12
+# With no more calls than this in the window, nobody waits. Each further one holds a draw back for longer.
+_CALM = 11
+_WAIT_A_CALL, _LONGEST_WAIT = 1_700, 10_000
+# What a turn can need after its draw: a discard, a miss, a slap and a gift, each no sooner than this.
+_A_TURN = (1_000, 3_000, 3_000, 5_000)
+# Any chat takes about a call a second, and a short burst.
+_BURST, _BURST_LASTS = 3, 3_000
 
 
 class Budget(Struct, omit_defaults=True):
@@ -32,31 +23,31 @@ class Budget(Struct, omit_defaults=True):
     # Replies to commands that were admitted lately, and until when each keeps its twins out.
     replies: dict[str, int] = {}
 
-    def free_at(self, urgency: Urgency) -> int:
-        """When a call of this urgency may be made."""
-        # Any chat takes about a call a second. The short burst that Telegram tolerates is kept for discards.
-        burst = 3 if urgency is Urgency.NOW else 2
-        return max(self.paused_until, self._after(burst, 3_000), self._minute_allows(urgency))
+    def free_at(self) -> int:
+        """When a call may be made."""
+        return max(self.paused_until, self._leaves(_BURST, _BURST_LASTS), self._down_to(GROUP_CALLS - 1))
 
-    def soon_at(self, waiting_since: int) -> int:
-        """Discards in other topics can keep the budget low for ever, so what has waited counts as urgent."""
-        return min(self.free_at(Urgency.SOON), max(self.free_at(Urgency.NOW), waiting_since + _PATIENCE))
+    def calm_at(self) -> int:
+        """When a call costs nobody a wait."""
+        return self._down_to(_CALM - 1)
 
-    def draw_at(self) -> int:
-        """When a draw may follow: a little later as the budget runs low, so that its discard finds room."""
-        if self.private or len(self.calls) <= _STRETCH_FROM:
-            return 0
-        stretch = min(_LONGEST_STRETCH, (len(self.calls) - _STRETCH_FROM) * 1_000)
-        return max(
-            self.calls[-1] + stretch, self._after(GROUP_CALLS - _LEFT_BY_DRAWS, WINDOW) - _QUICKEST_TURN
-        )
+    def room_at(self) -> int:
+        """When a whole turn's calls would each find room."""
+        return max(self._down_to(GROUP_CALLS - n) - after for n, after in enumerate(_A_TURN, 1))
+
+    def draw_at(self, discarded_at: int, now: int) -> int:
+        """A little later as the window fills, so that it seldom comes to waiting for room."""
+        used = 0 if self.private else sum(call > now - WINDOW for call in self.calls)
+        wait = min(_LONGEST_WAIT, (used - _CALM) * _WAIT_A_CALL)
+        return max(discarded_at + wait if wait > 0 else 0, self.room_at())
 
     def spend(self, at: int) -> None:
         self.calls = [call for call in self.calls if call > at - WINDOW][1 - GROUP_CALLS :]
         insort(self.calls, at)
 
-    def _minute_allows(self, urgency: Urgency) -> int:
-        return 0 if self.private else self._after(GROUP_CALLS - urgency, WINDOW)
+    def _down_to(self, calls: int) -> int:
+        return 0 if self.private else self._leaves(calls + 1, WINDOW)
 
-    def _after(self, calls: int, span: int) -> int:
-        return self.calls[-calls] + span if len(self.calls) >= calls else 0
+    def _leaves(self, latest: int, span: int) -> int:
+        """When the call that is this many from the end has left the span."""
+        return self.calls[-latest] + span if len(self.calls) >= latest else 0

@@ -29,6 +29,9 @@ class Verb(StrEnum):
     HELP = "h"
     PILE = "p"
     CARD = "s"
+    SKIP = "i"
+    BREAK = "b"
+    END_BREAK = "z"
     # These need no table.
     NEW_TABLE = "n"
     LESSON = "g"
@@ -46,6 +49,8 @@ class Verb(StrEnum):
     STRIKE = "X"
 
 
+# Telegram drops a tap on a button whose data has changed, so no others carry the race's token.
+NAME_THE_RACE = (Verb.CARD, Verb.PILE)
 _VERBS = {verb.value: verb for verb in Verb}
 
 

@@ -20,4 +20,5 @@ class ChatCode(StrEnum):
     FORGOTTEN = "forgotten"
     HELP = "help"
     TOO_SOON = "too_soon"
+    POWER_CUT = "power_cut"
     ONE_MOMENT = "moment"

@@ -6,11 +6,11 @@ from cambio_tg.match.ids import NOBODY
 from cambio_tg.match.state import Person, Stage
 
 from . import reports, reposts, signals
-from .budget import Urgency
+from .codes import ChatCode
 from .context import Context
 from .delivery import DmLease, VerdictsLease
 from .follow import owe_dm
-from .stored import Board
+from .stored import PROMPTLY, Board
 from .taps import take_tap
 
 _SECOND_STOP_WITHIN = 60_000
@@ -29,17 +29,18 @@ def dispatch(context: Context, given: inputs.Input | signals.Signal) -> Answer:
         case signals.Renew(lease_id):
             reports.renew(context, lease_id)
         case signals.Chatter(message) if match.active:
-            reposts.hear_chatter(chat.board, message)
+            reposts.hear_chatter(chat.board, context.id, message)
         case signals.Summon(user):
             playing = match.present_seat_of(user) is not None
-            reposts.summon(chat.board, context.around.budget, context.now, playing=playing)
+            if reposts.summon(chat.board, match, context.id, context.now, playing=playing):
+                return Answer(ChatCode.SEE_BELOW)
         case signals.AnonymousStop(update) if match.active:
             return _stop_anonymously(context, update)
         case signals.DmReach():
             _dm_reach(context, given)
         case signals.Relabel(title, language):
             if match.active and language not in ("", chat.language):
-                chat.board.outdate(Urgency.LATER)
+                chat.board.outdate(context.now + PROMPTLY, always=True)
             chat.title, chat.language = title or chat.title, language or chat.language
         case signals.MovedIn(lobby):
             _move_in(context, lobby)
@@ -81,5 +82,5 @@ def _move_in(context: Context, lobby: int) -> None:
     chat.leases = [lease for lease in chat.leases if isinstance(lease, DmLease | VerdictsLease)]
     chat.clean_up(lobby)
     if context.match.active or old.behind:
-        chat.board.outdate(Urgency.NOW, loud=True)
+        chat.board.outdate(context.now, loud=True)
         context.apply(inputs.NotShown())

@@ -2,14 +2,25 @@
 
 from cambio_tg import game
 from cambio_tg.match import changes
-from cambio_tg.match.answers import Code
-from cambio_tg.match.ids import User
+from cambio_tg.match.answers import Answer, Code
+from cambio_tg.match.ids import NOBODY, User
 from cambio_tg.match.state import Match, Stage
 from cambio_tg.table_id import TableId
 
 from . import reposts, story
-from .budget import Urgency
-from .stored import Chat, Dm, Verdict
+from .stored import AT_ONCE, MINOR, PROMPTLY, Chat, Dm, OwedVerdict
+
+# How long the board may wait, after a change that does nothing else to the chat.
+_PATIENCE: dict[type, int] = {
+    changes.LessonAdvanced: AT_ONCE,
+    changes.Rated: AT_ONCE,
+    changes.CallWaits: PROMPTLY,
+    changes.ClockChanged: PROMPTLY,
+    changes.ComputersChanged: PROMPTLY,
+    changes.HouseChanged: PROMPTLY,
+    changes.Readied: PROMPTLY,
+    changes.Renamed: MINOR,
+}
 
 
 def follow(chat: Chat, change: changes.Change, match: Match, table: TableId, now: int) -> None:
@@ -22,36 +33,32 @@ def follow(chat: Chat, change: changes.Change, match: Match, table: TableId, now
             _judged(chat, change, match, now)
         case changes.LobbyOpened(after):
             # What the last match still owes Telegram, such as clearing a DM, stays owed.
-            chat.retire_board(keep=after is not Stage.LOBBY)
-            chat.story, chat.stop_asked, board.busy = [], None, False
+            _new_board(chat, match, after, now)
+            chat.stop_asked, board.busy = None, False
             chat.without_dm = [user for user in chat.without_dm if match.seat_of(user)]
-            board.outdate(Urgency.NOW, loud=True)
         case changes.Dealt(after):
-            chat.retire_board(keep=after is not Stage.LOBBY)
-            chat.story = []
+            _new_board(chat, match, after, now)
             for seat in match.present:
                 owe_dm(chat, seat.user, table)
-            board.outdate(Urgency.NOW, loud=True)
         case changes.Ended():
-            _ended(chat, change, table)
+            _ended(chat, change, table, now)
+        case changes.SeatChanged() if match.stage is Stage.DEAL and match.in_play:
+            board.outdate(now + MINOR)
+            story.add_news(chat, change)
         case changes.SeatChanged():
-            board.outdate(Urgency.LATER if match.stage is Stage.DEAL else Urgency.SOON)
-            if match.stage is Stage.DEAL:
-                story.add_news(chat, change)
+            board.outdate(now + PROMPTLY)
+        case changes.PowerCut(user):
+            chat.power_cut = user
         case changes.Forgotten(user):
             _forget(chat, user)
-        case changes.Reminded():
+        case changes.Reminded() if not board.quiet:
             # A mention that an edit adds notifies nobody.
-            board.outdate(Urgency.SOON, anew=True, loud=True)
+            board.outdate(now, anew=True, loud=True)
         case changes.Resumed():
             board.failures = board.not_before = 0
-            board.outdate(Urgency.NOW, anew=match.active)
-        case changes.LessonAdvanced():
-            board.outdate(Urgency.NOW)
-        case changes.ComputersChanged():
-            board.outdate(Urgency.SOON)
-        case changes.Readied() | changes.HouseChanged():
-            board.outdate(Urgency.LATER)
+            board.outdate(now, anew=match.active, always=True)
+        case _ if type(change) in _PATIENCE and (match.active or isinstance(change, changes.Rated)):
+            board.outdate(now + _PATIENCE[type(change)])
 
 
 def owe_dm(chat: Chat, user: User, table: TableId) -> None:
@@ -60,57 +67,59 @@ def owe_dm(chat: Chat, user: User, table: TableId) -> None:
         chat.dms.setdefault(user, Dm()).owed = True
 
 
+def _new_board(chat: Chat, match: Match, after: Stage, now: int) -> None:
+    """A lobby is deleted. A count stays, and loses its buttons if anybody is in the chat to tap them."""
+    board, keep = chat.board, after is not Stage.LOBBY
+    if not (keep and match.all_live):
+        chat.clean_up(board.message, keep=keep)
+    board.retire()
+    chat.story = []
+    board.outdate(now, loud=not match.all_live, always=True)
+
+
 def _played(chat: Chat, played: changes.Played, match: Match, table: TableId, now: int) -> None:
-    urgency = _urgency(played)
-    if urgency is not None:
-        chat.board.outdate(urgency)
-    story.add_events(chat, played)
-    for event in played.events:
-        if isinstance(event, game.Drew | game.Took):
-            chat.drew_at = now
-            reposts.after_draw(chat.board, match, table)
-        elif isinstance(event, game.Discarded):
-            reposts.before_race(chat.board)
-
-
-def _urgency(played: changes.Played) -> Urgency | None:
     kinds = {type(event) for event in played.events}
-    if played.turn_passed or game.Discarded in kinds:
-        return Urgency.NOW
-    gift_owed = any(isinstance(e, game.Slapped) and e.place.seat != e.seat for e in played.events)
-    if gift_owed or kinds & {game.Called, game.Gave, game.WentOut}:
-        return Urgency.SOON
-    return Urgency.LATER if kinds - {game.Drew} else None
+    if played.turn_passed or kinds & {game.Discarded, game.Slapped, game.Gave}:
+        chat.board.outdate(now)
+    elif kinds - {game.Drew}:
+        chat.board.outdate(now + (PROMPTLY if kinds & {game.Missed, game.Called} else MINOR))
+    story.add_events(chat, played)
+    if kinds & {game.Drew, game.Took}:
+        chat.drew_at, chat.power_cut = now, NOBODY
+        reposts.after_draw(chat.board, match, table, now)
+    elif game.Discarded in kinds:
+        reposts.before_race(chat.board)
 
 
 def _judged(chat: Chat, judged: changes.Judged, match: Match, now: int) -> None:
-    seat = match.seat_of(judged.user)
-    language = seat.language if seat else None
-    for query in chat.slap_queries.pop(judged.user, ()):
-        chat.verdicts.append(Verdict(query, language, judged.answer, now))
+    # The lesson asks for one particular gift, so its answer must not offer the choice.
+    in_lesson = match.lesson_step is not None and judged.answer.code == Code.WON_GIVE
+    answer = Answer(Code.WON) if in_lesson else judged.answer
+    chat.verdicts += [OwedVerdict(query, answer, now) for query in chat.slap_queries.pop(judged.user, ())]
     for tap in chat.recent_taps:
         if tap.user == judged.user and tap.answer.code == Code.PENDING:
-            tap.answer = judged.answer
+            tap.answer = answer
 
 
-def _ended(chat: Chat, ended: changes.Ended, table: TableId) -> None:
+def _ended(chat: Chat, ended: changes.Ended, table: TableId, now: int) -> None:
     board = chat.board
     counted = ended.stage in (Stage.COUNT, Stage.OVER)
     if ended.after is Stage.COUNT and not counted:
-        chat.retire_board(keep=True)
+        chat.clean_up(board.message, keep=True)
+        board.retire()
     if ended.after is Stage.DEAL or not counted:
         # The count tells what the board had no time to show.
         chat.story = [line for line in chat.story if counted and line.edition > board.shown]
-    chat.confirming = {}
+    chat.confirming, chat.power_cut = {}, NOBODY
     # In a busy chat the result is posted anew, or nobody would see it.
-    board.outdate(Urgency.NOW, anew=board.buried or (board.busy and not table.private))
+    board.outdate(now, anew=board.buried or (board.busy and not table.private), always=True)
 
 
 def _forget(chat: Chat, user: User) -> None:
     chat.recent_taps = [tap for tap in chat.recent_taps if tap.user != user]
     chat.without_dm = [each for each in chat.without_dm if each != user]
+    chat.power_cut = NOBODY if chat.power_cut == user else chat.power_cut
     chat.confirming.pop(user, None)
-    # A slap of theirs that waits for its verdict is no longer theirs.
     chat.slap_queries.pop(user, None)
     if user in chat.dms and chat.dms[user].barred:
         del chat.dms[user]

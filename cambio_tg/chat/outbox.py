@@ -2,33 +2,22 @@
 
 from collections.abc import Iterator
 
-from cambio_tg.game import Phase
 from cambio_tg.match.ids import User
-from cambio_tg.match.inputs import HoldDraws
-from cambio_tg.match.race import slaps_end
 from cambio_tg.match.seat_view import face_up
 from cambio_tg.match.state import Stage
 
-from .budget import Urgency
+from . import pacing
 from .context import Context
 from .delivery import BoardLease, CleanupLease, DmLease, Lease, VerdictsLease
-from .stored import Dm
+from .stored import PROMPTLY, Dm
 
 LEASE_LASTS = 4_000
-# A small change waits this long for the discard, or the start of play, that would carry it for free.
-_RIDE_ALONG = 4_000
 _DM_PACE, _DM_BURST = 1_000, 2_000
 # How long a call may queue in the whole bot's budget. Beyond it a look's DM is skipped, and the rest waits.
 _LOOK_BACKLOG, _LATER_BACKLOG, _URGENT_BACKLOG = 300, 700, 2_000
 
 # A call that is owed with its earliest time, or a bare time at which to look again.
 _Owed = Iterator[tuple[int, Lease | None]]
-
-
-def hold_draws(context: Context) -> None:
-    if context.match.stage is Stage.DEAL:
-        budget = context.around.budget
-        context.apply(HoldDraws(budget.draw_at(), budget.soon_at(context.match.moved_at)))
 
 
 def lease_what_is_owed(context: Context) -> tuple[list[Lease], int | None]:
@@ -46,6 +35,8 @@ def lease_what_is_owed(context: Context) -> tuple[list[Lease], int | None]:
         started.append(lease)
         if isinstance(lease, BoardLease | CleanupLease):
             around.budget.spend(now + around.backlog)
+        if isinstance(lease, BoardLease):
+            pacing.promise(context)
         elif isinstance(lease, DmLease):
             dm = chat.dms[lease.user]
             dm.paced_to = max(dm.paced_to, now) + _DM_PACE
@@ -56,9 +47,7 @@ def lease_what_is_owed(context: Context) -> tuple[list[Lease], int | None]:
 def _settle(context: Context) -> None:
     """Doubt what a late call may have overwritten, and drop the DMs that are done with."""
     chat, match, now = context.chat, context.match, context.now
-    if 0 < chat.board.recheck_at <= now:
-        chat.board.recheck_at = 0
-        chat.board.outdate(Urgency.SOON)
+    pacing.keep_board_true(context, in_flight=any(isinstance(each, BoardLease) for each in chat.leases))
     dealing = match.stage is Stage.DEAL
     for user, dm in list(chat.dms.items()):
         if 0 < dm.recheck_at <= now:
@@ -91,30 +80,15 @@ def _board(context: Context, *, cleaning: bool) -> _Owed:
     if board.recheck_at:
         yield board.recheck_at, None
     if board.behind:
-        anew = board.anew > board.shown or not board.message
-        at = max(_free_at(context, board.urgency), board.not_before, _held_back(context, anew=anew))
+        anew, due_at = board.anew > board.shown or not board.message, board.due_at
+        longest = _LATER_BACKLOG if due_at > context.now else _URGENT_BACKLOG
+        at = max(pacing.board_at(context), _queue_clears(context, longest))
         yield at, BoardLease(0 if anew else board.message, board.edition, context.match.version)
-        if at <= context.now or board.urgency is not Urgency.LATER or not board.message:
+        if at <= context.now or due_at <= context.now + PROMPTLY:
             return
     if chat.cleanups and not cleaning:
-        yield max(_free_at(context, Urgency.SOON), board.not_before), CleanupLease(chat.cleanups[0].message)
-
-
-def _held_back(context: Context, *, anew: bool) -> int:
-    match, urgency = context.match, context.chat.board.urgency
-    if match.stage is not Stage.DEAL or urgency is Urgency.NOW:
-        return 0
-    if anew:
-        return slaps_end(match) or 0
-    more_to_come = match.dealt.phase in (Phase.OPENING, Phase.HOLD, Phase.POWER)
-    return match.moved_at + _RIDE_ALONG if more_to_come and urgency is Urgency.LATER else 0
-
-
-def _free_at(context: Context, urgency: Urgency) -> int:
-    longest = _LATER_BACKLOG if urgency is Urgency.LATER else _URGENT_BACKLOG
-    budget, shown_at = context.around.budget, context.chat.board.shown_at
-    free_at = budget.soon_at(shown_at) if urgency is Urgency.SOON else budget.free_at(urgency)
-    return max(free_at, _queue_clears(context, longest))
+        at = max(pacing.cleanup_at(context), _queue_clears(context, _LATER_BACKLOG))
+        yield at, CleanupLease(chat.cleanups[0].message)
 
 
 def _queue_clears(context: Context, longest: int) -> int:
@@ -125,7 +99,8 @@ def _queue_clears(context: Context, longest: int) -> int:
 
 def _dm(context: Context, user: User, dm: Dm) -> _Owed:
     match = context.match
-    seat = match.seat_of(user) if match.looks and not dm.owed else None
+    live = user in match.presence
+    seat = match.seat_of(user) if match.looks and not dm.owed and not live else None
     wanted = face_up(match, seat, context.now) if seat else ()
     at, calm = max(dm.not_before, dm.paced_to - _DM_BURST), context.around.backlog <= _LOOK_BACKLOG
 
@@ -134,7 +109,7 @@ def _dm(context: Context, user: User, dm: Dm) -> _Owed:
             yield at, DmLease(user, dm.message, wanted)
         elif dm.showing is None or not set(dm.showing) <= set(wanted):
             yield max(at, _queue_clears(context, _URGENT_BACKLOG)), DmLease(user, dm.message)
-    elif dm.owed and not dm.recheck_at and calm:
+    elif dm.owed and not dm.recheck_at and calm and not live:
         yield at, DmLease(user)
     if dm.recheck_at:
         yield dm.recheck_at, None

@@ -3,7 +3,6 @@
 from cambio_tg.match.inputs import NotShown, Shown, Unreachable
 
 from . import reposts
-from .budget import Urgency
 from .context import Context
 from .delivery import BoardLease, CleanupLease, DmLease, Lease, Report, Result, VerdictsLease
 from .outbox import LEASE_LASTS
@@ -39,6 +38,8 @@ def take_report(context: Context, lease: Lease, report: Report) -> None:
         _late(chat, lease, report, context.now)
         return
     chat.leases = held
+    if isinstance(lease, BoardLease) and report.result is not Result.DONE:
+        chat.board.outdate(context.now, always=True)
     if report.result is Result.UNSENT and not isinstance(lease, VerdictsLease):
         return
     if report.result is Result.FLOOD and isinstance(lease, BoardLease | CleanupLease):
@@ -74,7 +75,7 @@ def _board(context: Context, lease: BoardLease, report: Report) -> None:
     board, now = context.chat.board, context.now
     if report.result is Result.DONE:
         if not lease.message:
-            reposts.posted(context.chat, context.match, report.message)
+            reposts.posted(context.chat, context.match, context.id, report.message, now)
         board.shown, board.shown_at, board.failures, board.refusals = lease.edition, now, 0, 0
         context.apply(Shown(lease.version, max(report.at, now - _REPORT_TRAVELS)))
         return
@@ -82,11 +83,9 @@ def _board(context: Context, lease: BoardLease, report: Report) -> None:
     if report.result is Result.GONE:
         if lease.message == board.message:
             board.message = 0
-        board.outdate(Urgency.NOW)
     elif report.result is Result.BARRED:
         context.apply(Unreachable())
     elif report.result is not Result.FLOOD:
-        board.outdate(Urgency.SOON)
         if _gives_up(board, report, now):
             context.apply(Unreachable())
         if report.result is Result.UNKNOWN and lease.message:

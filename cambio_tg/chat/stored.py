@@ -4,13 +4,13 @@ from msgspec import Struct, field
 
 from cambio_tg.game import Event
 from cambio_tg.match.answers import Answer
-from cambio_tg.match.changes import News
-from cambio_tg.match.ids import Badge, Position, User
-from cambio_tg.match.state import FaceUp
+from cambio_tg.match.ids import NOBODY, Badge, Position, User
+from cambio_tg.match.state import FaceUp, SeatNews
 
-from .budget import Urgency
 from .delivery import Lease
 
+# How long a change may wait for the board, if the flood budget is not calm.
+AT_ONCE, PROMPTLY, MINOR = 0, 2_000, 30_000
 _MOST_CLEANUPS = 12
 
 
@@ -21,9 +21,11 @@ class Board(Struct, omit_defaults=True):
     edition: int = 0
     shown: int = 0
     shown_at: int = 0
-    # The latest editions that must go out at once, soon, as a new message, and with a notification.
-    now: int = 0
-    soon: int = 0
+    posted_at: int = 0
+    due_at: int = 0  # the latest time for what no call has been made for yet
+    countdown: int = 0  # the time to which it counts down
+    quiet: bool = False  # everyone is at the live table, so play does not outdate it
+    # The latest editions that must go out as a new message, and with a notification.
     anew: int = 0
     loud: int = 0
     not_before: int = 0
@@ -35,6 +37,7 @@ class Board(Struct, omit_defaults=True):
     kept: int = 0
     asked_at: int = 0
     summoned: bool = False
+    heard: int = 0
     buried: bool = False  # known from a message that reached the bot
     busy: bool = False  # guessed from the gap between two boards
     draws_since_post: int = 0
@@ -44,27 +47,20 @@ class Board(Struct, omit_defaults=True):
     def behind(self) -> bool:
         return self.shown < self.edition
 
-    @property
-    def urgency(self) -> Urgency:
-        if self.now > self.shown:
-            return Urgency.NOW
-        return Urgency.SOON if self.soon > self.shown else Urgency.LATER
-
-    def outdate(self, urgency: Urgency, *, anew: bool = False, loud: bool = False) -> None:
+    def outdate(self, due_at: int, *, anew: bool = False, loud: bool = False, always: bool = False) -> None:
+        if self.quiet and not always:
+            return
         self.edition += 1
-        if urgency is Urgency.NOW:
-            self.now = self.edition
-        elif urgency is Urgency.SOON:
-            self.soon = self.edition
+        self.due_at = min(self.due_at or due_at, due_at)
         if anew:
             self.anew = self.edition
         if loud:
             self.loud = self.edition
 
-
-class SeatNews(Struct, frozen=True, array_like=True, tag=True):
-    news: News
-    badge: Badge
+    def retire(self) -> None:
+        """Leave the message behind, so that the next board is a new one."""
+        self.kept = max(self.kept, self.message)
+        self.message = self.recheck_at = 0
 
 
 class Line(Struct, array_like=True, omit_defaults=True):
@@ -73,7 +69,7 @@ class Line(Struct, array_like=True, omit_defaults=True):
     edition: int
     what: Event | SeatNews
     waiting: list[Position]
-    covered: bool = False
+    folded: bool = False  # it is from before the last turn
     rivals: tuple[Badge, ...] = ()
 
 
@@ -91,11 +87,10 @@ class Dm(Struct, omit_defaults=True):
     recheck_at: int = 0
 
 
-class Verdict(Struct, frozen=True, array_like=True):
+class OwedVerdict(Struct, frozen=True, array_like=True):
     """The answer that is owed to a slap's tap."""
 
     query: str
-    language: str | None
     answer: Answer
     at: int
 
@@ -108,12 +103,12 @@ class Cleanup(Struct, frozen=True, array_like=True):
 
 
 class RecentTap(Struct, array_like=True):
-    """A tap of the last second. It has no token if it made a move."""
+    """A tap of the last second that did something."""
 
     user: User
     at: int
     button: str
-    token: str | None
+    token: str
     answer: Answer
 
 
@@ -122,6 +117,7 @@ class Chat(Struct, kw_only=True, omit_defaults=True):
     language: str = "en"
     board: Board = field(default_factory=Board)
     story: list[Line] = []
+    turn_from: int = 0  # the edition at the latest draw
     dms: dict[User, Dm] = {}
     without_dm: list[User] = []
     cleanups: list[Cleanup] = []
@@ -129,19 +125,13 @@ class Chat(Struct, kw_only=True, omit_defaults=True):
 
     recent_taps: list[RecentTap] = []
     drew_at: int = 0
+    power_cut: User = NOBODY  # whose next tap on a card may still be meant for a power that has changed
     confirming: dict[User, tuple[str, int]] = {}  # the verb that waits for a second tap, and since when
     stop_asked: tuple[int | str, int] | None = None  # an anonymous admin's first /stop: its update, and when
     slap_queries: dict[User, list[str]] = {}  # taps that wait for the verdict
-    verdicts: list[Verdict] = []
+    verdicts: list[OwedVerdict] = []
     verdicts_from: int = 0
 
     def clean_up(self, message: int, *, keep: bool = False) -> None:
         if message and all(each.message != message for each in self.cleanups):
             self.cleanups = [*self.cleanups[1 - _MOST_CLEANUPS :], Cleanup(message, keep)]
-
-    def retire_board(self, *, keep: bool) -> None:
-        """Leave the board's message behind, so that the next board is a new one."""
-        board = self.board
-        self.clean_up(board.message, keep=keep)
-        board.kept = max(board.kept, board.message)
-        board.message = board.recheck_at = 0

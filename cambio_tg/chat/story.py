@@ -10,33 +10,31 @@ from cambio_tg.game import (
     Missed,
     Reshuffled,
     Slapped,
-    Swapped,
     Took,
 )
 from cambio_tg.match.changes import Played, SeatChanged
 from cambio_tg.match.ids import Position
+from cambio_tg.match.state import SeatNews
 
-from .stored import Chat, Line, SeatNews
+from .stored import Chat, Line
 
 _MAX_LINES = 160
 
 
 def add_events(chat: Chat, played: Played) -> None:
     """The board's latest edition will show them."""
-    swapped = False
     for event in played.events:
         if isinstance(event, Drew | Took):
+            chat.turn_from = chat.board.edition - isinstance(event, Took)
             for line in chat.story:
                 line.waiting = [position for position in line.waiting if position != event.seat]
         if isinstance(event, Discarded):
-            _fade(chat)
-        # A draw is implied by what follows it, and so is the discard that ends a swap or a power.
-        implied = isinstance(event, Drew) or (isinstance(event, Discarded) and (swapped or event.after_power))
-        if not implied:
+            _fold(chat)
+        # A draw is implied by what follows it.
+        if not isinstance(event, Drew):
             rivals = played.rivals if isinstance(event, Slapped) else ()
             touched = [Position(seat) for seat in _touched(event)]
             chat.story.append(Line(chat.board.edition, event, touched, rivals=rivals))
-        swapped = swapped or isinstance(event, Swapped)
     del chat.story[:-_MAX_LINES]
 
 
@@ -50,12 +48,12 @@ def add_news(chat: Chat, change: SeatChanged) -> None:
     chat.story.append(Line(chat.board.edition, SeatNews(change.news, change.badge), []))
 
 
-def _fade(chat: Chat) -> None:
-    shown = chat.board.shown
-    chat.story = [line for line in chat.story if line.waiting or line.edition > shown]
+def _fold(chat: Chat) -> None:
+    """What was shown before this turn folds away, and goes once those whom it touched have had a turn."""
+    past = min(chat.board.shown, chat.turn_from)
     for line in chat.story:
-        if line.edition <= shown and isinstance(line.what, Missed | Took):
-            line.covered = True
+        line.folded = line.edition <= past
+    chat.story = [line for line in chat.story if line.waiting or not line.folded]
 
 
 def _touched(event: Event) -> list[int]:

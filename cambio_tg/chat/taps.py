@@ -4,7 +4,7 @@ from cambio_tg.computer import Level
 from cambio_tg.game import Phase, Place
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import Answer, Code
-from cambio_tg.match.ids import Badge, User
+from cambio_tg.match.ids import NOBODY, Badge, User
 from cambio_tg.match.state import Stage
 
 from . import reposts
@@ -16,6 +16,8 @@ from .stored import RecentTap
 
 BOUNCE = 1_000
 _STEADY_AFTER_DRAW = 500
+_READING_TAKES = 400
+_QUESTIONS = (Code.CONFIRM_CALL, Code.CONFIRM_LEAVE, Code.CONFIRM_END)
 _CONFIRM_FROM, _CONFIRM_UNTIL = 1_000, 10_000
 _MOST_RECENT_TAPS = 60
 _MOST_RESENDS = 8
@@ -29,6 +31,9 @@ _PLAIN: dict[Verb, type[inputs.Request]] = {
     Verb.PILE: inputs.Take,
     Verb.USE: inputs.Use,
     Verb.DISCARD: inputs.Discard,
+    Verb.SKIP: inputs.Skip,
+    Verb.BREAK: inputs.Break,
+    Verb.END_BREAK: inputs.EndBreak,
 }
 
 
@@ -43,22 +48,30 @@ def take_tap(context: Context, tap: Tap) -> Answer:
 def _first_of_a_bounce(context: Context, tap: Tap) -> Answer | None:
     """The same player's same button within a second.
 
-    A move can change the board's token under the thumb, so after a move the token does not count.
+    A move can change the board's token under the thumb. That is a bounce too, until the new board could
+    have been read.
     """
+    race, token, now = context.match.race, tap.button.seen.race, context.now
+    unread = race is None or race.token != token or now < (race.shown_at or now) + _READING_TAKES
     for first in context.chat.recent_taps:
-        same = (
-            first.user == tap.person.user and first.button == _name(tap) and context.now < first.at + BOUNCE
-        )
-        if same and first.token in (None, tap.button.seen.race):
+        same = first.user == tap.person.user and first.button == _name(tap) and now < first.at + BOUNCE
+        if same and (first.token == token or unread):
             return first.answer
     return None
 
 
 def _answer(context: Context, tap: Tap) -> Answer:
     chat, match, now, user = context.chat, context.match, context.now, tap.person.user
-    meaning, deal, seated = _meaning(context, tap), match.deal, match.present_seat_of(user)
-    if seated and tap.button.seen.match == match.id and not isinstance(meaning, inputs.Order):
+    meaning = _meaning(context, tap)
+    if (
+        match.present_seat_of(user)
+        and tap.button.seen.match == match.id
+        and not isinstance(meaning, inputs.Order)
+    ):
         reposts.heal(chat, match, tap, now)
+    if user in match.presence:
+        context.apply(inputs.Away(user))
+    version = match.version
     if isinstance(meaning, inputs.Input):
         answer = context.apply(meaning)
     else:
@@ -66,14 +79,17 @@ def _answer(context: Context, tap: Tap) -> Answer:
         answer = context.apply(inputs.Wake(tap.person, tap.button.seen))
         answer = Answer(meaning) if answer.code == Code.OK else answer
 
-    if answer.code in (Code.CONFIRM_CALL, Code.CONFIRM_LEAVE):
+    asks = answer.code in _QUESTIONS
+    if asks:
         chat.confirming[user] = tap.button.verb, now
     elif answer.code in (Code.CALLED, Code.CALL_WAITS, Code.LEFT):
         chat.confirming.pop(user, None)
-    if context.changes or (seated and answer.code not in (ChatCode.HELP, Code.NOT_ALLOWED)):
+    if chat.power_cut == user and tap.button.verb in (Verb.CARD, Verb.LOOK, Verb.USE, Verb.DISCARD):
+        chat.power_cut = NOBODY
+    # A refusal may pass, so only a tap that did something makes a bounce of the next.
+    if asks or match.version != version or answer.code in (Code.PENDING, ChatCode.POWER_CUT):
         recent = [each for each in chat.recent_taps if now < each.at + BOUNCE][-_MOST_RECENT_TAPS:]
-        token = tap.button.seen.race if deal is match.deal else None
-        chat.recent_taps = [*recent, RecentTap(user, now, _name(tap), token, answer)]
+        chat.recent_taps = [*recent, RecentTap(user, now, _name(tap), tap.button.seen.race, answer)]
     return answer
 
 
@@ -106,6 +122,8 @@ def _card(context: Context, tap: Tap, place: Place) -> inputs.Move | ChatCode:
     seat = match.present_seat_of(person.user)
     if match.stage is Stage.DEAL and seat and seen.deal == match.deal_number:
         deal, me = match.dealt, match.position_of(seat)
+        if context.chat.power_cut == person.user:
+            return ChatCode.POWER_CUT
         if me is not None and deal.giver == me:
             return inputs.Give(person, seen, place)
         if deal.turn == me and deal.phase in (Phase.HOLD, Phase.POWER):
@@ -123,5 +141,6 @@ def _confirms(context: Context, tap: Tap) -> bool:
 
 
 def _name(tap: Tap) -> str:
+    """A level's button names the next level as soon as it is tapped, and is still the same button."""
     button = tap.button
-    return f"{button.seen.match}{button.seen.deal}{button.verb}{button.arg}"
+    return f"{button.seen.match}{button.seen.deal}{button.verb}{button.arg.partition('-')[0]}"

@@ -30,13 +30,13 @@ SPYING = 1.5
 WORTH_TAKING = 7.0
 
 
-def choose_move(memory: Memory, level: Level, view: View, rng: Random) -> Move:
+def choose_move(memory: Memory, level: Level, view: View, rng: Random, may_call: bool = True) -> Move:
     """The gift that the seat owes, or else the next move of its turn."""
     outlook = Outlook(memory, view)
     if view.giver == outlook.seat:
         return Give(outlook.seat, max(outlook.own, key=outlook.burden).slot)
     if view.drawn is None:
-        return _begin_turn(outlook)
+        return _begin_turn(outlook, may_call)
     if view.phase is Phase.HOLD:
         return _place_card(outlook, view.drawn)
     place = _target(outlook, view.steps, rng)
@@ -52,10 +52,10 @@ def choose_slap(memory: Memory, level: Level, view: View, rng: Random) -> Slap |
     return None if place is None else Slap(outlook.seat, place)
 
 
-def _begin_turn(outlook: Outlook) -> Move:
+def _begin_turn(outlook: Outlook, may_call: bool) -> Move:
     view, rules = outlook.view, outlook.rules
     # This gives up the turn, but at a quick table the moment to call after it may never come.
-    if should_call(outlook):
+    if may_call and should_call(outlook):
         return Call(outlook.seat)
     may_take = rules.may_take_discard and not view.slapped
     if may_take and view.top and _best_swap(outlook, view.top)[0] >= WORTH_TAKING:

@@ -4,13 +4,14 @@ from contextlib import suppress
 
 from cambio_tg import game
 from cambio_tg.computer import Memory, remember
-from cambio_tg.game import Action, Call, Discarded, Look, Outcome, Phase, Refused
+from cambio_tg.game import Action, Call, Discarded, Event, Look, Outcome, Phase, Refused
 
 from . import lesson
-from .changes import Context, LessonAdvanced, Played
+from .changes import CallWaits, Context, LessonAdvanced, Played, PowerCut
 from .ids import Badge, Position
 from .standings import count
 from .state import IN_HAND, FaceUp, Match, Race, Stage
+from .waits import turn_began
 
 LOOK_LASTS = 15_000
 # With the clock off a card can be held for days, but it should not stand on a screen for as long.
@@ -21,13 +22,16 @@ _EXTRA_AFTER_POWER = 2_000
 def perform(context: Context, action: Action, rivals: tuple[Badge, ...] = ()) -> Outcome:
     """Play the action, or raise `Refused` and change nothing."""
     match = context.match
-    before, mover = match.dealt, match.mover
+    before, mover, began = match.dealt, match.mover, turn_began(match)
     outcome = game.play(before, action, context.rng)
     after = outcome.deal
     match.deal, match.moved_at = after, context.now
     if lesson.follow(match, action):
         context.tell(LessonAdvanced())
     context.tell(Played(outcome.events, after.turn != before.turn or isinstance(action, game.Start), rivals))
+    if isinstance(action, Call) and (before.steps, before.picked) != (after.steps, after.picked):
+        context.tell(PowerCut(match.seat_at(before.turn).user))
+    _turn_down_moved_cards(match, outcome.events)
     for look in outcome.looks:
         _turn_up(context, look)
     _remind_computers(context, outcome)
@@ -35,6 +39,8 @@ def perform(context: Context, action: Action, rivals: tuple[Badge, ...] = ()) ->
     for event in outcome.events:
         if isinstance(event, Discarded):
             _open_race(context, event)
+        elif isinstance(event, game.Drew | game.Took):
+            match.clock.since = began
     if after.phase is Phase.COUNTED:
         count(context)
     elif match.mover != mover or after.giver != before.giver:
@@ -52,6 +58,8 @@ def call(context: Context, position: Position) -> None:
     """Call now, or as soon as nothing holds up the deal."""
     if context.match.waiting_call is None:
         context.match.waiting_call = position
+        if held_up(context.match):
+            context.tell(CallWaits())
     release_call(context)
 
 
@@ -79,6 +87,29 @@ def _turn_up(context: Context, look: Look) -> None:
         match.looks[seat.badge] = [*kept, FaceUp(*slot_of(match, look), look.card, until)]
 
 
+def _turn_down_moved_cards(match: Match, events: tuple[Event, ...]) -> None:
+    """A look never shows a card in a slot that it has left."""
+    if vacated := {(match.order[seat], slot) for event in events for seat, slot in _vacated(event)}:
+        match.looks = {
+            badge: kept
+            for badge, looks in match.looks.items()
+            if (kept := [each for each in looks if (each.badge, each.slot) not in vacated])
+        }
+
+
+def _vacated(event: Event) -> list[tuple[int, int]]:
+    match event:
+        case Discarded():
+            return [(event.seat, IN_HAND)]
+        case game.Swapped() | game.Gave():
+            return [(event.seat, event.slot)]
+        case game.Slapped():
+            return [(event.place.seat, event.place.slot)]
+        case game.Exchanged():
+            return [(place.seat, place.slot) for place in (event.one, event.other)]
+    return []
+
+
 def _remind_computers(context: Context, outcome: Outcome) -> None:
     match = context.match
     for seat in match.seats:
@@ -92,9 +123,7 @@ def _remind_computers(context: Context, outcome: Outcome) -> None:
 
 def _open_race(context: Context, event: Discarded) -> None:
     match = context.match
-    badge = match.order[event.seat]
-    if kept := [each for each in match.looks.pop(badge, ()) if each.slot != IN_HAND]:
-        match.looks[badge] = kept
+    match.seat_at(event.seat).turns += 1
     lasts = match.house.slap_seconds * 1_000 + _EXTRA_AFTER_POWER * event.after_power
     match.race = Race(context.token(), match.version, Position(event.seat), lasts)
     match.reflexes = []

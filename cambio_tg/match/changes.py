@@ -1,7 +1,6 @@
 """All that can come of an input. A change is public: none holds a hidden card."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
 from random import Random
 
 from msgspec import Struct
@@ -10,7 +9,9 @@ from cambio_tg.game import Event
 
 from .answers import Answer
 from .ids import Badge, User
-from .state import Clock, Match, Stage
+from .state import Clock, Match, News, SeatNews, Stage
+
+_LOGGED = 40
 
 
 class Change(Struct, frozen=True):
@@ -29,16 +30,17 @@ class ComputersChanged(Change, frozen=True):
     """One sat down, or has a new level."""
 
 
-class News(StrEnum):
-    JOINED = "joined"
-    LEFT = "left"
-    BACK = "back"
-    ASLEEP = "asleep"
-
-
 class SeatChanged(Change, frozen=True):
     news: News
     badge: Badge
+
+
+class Renamed(Change, frozen=True):
+    pass
+
+
+class PresenceChanged(Change, frozen=True):
+    """Someone came to the live table, or went from it."""
 
 
 class Forgotten(Change, frozen=True):
@@ -50,7 +52,7 @@ class Dealt(Change, frozen=True):
 
 
 class Readied(Change, frozen=True):
-    """A person took their opening look while the table waited for it."""
+    """A person whom the table waited for took their opening look, or asked for the next deal."""
 
 
 class Played(Change, frozen=True):
@@ -59,6 +61,20 @@ class Played(Change, frozen=True):
     events: tuple[Event, ...]
     turn_passed: bool
     rivals: tuple[Badge, ...] = ()
+
+
+class CallWaits(Change, frozen=True):
+    """It takes effect after a verdict or a gift."""
+
+
+class PowerCut(Change, frozen=True):
+    """A call took a pick, or a step, out of the power that this person was using."""
+
+    user: User
+
+
+class SlapsEnded(Change, frozen=True):
+    """Their time was cut short, since nobody needed it."""
 
 
 class LessonAdvanced(Change, frozen=True):
@@ -74,6 +90,18 @@ class Judged(Change, frozen=True):
 
 class Reminded(Change, frozen=True):
     """Whoever is to move is taking their time."""
+
+
+class TimeRunningOut(Change, frozen=True):
+    """In a few seconds, whoever is to move is timed out."""
+
+
+class ClockChanged(Change, frozen=True):
+    """It was started again or has stalled, or a break began or ended."""
+
+
+class Rated(Change, frozen=True):
+    pass
 
 
 class Resumed(Change, frozen=True):
@@ -97,8 +125,18 @@ class Context:
     changes: list[Change] = field(default_factory=list)
 
     def tell(self, change: Change) -> None:
-        self.match.version += 1
+        match = self.match
+        match.version += 1
         self.changes.append(change)
+        if self.now >= match.watched_until:
+            match.log = []
+        elif isinstance(change, Played):
+            match.log = match.log[-_LOGGED:] + [(match.version, event) for event in change.events]
+        elif isinstance(change, SeatChanged):
+            match.log = [*match.log[-_LOGGED:], (match.version, SeatNews(change.news, change.badge))]
+
+    def seconds_until(self, at: int) -> int:
+        return -((self.now - at) // 1_000)
 
     def token(self) -> str:
         return f"{self.rng.getrandbits(32):08x}"

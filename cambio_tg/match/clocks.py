@@ -4,21 +4,21 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from cambio_tg.game import Count, Phase, Start
 
-from cambio_tg.game import Count, Discard, Draw, Give, Phase, Start, Swap
-
-from . import computers, lesson, race, seating
+from . import absence, computers, hurry, lesson, presence, race, seating
 from .actions import perform, release_call
-from .changes import Context, News, Reminded, SeatChanged
+from .changes import ClockChanged, Context, Reminded, TimeRunningOut
 from .dealing import deal
-from .standings import count
 from .state import Match, Stage
+from .waits import BREAK_LASTS, GET_READY, awaits_draw, draw_opens, slaps_end, turn_began
 
 LOBBY_LASTS = 30 * 60_000
-GET_READY = 30_000
-_REMINDER_WITHOUT_CLOCK = 60_000
-_OVERDUE = 5_000
+# With no clock on a person: when others may go on without them, and when the table gives way to a new one.
+FAIR_WAIT, STANDSTILL = 10 * 60_000, 30 * 60_000
+# A little under a minute, for the reminder to arrive within one.
+_LATEST_REMINDER = 58_000
+_LATE = 5_000
 # Moves are held back for a while after an outage, so one that ends just before a deadline counts too.
 _CHECK_EVERY, _CHECK_LAST = 10_000, 120_000
 
@@ -36,6 +36,10 @@ class Alarm(Enum):
     REMIND = auto()
     CHECK = auto()
     TIME_OUT = auto()
+    OVERDUE = auto()
+    STALL = auto()
+    DOZE = auto()
+    END_BREAK = auto()
 
 
 class Timer(NamedTuple):
@@ -45,11 +49,18 @@ class Timer(NamedTuple):
 
 def tick(context: Context) -> None:
     match = context.match
+    presence.expire(context)
     while True:
         release_call(context)
+        if match.all_live:
+            presence.show(context, match.version, context.now)
+        if hurry.everyone_has_passed(match, context.now):
+            hurry.end_slaps(context)
+            continue
         timer = _next_timer(match)
         if timer is None or timer.at > context.now:
-            match.due = timer.at if timer else None
+            ends = [each.until for each in match.presence.values()]
+            match.due = min([*ends, timer.at] if timer else ends, default=None)
             return
         _RING[timer.alarm](context)
 
@@ -57,10 +68,12 @@ def tick(context: Context) -> None:
 def forgive_outage(context: Context) -> None:
     """A timer found long overdue means that the bot was down, so the players get their time again."""
     match, now = context.match, context.now
-    if match.due is None or now <= match.due + _OVERDUE:
+    if match.due is None or now <= match.due + _LATE:
         return
     match.due, clock = None, match.clock
     if clock.since is None or clock.restarted or not match.running or not (timer := _next_timer(match)):
+        return
+    if timer.at > now or timer.alarm in (Alarm.OVERDUE, Alarm.STALL, Alarm.DOZE):
         return
     clock.since, clock.restarted = now, timer.alarm is not Alarm.REMIND
     waited_for_a_person = timer.alarm in (Alarm.REMIND, Alarm.CHECK, Alarm.TIME_OUT)
@@ -68,66 +81,77 @@ def forgive_outage(context: Context) -> None:
         match.race.shown_at = now
 
 
+def restart(context: Context) -> None:
+    """Give whoever is awaited their whole time again."""
+    context.tell(ClockChanged())
+    context.wind_clock()
+
+
+def end_break(context: Context) -> None:
+    context.match.pause = None
+    restart(context)
+
+
 def _next_timer(match: Match) -> Timer | None:
     if match.stage is Stage.LOBBY:
-        return _after(match, LOBBY_LASTS, Alarm.CLOSE_LOBBY)
+        return _after(match.clock.since, LOBBY_LASTS, Alarm.CLOSE_LOBBY)
     if match.next_lobby is not None:
-        return _after(match, 0, Alarm.OPEN_LOBBY)
-    paused = not match.in_play
-    reflex = Timer(match.reflexes[0].at, Alarm.REFLEX) if match.reflexes and not paused else None
+        return _after(match.clock.since, 0, Alarm.OPEN_LOBBY)
     if match.race is not None and match.race.verdict_at is not None:
         main: Timer | None = Timer(match.race.verdict_at, Alarm.VERDICT)
+    elif match.pause and not (match.stage is Stage.DEAL and match.dealt.phase is Phase.LAST_SLAPS):
+        # Only what is still to be played waits for a break: a race and a count go on.
+        main = Timer(match.pause.since + BREAK_LASTS, Alarm.END_BREAK)
     else:
-        main = None if paused else _play_timer(match)
-    return reflex if reflex and (main is None or reflex.at < main.at) else main
+        main = _play_timer(match) if match.in_play else None
+    if match.reflexes and match.in_play and (main is None or match.reflexes[0].at < main.at):
+        return Timer(match.reflexes[0].at, Alarm.REFLEX)
+    return main
 
 
 def _play_timer(match: Match) -> Timer | None:
-    if match.stage is Stage.COUNT:
+    since = match.clock.since
+    if match.stage is Stage.COUNT or match.dealt.phase is Phase.OPENING:
+        alarm = Alarm.DEAL if match.stage is Stage.COUNT else Alarm.START
+        if match.unready:
+            return _idle_timer(match) if match.alone else _after(since, GET_READY, alarm)
         # The count must be shown before the next deal, however eager everyone is.
-        return _after(match, 0 if _all_ready(match) else GET_READY, Alarm.DEAL)
-    if match.dealt.phase is Phase.OPENING:
-        if _all_ready(match):
-            return Timer(0, Alarm.START)
-        return None if match.lesson_step is not None else _after(match, GET_READY, Alarm.START)
+        return _after(since, 0, alarm) if alarm is Alarm.DEAL else Timer(0, alarm)
     if match.mover is None:
-        return _at(race.slaps_end(match), Alarm.COUNT)
+        return _after(slaps_end(match), 0, Alarm.COUNT)
     seat = match.seat_at(match.mover)
-    if match.lesson_step is not None:
-        step = lesson.next_move(match)
-        coaching = step is not None and step.seat == lesson.COACH
-        return _at(computers.moves_at(match), Alarm.COMPUTER_MOVE) if coaching else None
-    if seat.attentive:
-        return _turn_timer(match)
+    if seat.attentive or lesson.awaits_pupil(match):
+        return _idle_timer(match) if match.alone else _turn_timer(match)
     if seat.level is not None and not seat.left:
-        return _at(computers.moves_at(match), Alarm.COMPUTER_MOVE)
-    drawing = match.dealt.giver is None and match.dealt.phase is Phase.DRAW
-    return _at(race.draw_opens(match) if drawing else 0, Alarm.HARMLESS_MOVE)
+        return _after(computers.moves_at(match), 0, Alarm.COMPUTER_MOVE)
+    return _after(draw_opens(match) if awaits_draw(match) else 0, 0, Alarm.HARMLESS_MOVE)
+
+
+def _idle_timer(match: Match) -> Timer | None:
+    """Nobody waits for someone who plays alone, but a group may want its table back."""
+    if not match.private:
+        return _after(match.clock.since, FAIR_WAIT, Alarm.DOZE)
+    return None if match.clock.stalled else _after(match.clock.since, STANDSTILL, Alarm.STALL)
 
 
 def _turn_timer(match: Match) -> Timer | None:
-    lasts = match.house.turn_seconds * 1_000
-    if not match.clock.reminded:
-        return _after(match, lasts // 3 or _REMINDER_WITHOUT_CLOCK, Alarm.REMIND)
-    deadline = _after(match, lasts, Alarm.TIME_OUT) if lasts else None
-    if deadline is None:
+    clock, began, lasts = match.clock, turn_began(match), match.house.turn_seconds * 1_000
+    if began is None or clock.since is None:
         return None
-    check_at = max(match.clock.checked_at, deadline.at - min(lasts, _CHECK_LAST)) + _CHECK_EVERY
-    return Timer(check_at, Alarm.CHECK) if check_at < deadline.at - _OVERDUE else deadline
+    if not clock.reminded:
+        latest = max(began, clock.since + _LATEST_REMINDER)
+        return Timer(min(latest, began + lasts // 3) if lasts else latest, Alarm.REMIND)
+    if lasts:
+        check_at = max(clock.checked_at, began + lasts - min(lasts, _CHECK_LAST)) + _CHECK_EVERY
+        in_time = check_at < began + lasts - _LATE
+        return Timer(check_at, Alarm.CHECK) if in_time else Timer(began + lasts, Alarm.TIME_OUT)
+    if not clock.overdue:
+        return Timer(began + FAIR_WAIT, Alarm.OVERDUE)
+    return None if clock.stalled else Timer(began + STANDSTILL, Alarm.STALL)
 
 
-def _at(at: int | None, alarm: Alarm) -> Timer | None:
-    return None if at is None else Timer(at, alarm)
-
-
-def _after(match: Match, wait: int, alarm: Alarm) -> Timer | None:
-    since = match.clock.since
+def _after(since: int | None, wait: int, alarm: Alarm) -> Timer | None:
     return None if since is None else Timer(since + wait, alarm)
-
-
-def _all_ready(match: Match) -> bool:
-    asked = (seat for seat in match.seats if match.stage is Stage.COUNT or seat.badge in match.order)
-    return all(seat.ready for seat in asked if seat.attentive)
 
 
 def _open_next_lobby(context: Context) -> None:
@@ -137,45 +161,29 @@ def _open_next_lobby(context: Context) -> None:
 
 def _check(context: Context) -> None:
     context.match.clock.checked_at = context.now
+    timer = _turn_timer(context.match)
+    if timer and timer.alarm is Alarm.TIME_OUT:
+        context.tell(TimeRunningOut())
 
 
 def _remind(context: Context) -> None:
     context.match.clock.reminded = True
+    context.tell(Reminded())
     _check(context)
+
+
+def _overdue(context: Context) -> None:
+    context.match.clock.overdue = True
     context.tell(Reminded())
 
 
-def _time_out(context: Context) -> None:
-    assert context.match.mover is not None
-    seat = context.match.seat_at(context.match.mover)
-    seat.asleep = True
-    context.tell(SeatChanged(News.ASLEEP, seat.badge))
-    _harmless_move(context)
+def _stall(context: Context) -> None:
+    context.match.clock.stalled = True
+    context.tell(ClockChanged())
 
 
-def _harmless_move(context: Context) -> None:
-    match = context.match
-    position, before = match.mover, match.dealt
-    assert position is not None
-    if before.giver is not None or before.must_swap:
-        last = max(slot for slot, card in enumerate(before.hands[position].slots) if card)
-        perform(context, (Swap if before.giver is None else Give)(position, last))
-        return
-    if before.phase is Phase.DRAW and before.caller is None and _only_newcomers_awake(match):
-        match.deal = replace(before, phase=Phase.COUNTED, slaps_open=False)
-        count(context)
-        return
-    if before.phase is Phase.DRAW:
-        perform(context, Draw(position))
-    if match.stage is Stage.DEAL:
-        perform(context, Discard(position))
-
-
-def _only_newcomers_awake(match: Match) -> bool:
-    """Sleepers never end a deal, so someone who waits for the next one would wait for ever."""
-    return not match.all_asleep and not any(
-        seat.attentive and seat.badge in match.order for seat in match.seats
-    )
+def _doze(context: Context) -> None:
+    absence.fall_asleep(context, next(seat for seat in context.match.seats if seat.attentive))
 
 
 _RING: dict[Alarm, Callable[[Context], object]] = {
@@ -187,8 +195,12 @@ _RING: dict[Alarm, Callable[[Context], object]] = {
     Alarm.VERDICT: race.give_verdict,
     Alarm.REFLEX: computers.react,
     Alarm.COMPUTER_MOVE: computers.move,
-    Alarm.HARMLESS_MOVE: _harmless_move,
+    Alarm.HARMLESS_MOVE: absence.harmless_move,
     Alarm.REMIND: _remind,
     Alarm.CHECK: _check,
-    Alarm.TIME_OUT: _time_out,
+    Alarm.TIME_OUT: absence.time_out,
+    Alarm.OVERDUE: _overdue,
+    Alarm.STALL: _stall,
+    Alarm.DOZE: _doze,
+    Alarm.END_BREAK: end_break,
 }

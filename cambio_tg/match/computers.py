@@ -7,18 +7,19 @@ from . import actions, lesson, race
 from .changes import Context
 from .ids import Position
 from .state import Match, Reflex
+from .waits import awaits_draw, draw_opens
 
 _PAUSE_BEFORE_DRAW = 2_500
 _PAUSE_IN_TURN = 1_500
+_TURNS_BEFORE_A_CALL = 2
 
 
 def moves_at(match: Match) -> int | None:
     """For the computer that is to move."""
-    deal = match.dealt
-    if deal.giver is not None or deal.phase is not Phase.DRAW:
+    if not awaits_draw(match):
         return match.moved_at + _PAUSE_IN_TURN
-    at = race.draw_opens(match)
-    return None if at is None else max(at, match.moved_at + _PAUSE_BEFORE_DRAW, match.computers_held_until)
+    at = draw_opens(match)
+    return None if at is None else max(at, match.moved_at + _PAUSE_BEFORE_DRAW)
 
 
 def see_discard(context: Context) -> None:
@@ -36,11 +37,14 @@ def see_discard(context: Context) -> None:
 
 
 def react(context: Context) -> None:
-    due = context.match.reflexes.pop(0)
-    memory, level, seen = _mind(context.match, due.position)
-    may_call = due.may_call and seen.caller is None and seen.rules.call_at_any_moment
+    match = context.match
+    due = match.reflexes.pop(0)
+    if match.seat_at(due.position).left:
+        return
+    memory, level, seen = _mind(match, due.position)
+    may_call = due.may_call and seen.caller is None and _may_call(match)
     if seen.may_slap and (slap := choose_slap(memory, level, seen, context.rng)):
-        race.slap(context, slap, None)
+        race.slap(context, slap)
     elif may_call and wants_call(memory, level, seen, context.rng):
         actions.call(context, due.position)
 
@@ -51,11 +55,19 @@ def move(context: Context) -> None:
     position = match.mover
     assert position is not None
     while True:
-        chosen = lesson.next_move(match) or choose_move(*_mind(match, position), context.rng)
+        chosen = lesson.next_move(match) or choose_move(
+            *_mind(match, position), context.rng, _may_call(match)
+        )
         if isinstance(chosen, Give):
             match.reflexes.append(Reflex(context.now + race.SECOND_THOUGHT, position, may_call=True))
         if actions.perform(context, chosen).deal.phase is not Phase.POWER:
             return
+
+
+def _may_call(match: Match) -> bool:
+    """A deal that ends before a person has got going is no fun for them."""
+    people = (seat for seat in match.present if seat.level is None and seat.badge in match.order)
+    return not match.pause and all(seat.turns >= _TURNS_BEFORE_A_CALL for seat in people)
 
 
 def _mind(match: Match, position: Position) -> tuple[Memory, Level, View]:

@@ -6,7 +6,7 @@ from . import lesson
 from .actions import perform
 from .changes import Context, Dealt
 from .ids import Badge
-from .state import Match, Stage
+from .state import Stage
 
 # The slots of all hands together. No front end has room for more.
 MOST_SLOTS = 91
@@ -14,15 +14,13 @@ MOST_SLOTS = 91
 
 def deal(context: Context) -> None:
     match = context.match
-    players, dealer = match.present, _next_dealer(match)
-    highest = max((seat.total for seat in players if seat.tally.deals), default=0)
+    players, dealer = match.present, _next_dealer(context)
     for seat in players:
-        seat.ready = False
-        if not seat.tally.deals:
-            seat.total = highest
+        seat.ready, seat.turns, seat.took_break = False, 0, False
 
     context.tell(Dealt(after=match.stage))
     match.stage, match.deal_number = Stage.DEAL, match.deal_number + 1
+    match.verdict, match.log, match.missing = None, [], []
     match.order = [seat.badge for seat in players]
     if match.lesson_step is None:
         position = match.order.index(dealer)
@@ -35,9 +33,11 @@ def deal(context: Context) -> None:
             perform(context, OpeningLook(position))
 
 
-def _next_dealer(match: Match) -> Badge:
-    """The last seat deals first, so that the first seat starts."""
-    if match.deal is None:
-        return match.present[-1].badge
-    after = match.seats.index(match.seat_at(match.deal.dealer)) + 1
+def _next_dealer(context: Context) -> Badge:
+    match = context.match
+    if match.deal is None and match.last_dealer is None:
+        return context.rng.choice(match.present).badge
+    badges = [seat.badge for seat in match.seats]
+    last = match.order[match.deal.dealer] if match.deal else match.last_dealer
+    after = badges.index(last) + 1 if last in badges else 0
     return next(seat.badge for seat in match.seats[after:] + match.seats[:after] if not seat.left)

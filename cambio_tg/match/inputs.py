@@ -55,6 +55,18 @@ class SetLevel(Request, frozen=True):
     level: Level
 
 
+class Skip(Request, frozen=True):
+    """Go on at once: alone, to the next discard; among people, without one who is long overdue."""
+
+
+class Break(Request, frozen=True):
+    pass
+
+
+class EndBreak(Request, frozen=True):
+    pass
+
+
 # Moves, by someone who is dealt in.
 
 
@@ -64,6 +76,10 @@ class Move(Request, frozen=True):
 
 class Look(Move, frozen=True):
     """The opening look, or else whatever is still face up."""
+
+
+class PutDown(Move, frozen=True):
+    """End one's looks early."""
 
 
 class Draw(Move, frozen=True):
@@ -95,10 +111,18 @@ class Give(Move, frozen=True):
 
 
 class Slap(Move, frozen=True):
-    """Of two slaps that arrive together, the one with the lower `sequence` was made first."""
+    """Of two slaps from the chat, the one with the lower `sequence` was made first.
+
+    One from the live table has a `reaction` instead: the time that the phone claims to have measured.
+    """
 
     place: Place
-    sequence: int
+    sequence: int = 0
+    reaction: int | None = None
+
+
+class Pass(Move, frozen=True):
+    """Need no more time for this discard."""
 
 
 class Call(Move, frozen=True):
@@ -141,9 +165,20 @@ class SetHouse(Input, frozen=True):
 
 
 class Depart(Input, frozen=True):
-    """This person has left the group."""
+    """This person has left the group, or was put out of it."""
 
     user: User
+    removed: bool = False
+
+
+class Rename(Input, frozen=True):
+    person: Person
+
+
+class Rate(Input, frozen=True):
+    """Each person's rating after this match, and its change."""
+
+    ratings: dict[User, tuple[int, int]]
 
 
 class Forget(Input, frozen=True):
@@ -174,7 +209,25 @@ class Reachable(Input, frozen=True):
 
 class HoldDraws(Input, frozen=True):
     until: int
-    computers_until: int
+
+
+class Outage(Input, frozen=True):
+    """Moves have not been getting through, so nobody is to blame for the wait."""
+
+
+class Present(Input, frozen=True):
+    """This person is at the live table. It must be said again before their presence runs out."""
+
+    user: User
+    allowance: int
+
+
+class Away(Input, frozen=True):
+    user: User
+
+
+class Watch(Input, frozen=True):
+    """Somebody follows the live table, so the match keeps a log for a while."""
 
 
 class Tick(Input, frozen=True):

@@ -60,6 +60,11 @@ def next_move(match: Public) -> Move | None:
     return SCRIPT[step] if step is not None and step < len(SCRIPT) else None
 
 
+def awaits_pupil(match: Public) -> bool:
+    move = next_move(match)
+    return move is not None and move.seat == PUPIL
+
+
 def check(match: Match, move: Move) -> None:
     if match.lesson_step is not None and move != next_move(match):
         raise OffScript

@@ -7,18 +7,20 @@ from typing import Any
 from cambio_tg import game
 from cambio_tg.game import Outcome, Phase, Reason, Refused, Step, check_call
 
-from . import actions, inputs, lesson, race
-from .answers import Answer, Code
+from . import actions, hurry, inputs, lesson, race
+from .answers import OK, Answer, Code
 from .changes import Context, Readied
 from .ids import Badge, Position
 from .seat_view import face_up
 from .state import IN_HAND, Match, Seat
+from .waits import Why, awaits_draw, current_wait, held_until
 
 _NEXT_PICK = {
     Step.LOOK_OWN: Code.CHOOSE_OWN,
     Step.LOOK_OTHER: Code.CHOOSE_OTHER,
     Step.SWAP_TWO: Code.CHOOSE_FIRST,
 }
+_WAITS = {Why.SLAPS: Code.WAIT_FOR_SLAPS, Why.PACE: Code.WAIT_FOR_CHAT, Why.BOARD: Code.WAIT_FOR_BOARD}
 
 
 @dataclass(slots=True)
@@ -80,12 +82,14 @@ def _look(player: _Player, _: inputs.Look) -> Answer:
     return Answer(Code.LOOK, looked_at=slots)
 
 
+def _put_down(player: _Player, _: inputs.PutDown) -> Answer:
+    looks, badge = player.match.looks, player.seat.badge
+    looks[badge] = [each for each in looks.get(badge, ()) if each.slot == IN_HAND]
+    return OK
+
+
 def _draw(player: _Player, _: inputs.Draw) -> Answer:
-    action = game.Draw(player.position)
-    if wait := _wait_to_draw(player, action):
-        return wait
-    slots = player.slots(player.perform(action))
-    return Answer(Code.HOLDING if slots else Code.NO_STOCK, looked_at=slots)
+    return _begin_turn(player, game.Draw(player.position))
 
 
 def _take(player: _Player, move: inputs.Take) -> Answer:
@@ -94,30 +98,48 @@ def _take(player: _Player, move: inputs.Take) -> Answer:
         return Answer(Code.OLD_PILE)
     if not (deal.rules.may_take_discard and deal.phase is Phase.DRAW and deal.turn == player.position):
         return Answer(Code.PILE, public_card=deal.pile[-1])
-    action = game.Take(player.position)
-    if wait := _wait_to_draw(player, action):
-        return wait
-    player.perform(action)
-    return Answer(Code.TAKEN, looked_at=((player.seat.badge, IN_HAND),))
+    return _begin_turn(player, game.Take(player.position))
 
 
-def _wait_to_draw(player: _Player, action: game.Move) -> Answer | None:
-    """Why a draw that the rules allow must wait, if it must."""
-    match, now = player.match, player.context.now
+def _begin_turn(player: _Player, action: game.Draw | game.Take) -> Answer:
+    match = player.match
     lesson.check(match, action)
-    deal = match.dealt
-    if deal.phase is not Phase.DRAW or deal.turn != player.position or deal.giver is not None:
+    if wait := _wait_to_draw(player):
+        return wait
+    # The draw would end the chance of an opening look, so one that was missed comes with it.
+    deal, missed = match.dealt, None
+    allowed = match.mover == player.position and awaits_draw(match)
+    if (
+        allowed
+        and deal.hands[player.position].unseen
+        and not (isinstance(action, game.Take) and deal.slapped)
+    ):
+        missed = player.perform(game.OpeningLook(player.position))
+    if player.perform(action).deal.drawn is None:
+        return Answer(Code.NO_STOCK)
+    code = Code.HOLDING if isinstance(action, game.Draw) else Code.TAKEN
+    return Answer(code, looked_at=((player.seat.badge, IN_HAND), *(player.slots(missed) if missed else ())))
+
+
+def _wait_to_draw(player: _Player) -> Answer | None:
+    """Why a draw must wait, if it must. Whether the rules allow it is for the game to say."""
+    context, match = player.context, player.match
+    if match.pause:
+        return Answer(Code.ON_BREAK)
+    to_draw = match.mover == player.position and awaits_draw(match)
+    if match.alone and (to_draw or match.mover != player.position):
+        if (at := held_until(match)) > context.now:
+            return Answer(Code.WAIT_FOR_CHAT, seconds=context.seconds_until(at))
+        hurry.skip(context, to_own_move=True)
+        return None
+    if not to_draw:
         return None
     if actions.held_up(match):
         return Answer(Code.WAIT_FOR_VERDICT)
-    end = race.slaps_end(match)
-    if end is None:
-        assert match.race is not None
-        end = now + match.race.lasts
-    at = max(end, match.draws_held_until)
-    if at <= now:
+    wait = current_wait(match, context.now)
+    if wait is None or wait.why not in _WAITS:
         return None
-    return Answer(Code.WAIT_FOR_SLAPS if end > now else Code.WAIT_FOR_CHAT, seconds=-((now - at) // 1_000))
+    return Answer(_WAITS[wait.why], seconds=context.seconds_until(wait.until or context.now))
 
 
 def _use(player: _Player, _: inputs.Use) -> Answer:
@@ -165,7 +187,15 @@ def _slap(player: _Player, move: inputs.Slap) -> Answer:
         return Answer(Code.SLOW_OLD_RACE)
     if not match.dealt.slaps_open:
         return Answer(Code.TOO_SLOW)
-    return race.slap(player.context, action, move.sequence)
+    return race.slap(player.context, action, move.sequence, move.reaction)
+
+
+def _pass(player: _Player, move: inputs.Pass) -> Answer:
+    current = player.match.race
+    if current is None or not player.saw_the_discard(move):
+        return Answer(Code.OLD_PILE)
+    current.passed = [*{*current.passed, player.position}]
+    return OK
 
 
 def _call(player: _Player, move: inputs.Call) -> Answer:
@@ -174,6 +204,8 @@ def _call(player: _Player, move: inputs.Call) -> Answer:
     check_call(match.dealt, player.position)
     if match.waiting_call is not None:
         raise Refused(Reason.ALREADY_CALLED)
+    if match.pause:
+        return Answer(Code.ON_BREAK)
     if not move.sure:
         return Answer(Code.CONFIRM_CALL)
     actions.call(player.context, player.position)
@@ -182,6 +214,7 @@ def _call(player: _Player, move: inputs.Call) -> Answer:
 
 _MOVES: dict[type, Callable[[_Player, Any], Answer]] = {
     inputs.Look: _look,
+    inputs.PutDown: _put_down,
     inputs.Draw: _draw,
     inputs.Take: _take,
     inputs.Use: _use,
@@ -190,5 +223,6 @@ _MOVES: dict[type, Callable[[_Player, Any], Answer]] = {
     inputs.Pick: _pick,
     inputs.Give: _give,
     inputs.Slap: _slap,
+    inputs.Pass: _pass,
     inputs.Call: _call,
 }

@@ -1,56 +1,78 @@
-"""The slap race: claims, the grace, and the verdict."""
+"""The slap race: when a slap counts as made, how long the others are waited for, and the verdict."""
 
-from cambio_tg.game import Missed, Reason, Refused, Slap, slap_is_right
+from cambio_tg.game import Missed, Reason, Refused, Slap, slap_is_right, view
 
 from .actions import perform
 from .answers import Answer, Code
 from .changes import Context, Judged
-from .ids import Position
-from .state import Claim, Match, Reflex
+from .ids import Position, User
+from .state import Claim, Match, Race, Reflex, Verdict
 
+# Slaps in the chat can arrive out of order by this much.
 GRACE = 300
+# What a slap in the chat is taken to have spent on its way.
+CHAT_CREDIT = 350
+LONGEST_WAIT = 700
 SECOND_THOUGHT = 1_500
+_SLACK, _MOST_ALLOWANCE = 100, 600
 
 
-def slaps_end(match: Match) -> int | None:
-    """When the time for slaps is up: long ago if they are closed, and unknown until the discard is shown."""
-    race = match.race
-    if race is None or not match.dealt.slaps_open:
-        return match.moved_at
-    return None if race.shown_at is None else race.shown_at + race.lasts
+def allowance(round_trip: float) -> int:
+    """How much earlier than its arrival a live slap may count, over a link with this median round trip."""
+    return min(_MOST_ALLOWANCE, round(round_trip) + _SLACK)
 
 
-def draw_opens(match: Match) -> int | None:
-    end = slaps_end(match)
-    return None if end is None else max(end, match.draws_held_until)
+def slap(context: Context, move: Slap, sequence: int | None = None, reaction: int | None = None) -> Answer:
+    """Judge a wrong slap at once, and hold a right one for the verdict.
 
-
-def slap(context: Context, move: Slap, sequence: int | None) -> Answer:
-    """Judge a wrong slap at once, and hold a right one for the verdict."""
-    match = context.match
+    A slap from the chat has a `sequence`, a live one a `reaction`, and a computer's neither.
+    """
+    match, now = context.match, context.now
     race = match.race
     assert race is not None
     if any(claim.position == move.seat for claim in race.claims):
         raise Refused(Reason.ALREADY_TRIED)
     if slap_is_right(match.dealt, move):
-        race.claims.append(Claim(Position(move.seat), move.place, sequence))
-        race.verdict_at = race.verdict_at or context.now + GRACE
+        user = match.seat_at(move.seat).user
+        made_at = now - _credit(match, race, user, live=reaction is not None) if user else now
+        if reaction is not None:
+            sequence, made_at = None, min(now, max(made_at, (race.shown_at or now) + reaction))
+        race.claims.append(Claim(Position(move.seat), move.place, sequence, made_at, now))
+        race.verdict_at = _verdict_at(match, race)
         return Answer(Code.PENDING)
+    if race.claims:
+        # The race is as good as won, and after that a wrong slap is free.
+        return Answer(Code.TOO_SLOW)
     missed = next(event for event in perform(context, move).events if isinstance(event, Missed))
     match.seat_at(move.seat).tally.slaps_missed += 1
     code = Code.WRONG if missed.penalised else Code.WRONG_NO_PENALTY
     return Answer(code, match.order[move.place.seat], move.place.slot, public_card=missed.card)
 
 
+def awaited(match: Match) -> list[User]:
+    """The people who may still slap this discard, and have not passed."""
+    race = match.race
+    assert race is not None
+    done = {*race.passed, *(claim.position for claim in race.claims)}
+    return [
+        seat.user
+        for position, seat in enumerate(map(match.seat_with, match.order))
+        if seat.attentive and position not in done and view(match.dealt, position).may_slap
+    ]
+
+
 def give_verdict(context: Context) -> None:
     match = context.match
     race = match.race
     assert race is not None
-    first, *slower = sorted(race.claims, key=lambda claim: (claim.sequence is None, claim.sequence or 0))
+    first, *slower = ranked = _ranked(race.claims)
     race.claims, race.verdict_at = [], None
     winner = match.seat_at(first.position)
     winner.tally.slaps_won += 1
     winner.tally.races_won += bool(slower)
+    shown_at = race.shown_at or context.now
+    times = tuple((match.order[each.position], max(0, each.made_at - shown_at)) for each in ranked)
+    match.verdict = Verdict(race.token, winner.badge, times)
     own = first.place.seat == first.position
     _judge(context, first, Answer(Code.WON if own else Code.WON_GIVE, match.order[first.place.seat]))
     for claim in slower:
@@ -58,13 +80,43 @@ def give_verdict(context: Context) -> None:
     match.reflexes = []
     if winner.level is not None and own:
         match.reflexes.append(Reflex(context.now + SECOND_THOUGHT, first.position, may_call=True))
-    perform(context, Slap(first.position, first.place), tuple(match.order[each.position] for each in slower))
+    perform(context, Slap(first.position, first.place), tuple(badge for badge, _ in times[1:]))
 
 
 def drop_claims(context: Context) -> None:
     """The table closes during a grace. Those who slapped still get an answer."""
     for claim in context.match.race.claims if context.match.race else ():
         _judge(context, claim, Answer(Code.TOO_SLOW))
+
+
+def _credit(match: Match, race: Race, user: User, *, live: bool) -> int:
+    """The most that a person's slap can count before its arrival."""
+    if live:
+        return match.presence[user].allowance if user in match.presence else 0
+    # Or one could watch the live table, which is quicker, and take the chat's credit as well.
+    return 0 if user in race.seen_live else CHAT_CREDIT
+
+
+def _verdict_at(match: Match, race: Race) -> int:
+    """As soon as nobody could still beat the best claim."""
+    first = race.claims[0].arrived_at
+    if not race.seen_live:
+        return first + GRACE
+    best = min(claim.made_at for claim in race.claims)
+    waits = [best + _credit(match, race, user, live=user in match.presence) for user in awaited(match)]
+    waits += [claim.arrived_at + GRACE for claim in race.claims if claim.sequence is not None][:1]
+    return min(max(waits, default=first), first + LONGEST_WAIT)
+
+
+def _ranked(claims: list[Claim]) -> list[Claim]:
+    """The chat's slaps keep their order among themselves, whichever of them arrived when."""
+    in_chat = [claim for claim in claims if claim.sequence is not None]
+    times = sorted(claim.made_at for claim in in_chat)
+    in_chat.sort(key=lambda claim: claim.sequence or 0)
+    for claim, made_at in zip(in_chat, times, strict=True):
+        claim.made_at = made_at
+    others = [claim for claim in claims if claim.sequence is None]
+    return sorted(in_chat + others, key=lambda claim: claim.made_at)
 
 
 def _judge(context: Context, claim: Claim, answer: Answer) -> None:

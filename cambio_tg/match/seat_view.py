@@ -6,11 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cambio_tg import game
-from cambio_tg.game import Phase, Score
+from cambio_tg.game import Card, Event, Phase, Score
 
 from .answers import Answer
 from .ids import Position, User
-from .state import IN_HAND, FaceUp, Match, Public, Seat
+from .state import IN_HAND, FaceUp, Match, Public, Seat, SeatNews, Stage
+from .waits import Wait, Why, awaits_draw, current_wait, draw_opens
 
 _public = attrgetter(*Public.__struct_fields__)
 
@@ -20,7 +21,6 @@ class Count(Struct, frozen=True):
 
     scores: tuple[Score, ...]
     call_held: bool
-    out_of_cards: bool
 
 
 class SeatView(Public, kw_only=True):
@@ -29,32 +29,75 @@ class SeatView(Public, kw_only=True):
     now: int
     me: Seat | None
     deal: game.View | None
+    stock: int
+    pile: int
+    covered: bool  # the latest discard is not shown yet, so the view has neither its card nor its race
+    race: str  # the token that a slap must bring
     looks: tuple[FaceUp, ...]
     count: Count | None
-    race: str  # the token that a slap must bring
     mover: Position | None
-    reminded: bool
+    wait: Wait | None
+    draw_at: int | None
+    all_live: bool
+    passed: bool
+    log: list[tuple[int, Event | SeatNews]]
 
     @property
     def dealt(self) -> game.View:
         assert self.deal is not None
         return self.deal
 
+    @property
+    def paused(self) -> bool:
+        return self.running and not self.in_play
+
+    @property
+    def may_pass(self) -> bool:
+        in_time = self.wait is not None and self.wait.why is Why.SLAPS
+        return self.all_live and in_time and self.dealt.may_slap and not self.passed and not self.alone
+
+    @property
+    def may_skip(self) -> bool:
+        if self.me is None or self.wait is None or self.wait.why in (Why.LOOKS, Why.COUNT, Why.BREAK):
+            return False
+        return self.mover != self.dealt.seat and (self.alone or self.clock.overdue)
+
+    @property
+    def may_break(self) -> bool:
+        return self.running and self.me is not None and not (self.pause or self.me.took_break or self.alone)
+
 
 def seat_view(match: Match, user: User | None, now: int) -> SeatView:
-    """Without a user, this is for a screen that everyone shares."""
-    me, deal = match.present_seat_of(user) if user else None, match.deal
+    """Without a user, this is for the screen that everyone shares, which is what shows a discard to all."""
+    me, deal, race = match.present_seat_of(user) if user else None, match.deal, match.race
+    position = match.position_of(me) if me else None
+    seen = game.view(deal, position) if deal else None
+    log, covered = match.log, False
+    if seen and race and race.shown_at is None and user is not None:
+        seen, covered = replace(seen, top=None, may_slap=False), True
+        log = [(version, _face_down(what)) for version, what in log if version <= race.version]
     return SeatView(
         **dict(zip(Public.__struct_fields__, _public(match), strict=True)),
         now=now,
         me=me,
-        deal=game.view(deal, match.position_of(me) if me else None) if deal else None,
+        deal=seen,
+        stock=len(deal.stock) if deal else 0,
+        pile=len(deal.pile) if deal else 0,
+        covered=covered,
+        race=race.token if race and not covered else "",
         looks=face_up(match, me, now) if me else (),
         count=_count(deal) if deal and deal.phase is Phase.COUNTED else None,
-        race=match.race.token if match.race else "",
         mover=match.mover,
-        reminded=match.clock.reminded,
+        wait=current_wait(match, now, showing=user is None),
+        draw_at=draw_opens(match) if match.stage is Stage.DEAL and awaits_draw(match) else None,
+        all_live=match.all_live,
+        passed=race is not None and position in race.passed,
+        log=log,
     )
+
+
+def _face_down(what: Event | SeatNews) -> Event | SeatNews:
+    return replace(what, card=Card("")) if isinstance(what, game.Discarded) else what
 
 
 def face_up(match: Match, seat: Seat, now: int) -> tuple[FaceUp, ...]:
@@ -72,5 +115,4 @@ def with_cards(answer: Answer, view: SeatView) -> Answer:
 
 
 def _count(deal: game.Deal) -> Count:
-    held = deal.caller is not None and game.call_held(deal)
-    return Count(tuple(game.scores(deal)), held, out_of_cards=not deal.stock and len(deal.pile) <= 1)
+    return Count(game.scores(deal), game.call_held(deal))

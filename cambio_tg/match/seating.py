@@ -5,14 +5,15 @@ from cambio_tg.game import MAX_PLAYERS
 
 from . import lesson
 from .answers import Answer, Code
-from .changes import ComputersChanged, Context, Forgotten, LobbyOpened, News, SeatChanged
+from .changes import ComputersChanged, Context, Forgotten, LobbyOpened, Renamed, SeatChanged
 from .dealing import deal
 from .ids import BADGES, NOBODY, Badge, User
 from .race import drop_claims
 from .standings import end_play
-from .state import Lobby, Match, Person, Seat, Stage
+from .state import Lobby, Match, News, Person, Seat, Stage
 
 _COMPUTER_NAMES = ("Chip", "Pixel", "Bolt", "Nano", "Echo", "Gizmo", "Byte", "Dot", "Zip")
+_OUTLIVES_A_MATCH = {"version", "shown", "presence", "watched_until"}
 
 
 def open_lobby(context: Context, lobby: Lobby) -> Answer:
@@ -20,15 +21,19 @@ def open_lobby(context: Context, lobby: Lobby) -> Answer:
     if match.last_count_unshown:
         match.next_lobby = lobby
         return Answer(Code.LOBBY_FOLLOWS)
-    again = [seat for seat in match.present if not seat.asleep] if lobby.rematch else []
+    last = match.present if lobby.rematch else []
+    dealer = match.order[match.deal.dealer] if lobby.rematch and match.deal else None
+    if match.running:
+        close(context, Stage.DESERTED)
     context.tell(LobbyOpened(after=match.stage))
-    fresh = Match(id=context.token(), version=match.version, shown=match.shown, house=lobby.house)
-    for name in Match.__struct_fields__:
+    fresh = Match(id=context.token(), stage=Stage.LOBBY, house=lobby.house, private=lobby.with_computer)
+    for name in set(Match.__struct_fields__) - _OUTLIVES_A_MATCH:
         setattr(match, name, getattr(fresh, name))
-    match.stage = Stage.LOBBY
-    match.seats = [Seat(old.badge, old.name, old.user, old.language, old.level) for old in again]
+    match.seats = [Seat(old.badge, old.name, old.user, old.level) for old in last if not old.asleep]
+    match.missing = [Person(old.user, old.name) for old in last if old.asleep and old.user]
+    match.last_dealer = dealer
     answer = join(context, lobby.opener) if lobby.opener else Answer(Code.LOBBY_FOLLOWS)
-    if lobby.opener and answer.code != Code.TABLE_FULL:
+    if lobby.opener and match.seat_of(lobby.opener.user):
         match.opener, answer = lobby.opener.user, Answer(Code.LOBBY_OPENED, answer.badge)
     else:
         match.opener = next((seat.user for seat in match.seats if seat.user), NOBODY)
@@ -47,6 +52,9 @@ def start_lesson(context: Context, pupil: Person) -> Answer:
 
 def join(context: Context, person: Person) -> Answer:
     match = context.match
+    if person.user in match.removed:
+        return Answer(Code.WAS_REMOVED)
+    rename(context, person)
     seat = match.seat_of(person.user)
     if seat is not None and not seat.left:
         return Answer(Code.ALREADY_SEATED, seat.badge)
@@ -55,15 +63,22 @@ def join(context: Context, person: Person) -> Answer:
         return Answer(Code.TABLE_FULL)
     match.opener = match.opener or person.user
     if seat is not None:
-        seat.left, seat.asleep, seat.name = False, False, person.name
+        seat.left, seat.asleep = False, False
         context.tell(SeatChanged(News.BACK, badge))
         return Answer(Code.WELCOME_BACK, badge)
-    match.seats.append(Seat(badge, person.name, person.user, person.language))
+    match.seats.append(Seat(badge, person.name, person.user, total=match.missed_deals_cost))
+    match.missing = [each for each in match.missing if each.user != person.user]
     context.tell(SeatChanged(News.JOINED, badge))
     if match.stage is Stage.LOBBY:
         return Answer(Code.JOINED, badge)
-    more_deals = match.deal_number < match.house.deals
-    return Answer(Code.JOINED_NEXT_DEAL if more_deals else Code.JOINED_REMATCH, badge)
+    return Answer(Code.JOINED_REMATCH if match.last_deal else Code.JOINED_NEXT_DEAL, badge)
+
+
+def rename(context: Context, person: Person) -> None:
+    seat = context.match.seat_of(person.user)
+    if seat is not None and seat.name != person.name:
+        seat.name = person.name
+        context.tell(Renamed())
 
 
 def add_computer(context: Context) -> Answer:
@@ -91,6 +106,7 @@ def leave(context: Context, seat: Seat) -> None:
     match = context.match
     seat.left = True
     match.looks.pop(seat.badge, None)
+    match.presence.pop(seat.user, None)
     if match.position_of(seat) is None and not seat.tally.deals:
         match.seats.remove(seat)
     people = [each for each in match.present if each.level is None]
@@ -101,16 +117,30 @@ def leave(context: Context, seat: Seat) -> None:
     elif match.stage is Stage.COUNT and len(match.present) < 2:
         end_play(context, Stage.OVER)
     else:
-        context.tell(SeatChanged(News.LEFT, seat.badge))
+        context.tell(SeatChanged(News.REMOVED if seat.removed else News.LEFT, seat.badge))
 
 
-def depart(context: Context, user: User) -> None:
+def remove(context: Context, seat: Seat, by: Person | None) -> None:
+    """Removing oneself is leaving."""
+    match = context.match
+    if by is None or by.user != seat.user:
+        seat.removed, seat.removed_by = True, by and Person(by.user, by.name)
+        if seat.user:
+            match.removed.append(seat.user)
+        match.removed_awake |= match.running and seat.attentive
+    leave(context, seat)
+
+
+def depart(context: Context, user: User, *, removed: bool = False) -> None:
     """They left the group, so they get no seat in a rematch either."""
     if seat := context.match.present_seat_of(user):
-        if context.match.active:
-            leave(context, seat)
-        else:
+        if not context.match.active:
             seat.asleep = True
+        elif removed:
+            remove(context, seat, by=None)
+        else:
+            leave(context, seat)
+    context.match.missing = [each for each in context.match.missing if each.user != user]
 
 
 def forget(context: Context, user: User) -> None:
@@ -121,13 +151,19 @@ def forget(context: Context, user: User) -> None:
     if match.next_lobby and match.next_lobby.opener and match.next_lobby.opener.user == user:
         match.next_lobby = None
     if seat := match.seat_of(user):
-        seat.user, seat.name, seat.language, seat.asleep = NOBODY, "", None, True
+        seat.user, seat.name, seat.asleep = NOBODY, "", True
+    for seat in match.seats:
+        if seat.removed_by and seat.removed_by.user == user:
+            seat.removed_by = None
+    match.presence.pop(user, None)
+    for users in (match.removed, match.race.seen_live if match.race else []):
+        users[:] = [each for each in users if each != user]
     context.tell(Forgotten(user))
 
 
 def close(context: Context, stage: Stage) -> None:
     drop_claims(context)
-    context.match.deal, context.match.order = None, []
+    context.match.deal, context.match.order, context.match.log = None, [], []
     end_play(context, stage)
 
 

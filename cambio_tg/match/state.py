@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import Struct, field
 
 from cambio_tg.computer import Level, Memory
-from cambio_tg.game import Card, Deal, Phase, Place
+from cambio_tg.game import Card, Deal, Event, Phase, Place
 
 from .house import House
 from .ids import NOBODY, Badge, Position, User
@@ -25,6 +25,8 @@ class Stage(StrEnum):
 
 
 class Person(Struct, frozen=True):
+    """`language` is their app's, which only serves to choose a chat's first."""
+
     user: User
     name: str
     language: str | None = None
@@ -47,13 +49,18 @@ class Seat(Struct, omit_defaults=True):
     badge: Badge
     name: str
     user: User = NOBODY
-    language: str | None = None
     level: Level | None = None
     total: int = 0
     tally: Tally = field(default_factory=Tally)
     ready: bool = False
     asleep: bool = False
     left: bool = False
+    removed: bool = False  # they left, but not by their own choice
+    removed_by: Person | None = None
+    turns: int = 0  # in this deal
+    took_break: bool = False  # in this deal
+    rating: int | None = None  # once the match is over
+    rating_change: int = 0
 
     @property
     def attentive(self) -> bool:
@@ -71,11 +78,13 @@ class FaceUp(Struct, frozen=True, array_like=True):
 
 
 class Claim(Struct, array_like=True):
-    """A right slap that waits for the verdict. A computer's has no sequence number."""
+    """A right slap that waits for the verdict. Only one from the chat has a sequence number."""
 
     position: Position
     place: Place
     sequence: int | None
+    made_at: int
+    arrived_at: int
 
 
 class Race(Struct, omit_defaults=True):
@@ -88,6 +97,41 @@ class Race(Struct, omit_defaults=True):
     shown_at: int | None = None
     claims: list[Claim] = []
     verdict_at: int | None = None
+    seen_live: list[User] = []
+    passed: list[Position] = []
+
+
+class Verdict(Struct, frozen=True, array_like=True):
+    """`times` are what each right slap counted as, from the discard being shown. The winner's is first."""
+
+    race: str
+    winner: Badge
+    times: tuple[tuple[Badge, int], ...]
+
+
+class Presence(Struct, frozen=True, array_like=True):
+    """A player at the live table, and how much earlier than its arrival their slap may count."""
+
+    until: int
+    allowance: int
+
+
+class Break(Struct, frozen=True, array_like=True):
+    by: Badge
+    since: int
+
+
+class News(StrEnum):
+    JOINED = "joined"
+    LEFT = "left"
+    REMOVED = "removed"
+    BACK = "back"
+    ASLEEP = "asleep"
+
+
+class SeatNews(Struct, frozen=True, array_like=True, tag=True):
+    news: News
+    badge: Badge
 
 
 class Clock(Struct, omit_defaults=True):
@@ -96,6 +140,8 @@ class Clock(Struct, omit_defaults=True):
     version: int = 0
     since: int | None = None
     reminded: bool = False
+    overdue: bool = False  # the others may go on without whoever is to move
+    stalled: bool = False  # anyone may have the table
     checked_at: int = 0
     restarted: bool = False
 
@@ -114,7 +160,7 @@ class Lobby(Struct, frozen=True):
     house: House
     opener: Person | None
     rematch: bool = False
-    with_computer: bool = False
+    with_computer: bool = False  # nobody else can come
 
 
 class Public(Struct, kw_only=True, omit_defaults=True):
@@ -131,6 +177,14 @@ class Public(Struct, kw_only=True, omit_defaults=True):
     order: list[Badge] = []  # by position
     waiting_call: Position | None = None
     unreachable: bool = False
+    private: bool = False
+    pause: Break | None = None
+    clock: Clock = field(default_factory=Clock)
+    verdict: Verdict | None = None  # of the deal's latest race that was won
+    missed_deals_cost: int = 0  # the highest scores of the deals so far
+    removed: list[User] = []
+    removed_awake: bool = False
+    missing: list[Person] = []  # asleep when the last match ended, so not seated in its rematch
 
     @property
     def running(self) -> bool:
@@ -142,7 +196,34 @@ class Public(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def all_asleep(self) -> bool:
-        return self.running and not any(seat.attentive for seat in self.seats)
+        """Someone who came too late for the last deal has no say in it."""
+        return self.running and not any(
+            seat.attentive and (not self.last_deal or seat.badge in self.order) for seat in self.seats
+        )
+
+    @property
+    def last_deal(self) -> bool:
+        return self.deal_number >= self.house.deals
+
+    @property
+    def alone(self) -> bool:
+        """There is no other person at the table."""
+        return sum(seat.level is None and not seat.left for seat in self.seats) == 1
+
+    @property
+    def gives_way(self) -> bool:
+        """Whether anyone may replace the match with a new one."""
+        return self.running and not self.pause and (not self.in_play or self.clock.stalled)
+
+    @property
+    def on_record(self) -> bool:
+        return self.lesson_step is None and not self.removed_awake
+
+    @property
+    def unready(self) -> list[Seat]:
+        """Who has yet to take the opening look, or at a count to ask for the next deal."""
+        asked = (seat for seat in self.seats if self.stage is Stage.COUNT or seat.badge in self.order)
+        return [seat for seat in asked if seat.attentive and not seat.ready]
 
     @property
     def in_play(self) -> bool:
@@ -152,6 +233,11 @@ class Public(Struct, kw_only=True, omit_defaults=True):
     @property
     def present(self) -> list[Seat]:
         return [seat for seat in self.seats if not seat.left]
+
+    def may_stop(self, user: User) -> bool:
+        """Besides an admin. When the table is held up, any of its players may."""
+        held_up = self.gives_way or (self.running and self.clock.overdue)
+        return user == self.opener or (held_up and self.present_seat_of(user) is not None)
 
     def seat_of(self, user: User) -> Seat | None:
         return next((seat for seat in self.seats if seat.user == user), None)
@@ -176,11 +262,13 @@ class Match(Public, kw_only=True, omit_defaults=True):
     memories: dict[Badge, Memory] = {}
     race: Race | None = None
     reflexes: list[Reflex] = []
-    clock: Clock = field(default_factory=Clock)
+    last_dealer: Badge | None = None  # of the match before a rematch
     moved_at: int = 0
     shown: int = 0  # the latest version that the players can see
     draws_held_until: int = 0
-    computers_held_until: int = 0
+    presence: dict[User, Presence] = {}
+    watched_until: int = 0
+    log: list[tuple[int, Event | SeatNews]] = []  # by version, while somebody watches
     next_lobby: Lobby | None = None  # it waits until the last count is shown
     due: int | None = None  # the next timer, as of the last tick
 
@@ -198,6 +286,12 @@ class Match(Public, kw_only=True, omit_defaults=True):
         if deal.giver is not None:
             return Position(deal.giver)
         return Position(deal.turn) if deal.phase in (Phase.DRAW, Phase.HOLD, Phase.POWER) else None
+
+    @property
+    def all_live(self) -> bool:
+        """Every person who is awake is at the live table, so nothing need wait for the chat."""
+        awake = [seat.user for seat in self.seats if seat.attentive] if self.presence else []
+        return bool(awake) and all(user in self.presence for user in awake)
 
     @property
     def last_count_unshown(self) -> bool:

@@ -4,8 +4,9 @@ from typing import Any
 
 _Json = dict[str, Any]
 
-_SEAT = ("badge", "name", "user", "language", "level", "total", "tally", "ready", "asleep", "left")
+_SEAT = ("badge", "name", "user", "level", "total", "tally", "ready", "asleep", "left")
 _MATCH = ("house", "stage", "opener", "order", "deal", "moved_at", "waiting_call", "reflexes")
+_GRACE = 300
 _LEVELS = ("easy", "medium", "hard")
 
 
@@ -32,13 +33,17 @@ def _match(old: _Json) -> _Json:
     """The board's version becomes the match's too, so whatever waited for a board still does."""
     board, seats = old.get("board", {}), old.get("seats", [])
     version, shown = board.get("version", 0), board.get("shown", 0)
+    # Missed deals were not charged, and a newcomer began at the highest total.
+    highest = max((seat.get("total", 0) for seat in seats if seat.get("tally", {}).get("deals")), default=0)
     match = _only(old, *_MATCH) | {
         "id": old.get("nonce", ""),
         "version": version,
         "shown": shown,
-        "seats": [_only(seat, *_SEAT) for seat in seats],
+        "seats": [_only(seat, *_SEAT) | _newcomers_total(old, seat, highest) for seat in seats],
         "lesson_step": old.get("guide"),
         "deal_number": old.get("number", 0),
+        "private": old["chat"] > 0,
+        "missed_deals_cost": highest,
         "unreachable": old.get("barred", False),
         "looks": {seat["badge"]: _looks(seat) for seat in seats if seat.get("sights")},
         "memories": {seat["badge"]: seat["memory"] for seat in seats if seat.get("memory") is not None},
@@ -47,9 +52,10 @@ def _match(old: _Json) -> _Json:
     if old.get("stage") == "over":
         match["clock"] = {"version": version, "since": None if shown < version else 0}
     if race := old.get("race"):
-        match["race"] = _renamed(race, cue="version") | {
-            "claims": [each[:3] for each in race.get("claims", [])]
-        }
+        # Only the first claim's arrival is known. People came before computers, as their credit makes them.
+        arrived = (race.get("verdict_at") or 0) - _GRACE
+        claims = [[*each[:3], arrived - (each[2] is not None), arrived] for each in race.get("claims", [])]
+        match["race"] = _renamed(race, cue="version") | {"claims": claims}
     if lobby := old.get("next_lobby"):
         opener = lobby["opener"] and _only(lobby["opener"], "user", "name", "language")
         match["next_lobby"] = lobby | {"opener": opener, "with_computer": old["chat"] > 0}
@@ -71,7 +77,7 @@ def _chat(old: _Json, receipts: _Json) -> _Json:
         "cleanups": old.get("chores", []),
         "leases": [_lease(lease) for lease in old.get("leases", [])],
         "recent_taps": [
-            [user, at, button, token, answer]
+            [user, at, button, token or "", answer]
             for user, update, at, button, token in old.get("presses", [])
             for key, answer in receipts.get(str(user), [])
             if key == update
@@ -82,11 +88,14 @@ def _chat(old: _Json, receipts: _Json) -> _Json:
         "slap_queries": {
             user_of[old["order"][position]]: queries for position, _, _, queries in claims if queries
         },
-        "verdicts": [
-            [query, language, _answer(*answer), at] for query, language, answer, at in old.get("replies", [])
-        ],
+        "verdicts": [[query, _answer(*answer), at] for query, _, answer, at in old.get("replies", [])],
         "verdicts_from": old.get("replies_from", 0),
     }
+
+
+def _newcomers_total(old: _Json, seat: _Json, highest: int) -> _Json:
+    dealt_in = seat.get("tally", {}).get("deals") or seat["badge"] in old.get("order", [])
+    return {} if dealt_in else {"total": highest}
 
 
 def _looks(seat: _Json) -> list[list[Any]]:

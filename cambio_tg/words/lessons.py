@@ -1,8 +1,10 @@
 """What the lesson says at each step of its script."""
 
 from cambio_tg.game import Card
-from cambio_tg.words import Words, later
+from cambio_tg.match.lesson import HOUSE
+from cambio_tg.words import Words, later, signed
 from cambio_tg.words.marks import card_mark
+from cambio_tg.words.rulebook import points, short_powers
 
 _WATCH = later("Now it is 🐼's turn. Watch the pile.")
 _LAST = later("Your cards are locked. 🐼 gets one last turn, and then all cards are counted.")
@@ -12,7 +14,7 @@ _LESSONS = (
     later("The {two} that you drew is 2 points, and your queen is 11. Tap 🦊2 to swap them."),
     _WATCH,
     _WATCH,
-    later("A 5 is on the pile, and you saw a 5 in your first slot. Tap 🦊1 to slap it away!"),
+    later("A 5 is on the pile, and you saw a 5 in your first slot. Tap 🦊1 to slap it away, before 🐼 does!"),
     later("One card fewer! It is your turn again, so tap 🃏 Draw."),
     later("A 9 that you have just drawn has a power: a look at another player's card. Tap ✨ Use."),
     later("Tap 🐼3 to look at it, and remember it."),
@@ -20,7 +22,7 @@ _LESSONS = (
     _WATCH,
     later("A 7! You can slap other players' cards too, and you saw a 7. Tap 🐼3."),
     later("That earns you a gift: 🐼 must take one of your cards. Tap 🦊4 to give it away."),
-    later("With two cards left you are probably lowest. Tap 📣 Cambio!, and once more to confirm."),
+    later("With two cards left you are probably lowest. Tap 📣 Cambio!, and confirm it."),
     _LAST,
     _LAST,
     later("That was the last discard. Here comes the count."),
@@ -29,3 +31,16 @@ _LESSONS = (
 
 def lesson(w: Words, step: int) -> str:
     return w(_LESSONS[step], two=card_mark(w, Card("2h")))
+
+
+def what_is_left(w: Words) -> list[str]:
+    """The rules that the lesson's deal does not reach."""
+    rules = HOUSE.rules
+    return [
+        w("🎓 Well played! The rest of the game:"),
+        "🔢 " + points(w, rules),
+        *short_powers(w, rules),
+        "👋 " + w("A slap is a race: the first right one wins. A wrong one costs a penalty card."),
+        "📣 " + w("If you call and someone is lower, you add {n}.", n=rules.added_when_call_fails),
+        "🧹 " + w("Get rid of every card, and you score {n}.", n=signed(rules.going_out_score)),
+    ]

@@ -3,7 +3,7 @@
 from html import escape
 
 from cambio_tg.game import JOKER, Card, rank
-from cambio_tg.match.state import Seat
+from cambio_tg.match.state import Public, Seat
 from cambio_tg.words import Words
 
 BADGES = "🦊🐼🐸🐙🦁🐧🦉🐝🐨🐬🦄🐯🐰🐮🐷🐵"
@@ -35,6 +35,16 @@ def plain_name(w: Words, name: str) -> str:
     return name or w("Someone")
 
 
+def name_text(w: Words, name: str) -> str:
+    """As HTML, like the two below."""
+    return escape(plain_name(w, name), quote=False)
+
+
 def player(w: Words, seat: Seat) -> str:
-    """A seat's emoji and name, as HTML."""
-    return f"{BADGES[seat.badge]} {escape(plain_name(w, seat.name), quote=False)}"
+    return f"{BADGES[seat.badge]} {name_text(w, seat.name)}"
+
+
+def called(w: Words, match: Public, seat: Seat) -> str:
+    """A name for the middle of a sentence. The emoji follows it only to tell two of one name apart."""
+    twin = any(other.name == seat.name and other.badge != seat.badge for other in match.seats)
+    return name_text(w, seat.name) + f" {BADGES[seat.badge]}" * twin

@@ -36,6 +36,13 @@ def power(w: Words, steps: tuple[Step, ...]) -> str:
     return " → ".join(w(_STEPS[step]) for step in steps)
 
 
+def points(w: Words, rules: Rules) -> str:
+    return w(
+        "Red king −1 · joker 0 · ace 1 · 2 to 10 as printed · jack, queen and black king {points}",
+        points=rules.court_points,
+    )
+
+
 def short_powers(w: Words, rules: Rules) -> list[str]:
     """A line for each power. One of several steps is told by the lines above it, to fit into a popup."""
 
@@ -79,13 +86,9 @@ def rulebook(w: Words, house: House) -> str:
                 "A match is {n} deals, and the lowest total wins.",
                 house.deals,
             ),
+            w("A deal that you miss costs its highest score, and you must play the last one to win."),
         ],
-        w("Points"): [
-            w(
-                "Red king −1 · joker 0 · ace 1 · 2 to 10 as printed · jack, queen and black king {points}",
-                points=rules.court_points,
-            )
-        ],
+        w("Points"): [points(w, rules)],
         w("Your turn"): _turn(w, house),
         w("Powers of a card that you have just drawn"): [
             f"{ranks}: {power(w, steps)}" for ranks, steps in _powers(w, rules)

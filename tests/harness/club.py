@@ -13,6 +13,7 @@ from cambio_tg.bot.api import Api, Transport
 from cambio_tg.bot.worker import ALLOWED_UPDATES, Worker
 from cambio_tg.chat.links import Links
 from cambio_tg.game import cards
+from cambio_tg.match.state import Seat
 from cambio_tg.sandbox import Telegram
 from cambio_tg.store.store import Store, Unavailable
 
@@ -28,6 +29,11 @@ class Deck(random.Random):
     """Deals the cards of `stack` first: each hand in turn, the upcard, then the stock."""
 
     stack = ()
+    by_lot = False
+
+    def choice(self, among):
+        """The last seat wins the dealer's lot, so that the first one starts."""
+        return among[-1] if isinstance(among[-1], Seat) and not self.by_lot else super().choice(among)
 
     def shuffle(self, deck):
         super().shuffle(deck)

@@ -1,6 +1,9 @@
 """A chat as its members use it: they read its messages and tap its buttons."""
 
 import asyncio
+import re
+
+from cambio_tg.words.marks import BADGES
 
 # A little over the second within which the same button counts as a bounce.
 BEAT = 1.2
@@ -45,7 +48,9 @@ class Group:
 
     def line(self, name):
         """The seat's line on the board."""
-        return next(line for line in self.board.text.splitlines() if name in line)
+        return next(
+            line for line in self.board.text.splitlines() if name in line and line[0] in "👉" + BADGES
+        )
 
     def dm(self, user):
         return self.tg.private_chat(user).messages[-1].text
@@ -99,7 +104,7 @@ class Group:
 
     async def draw(self, user):
         """Draw as soon as the slaps allow."""
-        while "Draw in" in (answer := await self.tap(user, "🃏 Draw")):
+        while re.search("Draw in|Waiting for", answer := await self.tap(user, "🃏 Draw")):
             pass
         return answer
 

@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
-from cambio_tg.chat.buttons import Button, Verb
+from cambio_tg.chat.buttons import NAME_THE_RACE, Button, Verb
+from cambio_tg.chat.links import Links
 from cambio_tg.match.inputs import Seen
 from cambio_tg.match.seat_view import SeatView
+from cambio_tg.table_id import TableId
+from cambio_tg.words import Words
 
 Key = dict[str, str | dict[str, str]]
 
@@ -16,21 +19,36 @@ class Screen(NamedTuple):
     keyboard: list[list[Key]] | None = None
 
 
+class Where(NamedTuple):
+    table: TableId
+    links: Links
+
+
 class Keys(NamedTuple):
-    """Makes the buttons of one message."""
+    """Makes the buttons of one message. `race` goes only into those that need it."""
 
     topic: int = 0
     seen: Seen = Seen("")
+    race: str = ""
 
     @classmethod
-    def of(cls, topic: int, view: SeatView) -> "Keys":
-        return cls(topic, Seen(view.id, view.deal_number, view.race))
+    def of(cls, where: Where, view: SeatView, race: str = "") -> "Keys":
+        return cls(where.table.topic, Seen(view.id, view.deal_number), race)
 
     def __call__(self, label: str, verb: Verb, arg: str = "", style: str | None = None) -> Key:
-        key: Key = {"text": label, "callback_data": Button(verb, self.topic, self.seen, arg).data}
+        seen = Seen(self.seen.match, self.seen.deal, self.race) if verb in NAME_THE_RACE else self.seen
+        key: Key = {"text": label, "callback_data": Button(verb, self.topic, seen, arg).data}
         if style:
             key["style"] = style
         return key
+
+
+def next_game_keys(w: Words, where: Where) -> list[list[Key]]:
+    return (
+        []
+        if where.table.private
+        else [[Keys(where.table.topic)(w("🔔 Tell me of the next game"), Verb.TELL_ME)]]
+    )
 
 
 def link(label: str, url: str) -> Key:

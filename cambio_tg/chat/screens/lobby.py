@@ -2,17 +2,14 @@
 
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.computer import Level
-from cambio_tg.game import MAX_PLAYERS
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.standings import standings
-from cambio_tg.match.state import Seat, Stage
-from cambio_tg.table_id import TableId
+from cambio_tg.match.state import Stage
 from cambio_tg.words import Words, later, signed
-from cambio_tg.words.marks import BADGES, player
+from cambio_tg.words.marks import BADGES, name_text, player
 from cambio_tg.words.rulebook import LEVELS, differences
 
-from .board import seating_keys
-from .keyboard import Key, Keys, Screen, link
+from .keyboard import Key, Keys, Screen, Where, link, next_game_keys
 
 _ENDINGS = {
     Stage.IDLE: later("🌙 This lobby closed after 30 quiet minutes."),
@@ -21,59 +18,69 @@ _ENDINGS = {
 }
 
 
-def lobby(w: Words, view: SeatView, table: TableId, bot: str) -> Screen:
-    seats = [player(w, seat) + (f" 🤖 {w(LEVELS[seat.level])}" if seat.level else "") for seat in view.seats]
+def lobby(w: Words, view: SeatView, where: Where) -> Screen:
+    title = w("🃏 Cambio · you against computers") if view.private else w("🃏 Cambio · who is in?")
     rules = [
         "🎯 " + w("You get four hidden cards. The lowest total wins."),
         "🃏 " + w("On your turn, draw a card: swap it in, use its power or discard it."),
-        "👋 "
-        + w("Know a card that matches a discard? Tap it first! When you think you are lowest, call Cambio."),
+        "👋 " + w("Know a card that matches a discard? Tap it first! A wrong tap costs a card."),
+        "📣 " + w("Think that you are lowest? Call Cambio."),
     ]
     house = ["⚙️ " + " · ".join(changed)] if (changed := differences(w, view.house)) else []
-    prompt = _prompt(w, view, table)
-    blocks = [["<b>" + w("🃏 Cambio · who is in?") + "</b>"], seats, rules, house, [f"<b>{prompt}</b>"]]
-    return Screen("\n\n".join("\n".join(block) for block in blocks if block), _keyboard(w, view, table, bot))
+    seats = [player(w, seat) + (f" 🤖 {w(LEVELS[seat.level])}" if seat.level else "") for seat in view.seats]
+    if view.missing:
+        names = ", ".join(name_text(w, person.name) for person in view.missing)
+        seats.append(w("💤 Missing from the last match: {who}", who=names))
+    blocks = [[f"<b>{title}</b>"], rules, house, seats, [f"<b>{_prompt(w, view)}</b>"]]
+    return Screen("\n\n".join("\n".join(block) for block in blocks if block), _keyboard(w, view, where))
 
 
-def closed(w: Words, view: SeatView, table: TableId) -> Screen:
+def closed(w: Words, view: SeatView, where: Where) -> Screen:
     totals = [
         f"{player(w, seat)} · " + w("total {total}", total=signed(seat.total)) for seat in standings(view)
     ]
-    text = "\n\n".join(filter(None, [w(_ENDINGS[view.stage]), "\n".join(totals)]))
-    return Screen(text, [[Keys(table.topic)(w("🃏 New game"), Verb.NEW_TABLE)]])
+    left = view.private and view.stage is Stage.DESERTED
+    ending = w("🌙 You left, so this table is closed.") if left else w(_ENDINGS[view.stage])
+    again = Keys(where.table.topic)(w("🃏 New game"), Verb.NEW_TABLE)
+    return Screen(
+        "\n\n".join(filter(None, [ending, "\n".join(totals)])), [*next_game_keys(w, where), [again]]
+    )
 
 
-def _prompt(w: Words, view: SeatView, table: TableId) -> str:
-    if table.private:
+def _prompt(w: Words, view: SeatView) -> str:
+    if view.private:
         return w("Tap ▶️ Deal to start.") if len(view.seats) > 1 else w("It takes two: tap 🤖 Add computer.")
     if len(view.seats) > 1:
-        return w("Tap ▶️ Deal when everyone is in.")
+        return w("Tap ➕ Join to play, and ▶️ Deal when everyone is in.")
     if view.seats:
         return w("It takes two: a friend taps ➕ Join, or you tap 🤖 Add computer.")
     return w("Tap ➕ Join to play.")
 
 
-def _keyboard(w: Words, view: SeatView, table: TableId, bot: str) -> list[list[Key]]:
-    key = Keys.of(table.topic, view)
-    start = [key(w("▶️ Deal"), Verb.DEAL, style="success")]
-    if len(view.seats) < MAX_PLAYERS:
-        start.insert(0, key(w("🤖 Add computer"), Verb.ADD_COMPUTER))
-    # The computers' rows come last, so that adding one moves no button that is about to be tapped.
-    rows = [
-        seating_keys(w, table, key),
-        start,
-        [key(w("📖 Rules"), Verb.RULES), key(w("⚙️ Settings"), Verb.SETTINGS)],
-    ]
-    if not table.private:
-        rows.append([link(w("💬 See my cards in a DM too"), f"https://t.me/{bot}?start=dm")])
-    return rows + [_computer_keys(w, key, seat, seat.level) for seat in view.seats if seat.level]
+def _keyboard(w: Words, view: SeatView, where: Where) -> list[list[Key]]:
+    """A chat grows upwards, so what comes and goes is on top. A second tap on Rematch hits the last row."""
+    key, links = Keys.of(where, view), where.links
+    ways = [link(w("🎴 Live table"), url)] if (url := links.live(where.table)) else []
+    leave = key(w("🚪 Leave"), Verb.LEAVE)
+    about = [key(w("📖 Rules"), Verb.RULES), key(w("⚙️ Settings"), Verb.SETTINGS)]
+    start = [key(w("🤖 Add computer"), Verb.ADD_COMPUTER), key(w("▶️ Deal"), Verb.DEAL, style="success")]
+    if view.private:
+        return [*_computer_rows(w, view, key), [*ways, leave], start, about]
+    ways.append(link(w("💬 Cards by DM too"), f"https://t.me/{links.username}?start=dm"))
+    join = key(w("➕ Join"), Verb.JOIN, style="primary")
+    return [*_computer_rows(w, view, key), ways, [*about, leave], start, [join]]
 
 
-def _computer_keys(w: Words, key: Keys, seat: Seat, level: Level) -> list[Key]:
-    levels = list(Level)
-    following = levels[(levels.index(level) + 1) % len(levels)]
-    label = w("{who} Make {level}", who=BADGES[seat.badge], level=w(LEVELS[following]))
-    return [
-        key(label, Verb.SET_LEVEL, f"{seat.badge}-{following}"),
-        key(w("{who} Remove", who=BADGES[seat.badge]), Verb.REMOVE, f"{seat.badge}-0"),
-    ]
+def _computer_rows(w: Words, view: SeatView, key: Keys) -> list[list[Key]]:
+    """The latest is on top. One that was removed leaves a blank, or another's Remove would take its place."""
+    seats, levels, rows = {int(seat.badge): seat for seat in view.seats}, list(Level), []
+    computers = [badge for badge, seat in seats.items() if seat.level]
+    for badge in range(max(computers, default=-1), min(computers, default=0) - 2, -1):
+        if badge not in seats and computers and badge > 0:
+            rows.append([key("·", Verb.HELP)])
+        elif badge in seats and (level := seats[badge].level):
+            following = levels[(levels.index(level) + 1) % len(levels)]
+            label = w("{who} Make {level}", who=BADGES[badge], level=w(LEVELS[following]))
+            remove = key(w("{who} Remove", who=BADGES[badge]), Verb.REMOVE, f"{badge}-0")
+            rows.append([key(label, Verb.SET_LEVEL, f"{badge}-{following}"), remove])
+    return rows

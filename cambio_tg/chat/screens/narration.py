@@ -1,78 +1,102 @@
-"""The story's lines in words."""
+"""The story in words. What one player did in a row shares a line."""
+
+from itertools import groupby
 
 from cambio_tg import game
-from cambio_tg.chat.stored import Line, SeatNews
-from cambio_tg.game import Place
-from cambio_tg.match.changes import News
+from cambio_tg.chat.stored import Line
+from cambio_tg.game import Event, Place
 from cambio_tg.match.seat_view import SeatView
+from cambio_tg.match.state import News, SeatNews
 from cambio_tg.words import Words, later, units
-from cambio_tg.words.marks import BADGES, card_mark, slot_mark
+from cambio_tg.words.marks import called, card_mark, name_text, slot_mark
 
 _NEWS = {
-    News.JOINED: later("{who} joined, and plays from the next deal"),
+    News.JOINED: later("{who} joined"),
     News.LEFT: later("{who} left the table"),
+    News.REMOVED: later("{who} was removed"),
     News.BACK: later("{who} is back"),
-    News.ASLEEP: later("{who} ran out of time, and sleeps until they tap"),
+    News.ASLEEP: later("{who} is away, and sleeps until they tap"),
 }
 
 
-def tell(w: Words, view: SeatView, line: Line) -> str:
-    event = line.what
-    if isinstance(event, SeatNews):
-        return w(_NEWS[event.news], who=BADGES[event.badge])
-    who = BADGES[view.order[event.seat]]
+def story(w: Words, view: SeatView, lines: list[Line], room: int) -> list[str]:
+    """As many of the latest lines as fit into `room` characters."""
+    told: list[str] = []
+    for text in reversed([text for _, run in groupby(lines, _actor) for text in _tell(w, view, list(run))]):
+        room -= units(text) + 1
+        told.append(text if room >= 0 else "…")
+        if room < 0:
+            break
+    return told[::-1]
 
+
+def _actor(line: Line) -> int | None:
+    return None if isinstance(line.what, SeatNews | game.Reshuffled | game.MovedUp) else line.what.seat
+
+
+def _tell(w: Words, view: SeatView, run: list[Line]) -> list[str]:
+    actor = _actor(run[0])
+    texts = [
+        _news(w, view, line.what) if isinstance(line.what, SeatNews) else _deed(w, view, line.what, line)
+        for line in run
+    ]
+    if actor is None:
+        return [text for text in texts if text]
+    return [w("{who} {deeds}", who=called(w, view, view.seat_at(actor)), deeds=", ".join(texts))]
+
+
+def _news(w: Words, view: SeatView, news: SeatNews) -> str:
+    seat = next((seat for seat in view.seats if seat.badge == news.badge), None)
+    if seat is None:
+        return ""  # they came and went without being dealt in
+    if news.news is News.REMOVED and seat.removed_by:
+        return w(
+            "{who} was removed by {other}",
+            who=called(w, view, seat),
+            other=name_text(w, seat.removed_by.name),
+        )
+    return w(_NEWS[news.news], who=called(w, view, seat))
+
+
+def _deed(w: Words, view: SeatView, event: Event, line: Line) -> str:
     def at(place: Place) -> str:
         return slot_mark(view.order[place.seat], place.slot)
 
     def own(slot: int) -> str:
         return at(Place(event.seat, slot))
 
+    def face(card: game.Card) -> str:
+        return "" if line.folded else f" ({card_mark(w, card)})"
+
     match event:
         case game.Swapped():
-            return w("{who} swapped the drawn card into {slot}", who=who, slot=own(event.slot))
+            return w("replaced {slot}", slot=own(event.slot))
         case game.Discarded():
-            return w("{who} discarded the drawn card", who=who)
+            return w("discarded {card}", card=card_mark(w, event.card))
         case game.Looked():
-            return w("{who} looked at {slot}", who=who, slot=at(event.place))
+            return w("looked at {slot}", slot=at(event.place))
         case game.Exchanged():
-            return w("{who} swapped {one} and {other}", who=who, one=at(event.one), other=at(event.other))
+            return w("swapped {one} and {other}", one=at(event.one), other=at(event.other))
         case game.Slapped() if line.rivals:
-            rivals = " ".join(BADGES[badge] for badge in line.rivals)
-            return w(
-                "{who} slapped {slot}, just ahead of {rivals}", who=who, slot=at(event.place), rivals=rivals
-            )
+            rivals = ", ".join(called(w, view, view.seat_with(badge)) for badge in line.rivals)
+            return w("slapped {slot} just before {rivals}", slot=at(event.place), rivals=rivals)
         case game.Slapped():
-            return w("{who} slapped {slot}", who=who, slot=at(event.place))
+            return w("slapped {slot}", slot=at(event.place))
+        case game.Missed(penalised=True):
+            return w("missed with {slot}, +1 card", slot=at(event.place) + face(event.card))
         case game.Missed():
-            slot = at(event.place) + ("" if line.covered else f" ({card_mark(w, event.card)})")
-            if event.penalised:
-                return w("{who} missed with {slot} and took a card", who=who, slot=slot)
-            return w("{who} missed with {slot}", who=who, slot=slot)
+            return w("missed with {slot}", slot=at(event.place) + face(event.card))
         case game.Gave():
-            return w("{who} gave {slot}, which is now {gap}", who=who, slot=own(event.slot), gap=at(event.to))
+            return w("gave {slot} into {gap}", slot=own(event.slot), gap=at(event.to))
+        case game.Took():
+            return w("took the top discard") + face(event.card)
+        case game.Drew():
+            return w("drew a card")
+        case game.Called():
+            return w("called Cambio!")
+        case game.WentOut():
+            return w("went out")
         case game.MovedUp():
             return w("A waiting card moved up into {slot}", slot=own(event.slot))
-        case game.Took():
-            face = "" if line.covered else f" ({card_mark(w, event.card)})"
-            return w("{who} took the top discard", who=who) + face
-        case game.Called():
-            return w("{who} called Cambio!", who=who)
-        case game.WentOut():
-            return w("{who} has no cards left", who=who)
         case game.Reshuffled():
             return w("The pile was shuffled into a new stock")
-        case game.Drew():
-            return w("{who} drew a card", who=who)
-
-
-def story(w: Words, view: SeatView, told: list[Line], room: int) -> list[str]:
-    """As many of the latest lines as fit into `room` characters."""
-    lines: list[str] = []
-    for line in reversed(told):
-        lines.append(tell(w, view, line))
-        room -= units(lines[-1]) + 1
-        if room < 0:
-            lines[-1] = "…"
-            break
-    return lines[::-1]

@@ -7,6 +7,8 @@ from telegram.constants import CallbackQueryLimit
 from cambio_tg.chat.codes import ChatCode
 from cambio_tg.game import Card, Reason, Rules
 from cambio_tg.match.answers import Answer, Code
+from cambio_tg.match.ids import Badge
+from cambio_tg.match.playing import next_pick
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.state import IN_HAND, FaceUp
 from cambio_tg.words import Words, later, signed, units
@@ -27,6 +29,8 @@ TOASTS: dict[str, str] = {
     Code.JOIN_FIRST: later("Tap ➕ Join to play."),
     Code.NOT_SEATED: later("You are not at this table."),
     Code.WAIT_FOR_NEXT_DEAL: later("You play from the next deal."),
+    Code.WAIT_FOR_REMATCH: later("Last deal: you play in the rematch."),
+    Code.WAS_REMOVED: later("You were removed from this match."),
     Code.LEFT: later("You left the table."),
     Code.NEED_TWO: later("It takes two. Add a computer?"),
     Code.DEALING: later("Dealing! Next, tap 👀 Look."),
@@ -47,8 +51,9 @@ TOASTS: dict[str, str] = {
     ChatCode.SEE_BELOW: later("See the message below."),
     ChatCode.DISMISSED: later("All right."),
     ChatCode.NOT_YOURS: later("That question is for someone else."),
-    Code.WAIT_FOR_SLAPS: later("Slaps are open. Draw in {n} s."),
-    Code.WAIT_FOR_CHAT: later("A short breather. Draw in {n} s."),
+    Code.WAIT_FOR_SLAPS: later("Slaps first. Draw in {n} s."),
+    Code.WAIT_FOR_CHAT: later("Telegram's limit. Draw in {n} s."),
+    Code.WAIT_FOR_BOARD: later("Waiting for Telegram's board."),
     Code.WAIT_FOR_VERDICT: later("Judging a slap. Tap again."),
     ChatCode.TOO_SOON: later("See your card first, then tap."),
     Code.SWAP_OWN: later("Swap it with one of your {who} cards."),
@@ -62,7 +67,14 @@ TOASTS: dict[str, str] = {
     Code.NO_STOCK: later("No cards are left. Counting."),
     Code.GAVE: later("{who} has your card now."),
     Code.CALLED: later("Cambio! Your cards are locked."),
-    Code.CALL_WAITS: later("Your call follows this slap."),
+    Code.CALL_WAITS: later("Your call counts after this slap."),
+    Code.SKIPPED: later("Skipped ahead."),
+    Code.NOTHING_TO_SKIP: later("There is no wait to skip."),
+    Code.BREAK_BEGUN: later("A break, for up to 15 minutes."),
+    Code.BREAK_OVER: later("The break is over."),
+    Code.ON_BREAK: later("On a break. Tap ☕ End break."),
+    Code.ONE_BREAK: later("You can call one break a deal."),
+    Code.NOTHING_TO_PAUSE: later("No match is running."),
     Code.NOTHING_TO_SLAP: later("There is no discard to slap yet."),
     Code.WON: later("✅ Got it! One card fewer."),
     Code.BEATEN: later("🐢 Right, but {who} was quicker."),
@@ -98,18 +110,17 @@ TOASTS: dict[str, str] = {
 }
 POPUPS: dict[str, str] = {
     Code.CONFIRM_LEAVE: later(
-        "Leave the match? Tap 🚪 Leave again within 10 seconds. You can come back later."
+        "Leave the match? You can come back, but each deal that you miss costs its highest score. "
+        "Tap 🚪 Leave again within 10 seconds."
     ),
-    Code.CONFIRM_CALL: later(
-        "Call Cambio? It locks your cards and starts the last lap. Tap 📣 Cambio! again within 10 seconds."
+    Code.CONFIRM_END: later(
+        "Leave? The match cannot go on without you. Tap 🚪 Leave again within 10 seconds."
     ),
     Code.NOT_ALLOWED: later("Only the chat's admins and whoever opened the table can do that."),
     Code.MATCH_OVER: later(
         "That game is over. Send {cambio} to start a new one, or to find the one that is on."
     ),
-    ChatCode.EXPIRED: later(
-        "That table expired after a week without play. Send {cambio} to start a new one."
-    ),
+    ChatCode.EXPIRED: later("I have no record of that table. Send {cambio} to start a new one."),
     ChatCode.TOO_MANY_TABLES: later("You are at too many tables. Leave or finish one of them first."),
     ChatCode.CHAT_FULL: later("This chat has as many tables as it can carry. Finish one of them first."),
     ChatCode.BUSY: later("The bot is too busy for a new game right now. Try again in a few minutes."),
@@ -130,6 +141,9 @@ POPUPS: dict[str, str] = {
     Code.CHOOSE_FIRST: later("Tap any two cards to swap them unseen, or 🗑 Discard to skip that."),
     Code.WON_GIVE: later("✅ Got it! Now tap one of your own cards to give it to {who}."),
 }
+_OR_KEEP_IT = later("Or swap it in with a tap on a card of yours, or 🗑 Discard.")
+# These would offer a choice, where the lesson takes only its next step.
+_LESSON_SAYS = (Code.HINT, Code.HOLDING, Code.CHOOSE_OTHER)
 _WRONG: dict[str, str] = {
     Code.WRONG: later("❌ No match: {slot} is {card}. Everyone sees it, and you take a penalty card."),
     Code.WRONG_NO_PENALTY: later("❌ No match: {slot} is {card}. Everyone sees it."),
@@ -157,28 +171,52 @@ def say(w: Words, answer: Answer, view: SeatView | None = None, cambio: str = ""
     """`cambio` is the command as it should be typed in this chat."""
     if answer.text:
         return Popup(answer.text, alert=True)
-    code, badge, cards = answer.code, answer.badge, answer.cards
-    number = answer.seconds or answer.awaited or answer.slot + 1
+    code = answer.code
     if code in _WRONG and answer.public_card:
-        card = card_mark(w, answer.public_card)
-        return Popup(w(_WRONG[code], slot=slot_mark(badge, answer.slot), card=card), alert=True)
-    if view and code == Code.HINT:
-        return Popup("🎓 " + lesson(w, view.lesson_step or 0), alert=True)
-    if view and answer.public_card:
+        slot, card = slot_mark(answer.badge, answer.slot), card_mark(w, answer.public_card)
+        return Popup(w(_WRONG[code], slot=slot, card=card), alert=True)
+    if view is None:
+        return Popup(_sentence(w, answer, cambio), code in POPUPS)
+    if answer.public_card:
         return Popup(_about_pile(w, view.house.rules, answer.public_card), alert=True)
-    level = w(LEVELS[answer.level]) if answer.level else ""
-    text = w(POPUPS.get(code) or TOASTS[code], who=BADGES[badge], n=number, level=level, cambio=cambio)
-    if not (view and cards):
-        return Popup(text, code in POPUPS)
-    rules = view.house.rules
-    lines = [_worth(w, rules, each.card) if each.slot == IN_HAND else card_line(w, each) for each in cards]
-    advice = ["", text]
-    if code == Code.HOLDING and (steps := rules.power(cards[0].card)):
-        advice.append(w("✨ Use: {power}", power=power(w, steps)))
+    cards = [_with_points(w, view.house.rules, each) for each in answer.cards]
+    advice = _advice(w, answer, view, cambio)
     # A repeated look can hold many cards, and they matter more than the advice.
-    while advice and not fits(*lines, *advice):
+    while advice and cards and not fits(*cards, "", *advice):
         advice.pop()
-    return Popup("\n".join(lines + advice).rstrip(), alert=True)
+    text = "\n\n".join(filter(None, ["\n".join(cards), "\n".join(advice)]))
+    return Popup(text, alert=bool(cards) or code not in TOASTS)
+
+
+def sentence(w: Words, code: str, badge: int = 0) -> str:
+    return _sentence(w, Answer(code, Badge(badge)), "")
+
+
+def _sentence(w: Words, answer: Answer, cambio: str) -> str:
+    number = answer.seconds or answer.awaited or answer.slot + 1
+    level = w(LEVELS[answer.level]) if answer.level else ""
+    text = POPUPS.get(answer.code) or TOASTS[answer.code]
+    return w(text, who=BADGES[answer.badge], n=number, level=level, cambio=cambio)
+
+
+def _advice(w: Words, answer: Answer, view: SeatView, cambio: str) -> list[str]:
+    code, rules = answer.code, view.house.rules
+    if view.lesson_step is not None and code in _LESSON_SAYS:
+        return ["🎓 " + lesson(w, view.lesson_step)]
+    if code == Code.CONFIRM_CALL:
+        price = w("If anyone is lower, you add {n}.", n=rules.added_when_call_fails)
+        question = w("Call Cambio? Your cards lock, and the last lap begins.")
+        again = w("Tap 📣 Cambio! again within 10 seconds.")
+        return [question, price, again] if rules.added_when_call_fails else [question, again]
+    if code == ChatCode.POWER_CUT:
+        then = sentence(w, next_pick(view.deal)) if view.deal and view.deal.steps else w("Your turn is over.")
+        return [w("Cambio was called, which locks the caller's cards. That tap did nothing."), then]
+    if code == Code.HINT:
+        return [sentence(w, Reason.DEAL_OVER)]
+    steps = rules.power(answer.cards[0].card) if code == Code.HOLDING and answer.cards else ()
+    if steps:
+        return [w("For its power, tap ✨ Use first: {power}.", power=power(w, steps)), w(_OR_KEEP_IT)]
+    return [_sentence(w, answer, cambio)]
 
 
 def card_line(w: Words, face_up: FaceUp, drawn: str = "") -> str:
@@ -186,8 +224,8 @@ def card_line(w: Words, face_up: FaceUp, drawn: str = "") -> str:
     return where + card_mark(w, face_up.card)
 
 
-def _worth(w: Words, rules: Rules, card: Card) -> str:
-    return f"{card_mark(w, card)} = {signed(rules.points(card))}"
+def _with_points(w: Words, rules: Rules, face_up: FaceUp) -> str:
+    return f"{card_line(w, face_up)} = {signed(rules.points(face_up.card))}"
 
 
 def _about_pile(w: Words, rules: Rules, card: Card) -> str:

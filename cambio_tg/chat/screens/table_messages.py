@@ -2,6 +2,7 @@
 
 from html import escape
 
+from cambio_tg.chat.links import Links
 from cambio_tg.chat.stored import Chat
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.state import FaceUp, Seat, Stage
@@ -9,26 +10,28 @@ from cambio_tg.table_id import TableId
 from cambio_tg.words import words
 from cambio_tg.words.marks import BADGES
 
-from .board import board
+from .board import board, quiet_board
 from .count import count
-from .keyboard import Screen
+from .keyboard import Screen, Where
 from .lobby import closed, lobby
 from .popups import card_line
 
 
-def table_screen(view: SeatView, table: TableId, chat: Chat, bot: str) -> Screen:
-    w = words(chat.language)
+def table_screen(view: SeatView, table: TableId, chat: Chat, links: Links) -> Screen:
+    w, where = words(chat.language), Where(table, links)
     if view.stage is Stage.DEAL:
-        return board(w, view, table, chat.story)
+        return quiet_board(w, view, where) if chat.board.quiet else board(w, view, where, chat.story)
     if view.stage is Stage.LOBBY:
-        return lobby(w, view, table, bot)
-    if view.stage in (Stage.COUNT, Stage.OVER):
-        return count(w, view, table, chat.story, bot)
-    return closed(w, view, table)
+        return lobby(w, view, where)
+    return (
+        count(w, view, where, chat.story)
+        if view.stage in (Stage.COUNT, Stage.OVER)
+        else closed(w, view, where)
+    )
 
 
 def dm_screen(chat: Chat, seat: Seat | None, cards: tuple[FaceUp, ...]) -> Screen:
-    w = words((seat and seat.language) or chat.language)
+    w = words(chat.language)
     title = escape(chat.title, quote=False) or w("Your group")
     heading = f"🃏 <b>{title}</b>"
     if seat is not None:

@@ -1,0 +1,72 @@
+"""When the board goes out, and what play must wait for because of it."""
+
+from cambio_tg.game import Phase
+from cambio_tg.match.inputs import HoldDraws
+from cambio_tg.match.state import Clock, Stage
+from cambio_tg.match.waits import Wait, Why, current_wait, draw_opens, slaps_end
+
+from .context import Context
+from .stored import PROMPTLY
+
+# A small change waits this long for the discard, or the start of play, that would carry it for free.
+_RIDE_ALONG = 4_000
+# The desktop app discards the answer to a tap on a message that is gone.
+_DELETE_AFTER = 2_000
+_CLEAN_UP_WITHIN = 10_000
+_COUNTDOWN_MAY_ERR = 1_500
+# A page that reloads, or a player who glances at the chat, should not cost two edits.
+_GO_QUIET_AFTER = 10_000
+
+
+def countdown(wait: Wait | None, clock: Clock) -> int:
+    """The time to which the board counts down, or 0. A turn's end is only shown with the reminder."""
+    return (wait.until or 0) if wait and (wait.why is not Why.TURN or clock.reminded) else 0
+
+
+def keep_board_true(context: Context, *, in_flight: bool) -> None:
+    """Outdate the board for what no change tells of."""
+    board, match, now = context.chat.board, context.match, context.now
+    if 0 < board.recheck_at <= now:
+        board.recheck_at = 0
+        board.outdate(now, always=True)
+    quiet = match.stage is Stage.DEAL and match.all_live
+    if quiet != board.quiet:
+        board.quiet = quiet
+        board.outdate(now + _GO_QUIET_AFTER * quiet, always=True)
+    if not (board.behind or in_flight or quiet) and match.running:
+        # Telegram may have been slow to accept the board, or an outage may have restarted a clock.
+        actual = countdown(current_wait(match, now), match.clock)
+        if actual > now and abs(actual - board.countdown) > _COUNTDOWN_MAY_ERR:
+            board.outdate(now + PROMPTLY)
+
+
+def board_at(context: Context) -> int:
+    """At once while the budget is calm. Otherwise as late as it may, in case one edit can show more."""
+    board, match, budget = context.chat.board, context.match, context.around.budget
+    carried_at = 0
+    if board.quiet:
+        carried_at = board.due_at
+    elif match.stage is Stage.DEAL and board.anew > board.shown:
+        carried_at = slaps_end(match) or 0
+    elif match.stage is Stage.DEAL and match.dealt.phase in (Phase.OPENING, Phase.HOLD, Phase.POWER):
+        carried_at = match.moved_at + _RIDE_ALONG
+    return max(min(board.due_at, max(budget.calm_at(), carried_at)), budget.free_at(), board.not_before)
+
+
+def cleanup_at(context: Context) -> int:
+    board, budget = context.chat.board, context.around.budget
+    spare_at = max(min(budget.calm_at(), board.posted_at + _CLEAN_UP_WITHIN), budget.room_at())
+    return max(spare_at, board.posted_at + _DELETE_AFTER, budget.free_at(), board.not_before)
+
+
+def promise(context: Context) -> None:
+    """The board is going out. The next draw's time is fixed with it, so its countdown is real."""
+    match, board, now = context.match, context.chat.board, context.now
+    if match.stage is Stage.DEAL:
+        opens = draw_opens(match)
+        # A draw that was open before the latest move is not closed again.
+        if opens is None or opens >= match.moved_at:
+            discarded_at = (match.race.shown_at or now) if match.race else match.moved_at
+            context.apply(HoldDraws(context.around.budget.draw_at(discarded_at, now)))
+    board.countdown = countdown(current_wait(match, now, showing=True), match.clock)
+    board.due_at = 0

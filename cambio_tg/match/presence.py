@@ -1,0 +1,41 @@
+"""Who is at the live table, and when the players are shown a version."""
+
+from . import computers
+from .changes import Context, PresenceChanged
+from .ids import User
+from .state import Presence
+
+PRESENCE_LASTS = 15_000
+WATCH_LASTS = 30_000
+
+
+def arrive(context: Context, user: User, allowance: int) -> None:
+    match = context.match
+    match.watched_until = context.now + WATCH_LASTS
+    if match.present_seat_of(user) is None:
+        return
+    if user not in match.presence:
+        context.tell(PresenceChanged())
+    match.presence[user] = Presence(context.now + PRESENCE_LASTS, allowance)
+    if match.race and user not in match.race.seen_live:
+        match.race.seen_live.append(user)
+
+
+def go_away(context: Context, user: User) -> None:
+    if context.match.presence.pop(user, None):
+        context.tell(PresenceChanged())
+
+
+def expire(context: Context) -> None:
+    for user in [user for user, each in context.match.presence.items() if each.until <= context.now]:
+        go_away(context, user)
+
+
+def show(context: Context, version: int, at: int) -> None:
+    match = context.match
+    match.shown = max(match.shown, version)
+    if match.clock.since is None and match.clock.version <= version:
+        match.clock.since = at
+    if match.race is not None and match.race.shown_at is None and match.race.version <= version:
+        match.race.shown_at, match.race.seen_live = at, list(match.presence)
+        computers.see_discard(context)

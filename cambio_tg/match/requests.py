@@ -1,0 +1,159 @@
+"""What a person asks of the table: whether they may, and all of it but their moves in a deal."""
+
+from cambio_tg.game import Reason
+
+from . import absence, clocks, hurry, inputs, seating
+from .answers import OK, Answer, Code
+from .changes import ClockChanged, Context, Readied, Resumed, SeatChanged
+from .dealing import deal
+from .playing import play
+from .state import Break, Match, News, Seat, Stage
+from .waits import held_until
+
+# What someone who was away can ask for without first seeing how things stand.
+_SAFE_ON_WAKING = inputs.Look | inputs.Draw | inputs.Call
+
+
+def take_request(context: Context, request: inputs.Request) -> Answer:
+    match = context.match
+    seat, slapping = match.present_seat_of(request.person.user), isinstance(request, inputs.Slap)
+    if seat is not None:
+        if match.unreachable and match.active and not isinstance(request, inputs.Leave):
+            resume(context)
+            return Answer(Code.RESUMING)
+        seating.rename(context, request.person)
+        if (
+            _wake(context, seat)
+            and isinstance(request, inputs.Move)
+            and not isinstance(request, _SAFE_ON_WAKING)
+        ):
+            return Answer(Code.WELCOME_BACK, seat.badge)
+    if not match.active:
+        return Answer(Code.TOO_SLOW if slapping and match.stage is Stage.OVER else Code.MATCH_OVER)
+    # A Join from the lobby that crossed the first deal still means to play.
+    if isinstance(request, inputs.Join) and request.seen.deal in (0, match.deal_number):
+        return _join(context, request)
+    if request.seen.deal != match.deal_number:
+        if isinstance(request, inputs.Ready):
+            return Answer(Code.ALREADY_DEALT)
+        return Answer(Code.SLOW_OLD_RACE if slapping else Code.OLD_DEAL)
+    if isinstance(request, inputs.Wake):
+        return OK
+    if seat is None:
+        if request.person.user in match.removed:
+            return Answer(Code.WAS_REMOVED)
+        return Answer(Code.NOT_SEATED if isinstance(request, inputs.Leave) else Code.JOIN_FIRST)
+    if not isinstance(request, inputs.Move):
+        return _around_the_deal(context, request, seat)
+    if match.stage is not Stage.DEAL:
+        return Answer(Code.TOO_SLOW if slapping else Reason.DEAL_OVER)
+    position = match.position_of(seat)
+    if position is None:
+        return Answer(Code.WAIT_FOR_REMATCH if match.last_deal else Code.WAIT_FOR_NEXT_DEAL)
+    return play(context, request, seat, position)
+
+
+def resume(context: Context) -> None:
+    context.match.unreachable = False
+    context.tell(Resumed())
+    context.wind_clock()
+
+
+def _join(context: Context, request: inputs.Join) -> Answer:
+    match = context.match
+    no_clock_ran = match.all_asleep or match.alone or match.stage is Stage.LOBBY
+    answer = seating.join(context, request.person)
+    back_to_move = answer.code == Code.WELCOME_BACK and _to_move(match, match.seat_with(answer.badge))
+    if context.changes and (no_clock_ran or back_to_move):
+        context.wind_clock(0)
+    return answer
+
+
+def _around_the_deal(context: Context, request: inputs.Request, seat: Seat) -> Answer:
+    match = context.match
+    match request:
+        case inputs.Leave(sure=False) if match.running:
+            needed = match.alone or len(match.present) <= 2
+            return Answer(Code.CONFIRM_END if needed else Code.CONFIRM_LEAVE)
+        case inputs.Leave():
+            seating.leave(context, seat)
+            return Answer(Code.LEFT)
+        case inputs.Skip():
+            return _skip(context, seat)
+        case inputs.Break():
+            return _take_a_break(context, seat)
+        case inputs.EndBreak():
+            if match.pause:
+                clocks.end_break(context)
+            return Answer(Code.BREAK_OVER)
+        case inputs.Ready() if match.stage is Stage.COUNT:
+            return _ready(context, seat)
+    return _in_the_lobby(context, request) if match.stage is Stage.LOBBY else Answer(Code.ALREADY_DEALT)
+
+
+def _in_the_lobby(context: Context, request: inputs.Request) -> Answer:
+    context.wind_clock(0)
+    if isinstance(request, inputs.AddComputer):
+        return seating.add_computer(context)
+    if isinstance(request, inputs.SetLevel):
+        return seating.set_level(context, request.badge, request.level)
+    if len(context.match.seats) < 2:
+        return Answer(Code.NEED_TWO)
+    deal(context)
+    return Answer(Code.DEALING)
+
+
+def _ready(context: Context, seat: Seat) -> Answer:
+    match = context.match
+    if not seat.ready:
+        seat.ready = True
+        context.tell(Readied())
+    if match.unready:
+        return Answer(Code.READY, awaited=len(match.unready))
+    match.pause = None
+    return Answer(Code.DEALING)
+
+
+def _skip(context: Context, seat: Seat) -> Answer:
+    match = context.match
+    if match.stage is not Stage.DEAL or match.pause:
+        return Answer(Code.ON_BREAK if match.pause else Code.NOTHING_TO_SKIP)
+    told = len(context.changes)
+    if match.alone and not _to_move(match, seat) and not (match.race is None and match.unready):
+        if (at := held_until(match)) > context.now:
+            return Answer(Code.WAIT_FOR_CHAT, seconds=context.seconds_until(at))
+        hurry.skip(context, to_own_move=False)
+    elif match.clock.overdue and match.mover is not None and not _to_move(match, seat):
+        absence.time_out(context)
+    return Answer(Code.SKIPPED if context.changes[told:] else Code.NOTHING_TO_SKIP)
+
+
+def _take_a_break(context: Context, seat: Seat) -> Answer:
+    match = context.match
+    if match.pause or not match.running:
+        return Answer(Code.ON_BREAK if match.pause else Code.NOTHING_TO_PAUSE)
+    # A break restarts the clock, so without a limit it could put off a turn for ever.
+    if seat.took_break:
+        return Answer(Code.ONE_BREAK)
+    seat.took_break, match.pause = True, Break(seat.badge, context.now)
+    clocks.restart(context)
+    return Answer(Code.BREAK_BEGUN)
+
+
+def _wake(context: Context, seat: Seat) -> bool:
+    """Whether they were asleep."""
+    match, asleep = context.match, seat.asleep
+    if not match.running:
+        return False
+    if match.alone and match.clock.stalled:
+        context.tell(ClockChanged())
+    if match.alone or (asleep and (match.all_asleep or _to_move(match, seat))):
+        context.wind_clock(match.clock.version)
+    if asleep:
+        seat.asleep = False
+        context.tell(SeatChanged(News.BACK, seat.badge))
+    return asleep
+
+
+def _to_move(match: Match, seat: Seat) -> bool:
+    return match.mover is not None and match.order[match.mover] == seat.badge
