@@ -2,53 +2,35 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from html import escape
 
-from cambio_tg.chat.codes import ChatCode
+from cambio_tg.chat.codes import CommandCode
 from cambio_tg.chat.screens import about, menus
-from cambio_tg.chat.screens.keyboard import Screen
-from cambio_tg.chat.screens.popups import say
-from cambio_tg.chat.screens.ranking import stats
+from cambio_tg.chat.screens.command_answers import as_message
+from cambio_tg.chat.screens.keyboard import Screen, Where
 from cambio_tg.chat.screens.way_in import way_in
 from cambio_tg.chat.signals import AnonymousStop
 from cambio_tg.match.answers import Answer, Code
+from cambio_tg.match.inputs import Break, Seen
 from cambio_tg.match.seat_view import SeatView, seat_view
-from cambio_tg.service import lobbies, players
-from cambio_tg.service.origin import Origin, chat_language
-from cambio_tg.service.spare import Rank
+from cambio_tg.service.origin import Origin
 from cambio_tg.service.submit import Tables
-from cambio_tg.words import Words, words
+from cambio_tg.words import Words
 
-from . import house_rules
+from . import house_rules, new_games, records
 from .handling import Bot
 from .replies import Reply
 
 
-async def cambio(bot: Bot, origin: Origin, payload: str, *, lesson: bool = False) -> None:
-    request = lobbies.TableRequest(origin, await bot.service.store.nearly_full(), lesson=lesson)
-    answer, language = await bot.service.transact(
-        origin.chat, lambda tables: (lobbies.ask_for_table(tables, request), chat_language(tables, origin))
-    )
-    if answer.code == ChatCode.STORE_FULL:
-        bot.replies.post_unmetered(origin, _refusal(words(language), answer))
-    elif answer.code in lobbies.REFUSALS:
-        await bot.replies.post(Reply(origin, lambda _, w: _refusal(w, answer), rank=Rank.NOTICE))
-
-
 async def start(bot: Bot, origin: Origin, payload: str) -> None:
-    """A link's payload only chooses a greeting, so a link that is passed on gives nothing away."""
+    """A link's payload chooses a greeting or names a table, so a link that is passed on gives no seat."""
     if not origin.private:
         await bot.replies.post(Reply(origin, lambda _, w: about.welcome(w, origin.table.topic)))
-        return
-    await bot.service.transact(origin.chat, partial(players.dm_opened, user=origin.user))
-    if payload == "learn":
-        await cambio(bot, origin, "", lesson=True)
+    elif payload == "learn":
+        await new_games.command(bot, origin, "", lesson=True)
     elif (table := bot.links.table(payload)) and (page := bot.links.page(table)):
         await bot.replies.post(Reply(origin, lambda _, w: way_in(w, page)))
     else:
-        await bot.replies.post(
-            Reply(origin, lambda _, w: about.start(w, bot.username, from_lobby=payload == "dm"))
-        )
+        await bot.replies.post(Reply(origin, lambda _, w: about.start(w, bot.username, payload)))
 
 
 async def help_(bot: Bot, origin: Origin, payload: str) -> None:
@@ -58,70 +40,74 @@ async def help_(bot: Bot, origin: Origin, payload: str) -> None:
     await bot.replies.post(Reply(origin, render, by_dm=True))
 
 
-async def rules(bot: Bot, origin: Origin, payload: str) -> None:
-    await bot.replies.post(house_rules.rules_in_force(origin))
-
-
-async def settings_(bot: Bot, origin: Origin, payload: str) -> None:
-    await bot.replies.post(house_rules.menu(origin, managing=await bot.may_manage(origin)))
-
-
-async def stats_(bot: Bot, origin: Origin, payload: str) -> None:
-    def render(tables: Tables, w: Words) -> Screen:
-        chat = tables.chat(origin.chat)
-        return stats(w, chat.stats, chat.practice, origin.person.user if origin.person else None)
+async def privacy(bot: Bot, origin: Origin, payload: str) -> None:
+    def render(_: Tables, w: Words) -> Screen:
+        return about.privacy(w, bot.username, bot.contact, private=origin.private)
 
     await bot.replies.post(Reply(origin, render, by_dm=True))
 
 
-async def privacy(bot: Bot, origin: Origin, payload: str) -> None:
-    await bot.replies.post(
-        Reply(origin, lambda _, w: about.privacy(w, bot.username, private=origin.private), by_dm=True)
-    )
+async def break_(bot: Bot, origin: Origin, payload: str) -> None:
+    def decide(tables: Tables) -> Answer | None:
+        table = tables.get(origin.table)
+        if not table.match.active:
+            return None
+        if origin.person is None:
+            return Answer(CommandCode.NEEDS_A_PERSON)
+        seen = Seen(table.match.id, table.match.deal_number)
+        return tables.submit(table, Break(origin.person, seen), origin.request)
 
+    answer = await bot.service.transact(origin.chat, decide)
 
-async def forget(bot: Bot, origin: Origin, payload: str) -> None:
-    if origin.person is not None:
-        await bot.replies.post(
-            Reply(origin, lambda _, w: menus.ask_forget(w, origin.user, origin.table.topic), insist=True)
-        )
+    def render(_: Tables, w: Words) -> Screen:
+        return as_message(w, answer) if answer else about.no_game(w, Where(origin.table, bot.links))
+
+    await bot.replies.post(Reply(origin, render))
 
 
 async def stop(bot: Bot, origin: Origin, payload: str) -> None:
     answer = origin.anonymous_admin and await bot.service.submit(origin.table, AnonymousStop(origin.update))
-    if not answer or answer.code != Code.STOPPED:
-        await _ask(bot, origin, partial(menus.ask_stop, anonymous=origin.anonymous_admin))
+    if answer and answer.code == Code.STOPPED:
+        return
+    question = partial(menus.ask_stop, anonymous=origin.anonymous_admin)
+    await _ask(bot, origin, question, allowed=await bot.may_manage(origin, stopping=True))
 
 
 async def remove(bot: Bot, origin: Origin, payload: str) -> None:
-    await _ask(bot, origin, menus.ask_remove)
+    await _ask(bot, origin, menus.ask_remove, allowed=await bot.may_manage(origin))
 
 
-async def _ask(bot: Bot, origin: Origin, question: Callable[[Words, SeatView, int], Screen]) -> None:
-    allowed = await bot.may_manage(origin)
+async def too_late(bot: Bot, origin: Origin, payload: str) -> None:
+    """For any command that waited so long that its sender has probably gone."""
+    await bot.replies.post(Reply(origin, lambda _, w: about.was_away(w, origin.table.topic), for_all=True))
 
+
+async def _ask(
+    bot: Bot, origin: Origin, question: Callable[[Words, SeatView, int], Screen], *, allowed: bool
+) -> None:
     def render(tables: Tables, w: Words) -> Screen:
-        view = seat_view(tables.get(origin.table).match, None, tables.now)
-        if not view.active:
-            return about.no_game(w, origin.table.topic)
-        return question(w, view, origin.table.topic) if allowed else _refusal(w, Answer(Code.NOT_ALLOWED))
+        match = tables.get(origin.table).match
+        if not match.active:
+            return about.no_game(w, Where(origin.table, bot.links))
+        if allowed:
+            return question(w, seat_view(match, None, tables.now), origin.table.topic)
+        return as_message(w, Answer(Code.NOT_ALLOWED))
 
     await bot.replies.post(Reply(origin, render, managing=allowed))
 
 
-def _refusal(w: Words, answer: Answer) -> Screen:
-    return Screen(escape(say(w, answer).text, quote=False))
-
-
 COMMANDS: dict[str, Callable[[Bot, Origin, str], Awaitable[None]]] = {
-    "cambio": cambio,
+    "cambio": new_games.command,
     "start": start,
     "help": help_,
-    "rules": rules,
-    "settings": settings_,
-    "stats": stats_,
+    "rules": house_rules.rules_command,
+    "settings": house_rules.settings_command,
+    "stats": records.stats_command,
+    "season": records.season_command,
+    "strike": records.strike_command,
     "privacy": privacy,
-    "forget": forget,
+    "forget": records.forget_command,
+    "break": break_,
     "stop": stop,
     "remove": remove,
 }

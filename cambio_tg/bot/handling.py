@@ -1,18 +1,26 @@
 """What every handler of an update needs."""
 
+import logging
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from telegram.error import TelegramError
 
 from cambio_tg.chat.links import Links
-from cambio_tg.service.origin import Origin
+from cambio_tg.chat.screens.command_answers import say_beside_table
+from cambio_tg.chat.screens.popups import Popup
+from cambio_tg.match.answers import Answer
+from cambio_tg.service.origin import Origin, chat_words
 from cambio_tg.service.submit import Service, Tables
 
 from .api import Api
 from .replies import Replies
 
+log = logging.getLogger(__name__)
+
 # The asker's next tap queues behind this one, and an answer is only good for some ten seconds.
-_ADMIN_CHECK_TIMEOUT = 4.0
+_QUESTION_TIMEOUT = 3.0
 
 
 @dataclass(frozen=True)
@@ -31,16 +39,29 @@ class Bot:
         """Asked afresh each time, so that rights end when Telegram says they do."""
         if origin.private or origin.person is None:
             return origin.private or origin.anonymous_admin
-        try:
-            params = {"chat_id": origin.chat, "user_id": origin.user}
-            member = await self.api.call("getChatMember", params, _ADMIN_CHECK_TIMEOUT)
-        except TelegramError:
-            return False
-        return member.get("status") in ("creator", "administrator")
+        if member := await self.ask("getChatMember", origin, user_id=origin.user):
+            return member.get("status") in ("creator", "administrator")
+        # Telegram promises the first method only to a bot that is an admin itself.
+        admins = await self.ask("getChatAdministrators", origin) or ()
+        return any(admin["user"]["id"] == origin.user for admin in admins)
 
-    async def may_manage(self, origin: Origin) -> bool:
-        def opened_it(tables: Tables) -> bool:
+    async def may_manage(self, origin: Origin, *, stopping: bool = False) -> bool:
+        """An admin or the opener. To stop a table that is held up, its other players will do too."""
+
+        def by_the_table(tables: Tables) -> bool:
             match = tables.get(origin.table).match
-            return match.active and match.opener == origin.user
+            return match.active and (match.may_stop(origin.user) if stopping else match.opener == origin.user)
 
-        return await self.service.transact(origin.chat, opened_it) or await self.is_admin(origin)
+        return await self.service.transact(origin.chat, by_the_table) or await self.is_admin(origin)
+
+    async def ask(self, method: str, about: Origin, **params: int) -> Any:
+        """Ask Telegram about a chat. None if it does not say."""
+        try:
+            return await self.api.call(method, {"chat_id": about.chat, **params}, _QUESTION_TIMEOUT)
+        except TelegramError as error:
+            log.warning("%s failed: %s", method, error.message[:80], extra={"table": str(about.table)})
+            return None
+
+    async def popup(self, origin: Origin, code: str) -> Popup:
+        w = await self.service.transact(origin.chat, partial(chat_words, origin=origin))
+        return say_beside_table(w, Answer(code))

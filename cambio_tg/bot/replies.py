@@ -1,60 +1,60 @@
-"""Replies to commands. They share a chat's flood budget with its game, which always comes first.
+"""Replies to commands, and changes to them. They share a chat's flood budget with its game.
 
 Unlike a table's messages they are not stored: a worker that dies with one in hand loses it.
 """
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
-from zlib import crc32
 
 from telegram.error import ChatMigrated
 
 from cambio_tg.chat.delivery import Result
+from cambio_tg.chat.screens.folding import folded
 from cambio_tg.chat.screens.keyboard import Screen
 from cambio_tg.service.background import Background
-from cambio_tg.service.origin import Origin, chat_language
+from cambio_tg.service.origin import Origin, chat_words
 from cambio_tg.service.spare import Rank, SpareSends
 from cambio_tg.service.submit import Service, Tables
 from cambio_tg.service.supergroups import move_chat
 from cambio_tg.store.transaction import Transaction
 from cambio_tg.table_id import TableId
-from cambio_tg.words import Words, words
+from cambio_tg.words import Words
 
-from . import methods
+from . import methods, reply_limits
 from .api import Api
+from .reply_limits import Admission
 
-_TWINS_WAIT = 10_000
-# During a game, players get one prompt reply in this time, and onlookers one reply at all.
-_ASKERS_WAIT = 30_000
-_MOST_REPLIES = 24
 _TRIES = 3
 _PATIENCE = 70_000
-_DM_RATHER_THAN_WAIT = 3_000
-_NEW, _PLAYER, _ONLOOKER = "send", "player", "onlooker"
+_DM_RATHER_THAN_WAIT = 8_000
+_UNMETERED_EVERY = 3_000
+# A message that went or changed at once would put another button under the second half of a double tap,
+# and the desktop app drops the answer to a tap whose message is gone.
+_THUMB_LIFTS = 1_500
+
+Render = Callable[[Tables, Words], Screen]
 
 
 @dataclass(frozen=True)
 class Reply:
-    """`render` runs when the budget allows, so it shows the latest state. Without it, `message` is deleted.
-
-    Those who run the table set `managing`. `by_dm` is for what reads just as well in private, and
-    `insist` for what even an onlooker must get.
-    """
+    """`render` runs when the budget allows, to show the latest state. Without it, `message` is deleted."""
 
     origin: Origin
-    render: Callable[[Tables, Words], Screen] | None
+    render: Render | None
     message: int = 0
-    managing: bool = False
-    by_dm: bool = False
-    insist: bool = False
-    rank: Rank | None = None
+    managing: bool = False  # the asker runs the table or the chat
+    refusal: bool = False  # it says why no table opened, which matters most when the bot is busy
+    by_dm: bool = False  # it reads just as well in private
+    for_all: bool = False  # one answers everybody who asks
 
 
-class Route(NamedTuple):
+class _Job(NamedTuple):
+    reply: Reply
     chat: int
+    since: int
 
 
 class Replies:
@@ -65,111 +65,137 @@ class Replies:
         self._unmetered_at = 0
 
     async def post(self, reply: Reply) -> None:
-        if route := await self._service.transact(reply.origin.chat, partial(_admit, reply=reply)):
-            self.running.start(self._send(reply, route))
+        chat = await self._service.transact(
+            reply.origin.chat, partial(_admit_change if reply.message else _admit, reply=reply)
+        )
+        if chat is not None:
+            self.running.start(self._send(_Job(reply, chat, self._store.now())))
 
     def post_unmetered(self, origin: Origin, screen: Screen) -> None:
         """For when Redis is too full even to count the call."""
-        if self._store.now() >= self._unmetered_at + _DM_RATHER_THAN_WAIT:
+        if self._store.now() >= self._unmetered_at + _UNMETERED_EVERY:
             self._unmetered_at = self._store.now()
-            self.running.start(self._call(origin.chat, methods.show(screen, origin.table)))
+            self.running.start(self.call(origin.chat, _quoting(methods.show(screen, origin.table), origin)))
 
-    async def _send(self, reply: Reply, route: Route) -> None:
-        target = route.chat
-        give_up_at, tries = self._store.now() + _PATIENCE, _TRIES
-        while tries and self._store.now() < give_up_at:
-            usual = Rank.BULK if reply.origin.private else Rank.REPLY
-            if not await self._spare.wait(usual if reply.rank is None else reply.rank):
-                return
-            (call, free_at), send_at = await self._store.transact(target, partial(self._spend, reply, route))
-            await asyncio.sleep(max(0, (send_at if call else free_at + 1) - self._store.now()) / 1_000)
-            if call is not None:
-                tries = 0 if await self._call(target, call) else tries - 1
-
-    def _spend(self, reply: Reply, route: Route, records: Transaction) -> tuple[methods.Call | None, int]:
-        target = route.chat
-        tables, origin, budget = self._service.tables(records), reply.origin, records.budget(target)
-        at_home = target == origin.chat
-        free_at = budget.free_at()
-        if free_at > records.now:
-            return None, min(free_at, records.now + _PATIENCE)
-        budget.spend(records.now + records.backlog)
-        records.sends += 1
-        records.new_messages += not reply.message
-        if reply.render is None:
-            return methods.clear_away(target, reply.message), 0
-        if reply.message:
-            # A choice made from now on is not in this edit, and needs one of its own.
-            budget.replies.pop(_key(tables, reply), None)
-        personal = None if at_home or origin.person is None else origin.person.language
-        screen = reply.render(tables, words(personal or chat_language(tables, origin)))
-        if not at_home:
-            return methods.show(Screen(screen.text), TableId(target)), 0
-        return methods.show(screen, origin.table, reply.message), 0
-
-    async def _call(self, chat: int, call: methods.Call) -> bool:
-        """Whether trying again would be of no use."""
+    async def call(self, chat: int, call: methods.Call) -> Result:
+        """Make a call that the budget has been charged for."""
         try:
             report = await methods.attempt(self._api, self._store.meter, call)
         except ChatMigrated as moved:
             await self._service.transact(chat, partial(move_chat, old=chat, new=moved.new_chat_id))
-            return True
-        if report.result is not Result.FLOOD:
-            return report.result is not Result.UNKNOWN
+            return Result.GONE
 
         def pause(records: Transaction) -> None:
             records.budget(chat).paused_until = records.now + report.wait
 
-        await self._store.transact(chat, pause)
-        return False
+        if report.result is Result.FLOOD:
+            await self._store.transact(chat, pause)
+        return report.result
+
+    async def _send(self, job: _Job) -> None:
+        if job.reply.message:
+            await asyncio.sleep(_THUMB_LIFTS / 1_000)
+        tries, patience = _TRIES, _PATIENCE
+        while tries and patience > 0 and await self._spare.wait(_rank(job)):
+            (step, free_at), send_at = await self._store.transact(job.chat, partial(self._spend, job))
+            if isinstance(step, _Job):
+                wait = min(max(0, free_at + 1 - self._store.now()), patience)
+                job, patience = step, patience - wait
+                await asyncio.sleep(wait / 1_000)
+                continue
+            await asyncio.sleep(max(0, send_at - self._store.now()) / 1_000)
+            tries = tries - 1 if await self.call(job.chat, step) in (Result.FLOOD, Result.UNKNOWN) else 0
+
+    def _spend(self, job: _Job, records: Transaction) -> tuple[methods.Call | _Job, int]:
+        """The call to make now, or else the job to try again, and when."""
+        tables, budget = self._service.tables(records), records.budget(job.chat)
+        reply, origin = job.reply, job.reply.origin
+        if (free_at := budget.free_at()) > records.now:
+            if free_at > job.since + _DM_RATHER_THAN_WAIT and _may_go_by_dm(tables, reply):
+                return _Job(replace(reply, by_dm=False), origin.user, job.since), 0
+            return job, free_at
+        budget.spend(records.now + records.backlog)
+        records.sends += 1
+        records.new_messages += not reply.message
+        if reply.render is None:
+            return methods.clear_away(job.chat, reply.message), 0
+        # A choice made from now on is not in this edit, and needs one of its own.
+        budget.replies.pop(_change_key(reply), None)
+        screen = reply.render(tables, chat_words(tables, origin))
+        if job.chat != origin.chat:
+            return methods.show(Screen(screen.text), TableId(job.chat)), 0
+        if tables.get(origin.table).match.active:
+            screen = folded(screen)
+        call = methods.show(screen, origin.table, reply.message)
+        return call if reply.message else _quoting(call, origin), 0
 
 
-def _admit(tables: Tables, reply: Reply) -> Route | None:
-    """Where it goes, or None if it would only repeat another, or crowd the game."""
-    origin, now, key = reply.origin, tables.now, _key(tables, reply)
-    budget = tables.records.budget(origin.chat)
-    recent = budget.replies = {each: until for each, until in budget.replies.items() if until > now}
-    if key in recent or len(recent) >= _MOST_REPLIES:
+def _admit(tables: Tables, reply: Reply) -> int | None:
+    """The chat that a new message goes to, or None for a flood or a repeat."""
+    origin, records = reply.origin, tables.records
+    asker, content = 0 if reply.for_all else origin.user, _content(tables, reply)
+    admission = reply_limits.admit(
+        records.budget(origin.chat), tables.now, asker, content, _limit(tables, reply)
+    )
+    if admission is Admission.FLOOD and _may_go_by_dm(tables, reply):
+        admission = reply_limits.admit(
+            records.budget(origin.user), tables.now, asker, content, reply_limits.IN_PRIVATE
+        )
+        return origin.user if admission is Admission.ADMITTED else None
+    return origin.chat if admission is Admission.ADMITTED else None
+
+
+def _admit_change(tables: Tables, reply: Reply) -> int | None:
+    """An edit that is still to be made will show this change too."""
+    budget, key = tables.records.budget(reply.origin.chat), _change_key(reply)
+    budget.replies = {each: until for each, until in budget.replies.items() if until > tables.now}
+    if key in budget.replies:
         return None
-    asker = _asker(tables, origin) if not reply.managing else None
-    crowding = asker in recent
-    if asker is not None:
-        recent.setdefault(asker, now + _ASKERS_WAIT)
-    free_at = max(now, budget.free_at())
-    recent[key] = free_at + (_ASKERS_WAIT if asker == _ONLOOKER else _TWINS_WAIT)
+    budget.replies[key] = max(tables.now, budget.free_at()) + _DM_RATHER_THAN_WAIT
     if reply.render is None:
-        # What is being dismissed may be asked for again at once.
-        budget.replies = {each: until for each, until in recent.items() if not each.startswith(_NEW)}
-
-    unwelcome = asker == _ONLOOKER and crowding and reply.render is not None and not reply.insist
-    slow = asker is not None and free_at > now + _DM_RATHER_THAN_WAIT
-    if (unwelcome or slow) and reply.by_dm and _has_dm(tables, origin):
-        return Route(origin.user)
-    return None if unwelcome else Route(origin.chat)
+        reply_limits.allow_repeats(budget)
+    return reply.origin.chat
 
 
-def _key(tables: Tables, reply: Reply) -> str:
-    """Replies with the same key are twins, of which one is enough."""
+def _change_key(reply: Reply) -> str:
+    return f"{'edit' if reply.render else 'delete'} {reply.message}"
+
+
+def _content(tables: Tables, reply: Reply) -> object:
     origin = reply.origin
-    if reply.render is None:
-        return f"delete {reply.message}"
-    if reply.message:
-        return f"edit {reply.message}"
-    if origin.private:
-        return f"reply {origin.update}"
-    screen = reply.render(tables, words(chat_language(tables, origin)))
-    return f"{_NEW} {origin.table.topic} {crc32(repr(screen).encode())}"
+    if reply.for_all:
+        return origin.table.topic
+    if origin.private or reply.render is None:
+        return origin.update
+    return origin.table.topic, origin.command, reply.render(tables, chat_words(tables, origin))
 
 
-def _asker(tables: Tables, origin: Origin) -> str | None:
-    """Who asks, if a game in this chat needs the budget."""
-    matches = [table.match for table in tables.in_chat(origin.chat) if table.match.in_play]
-    if origin.private or not matches:
-        return None
-    playing = any(match.present_seat_of(origin.user) for match in matches)
-    return _PLAYER if playing else _ONLOOKER
+def _limit(tables: Tables, reply: Reply) -> reply_limits.Limit:
+    if reply.origin.private:
+        return reply_limits.IN_PRIVATE
+    if reply.managing:
+        return reply_limits.FOR_MANAGERS
+    playing = any(table.match.in_play for table in tables.in_chat(reply.origin.chat))
+    return reply_limits.DURING_PLAY if playing else reply_limits.BETWEEN_GAMES
 
 
-def _has_dm(tables: Tables, origin: Origin) -> bool:
-    player = origin.person and tables.records.player(origin.user)
-    return bool(player and player.reachable and player.active_day)
+def _rank(job: _Job) -> Rank:
+    reply = job.reply
+    if reply.refusal or (reply.managing and not reply.origin.private):
+        return Rank.NOTICE
+    return Rank.BULK if TableId(job.chat).private else Rank.REPLY
+
+
+def _may_go_by_dm(tables: Tables, reply: Reply) -> bool:
+    origin = reply.origin
+    if not reply.by_dm or origin.private or origin.person is None:
+        return False
+    return tables.records.player(origin.user).takes_dms
+
+
+def _quoting(call: methods.Call, origin: Origin) -> methods.Call:
+    """In a group, a reply shows whose command it answers."""
+    if origin.private or not origin.message:
+        return call
+    quote = {"message_id": origin.message, "allow_sending_without_reply": True}
+    return methods.Call(call.method, call.params | {"reply_parameters": quote})

@@ -6,6 +6,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Raw, Struct, field
 
+from cambio_tg.chat.buttons import Verb
 from cambio_tg.match.ids import User
 from cambio_tg.match.state import Person
 from cambio_tg.table_id import TableId
@@ -84,6 +85,11 @@ class Message(Struct):
 
     def offers(self, data: str) -> bool:
         return msgspec.json.encode(data) in bytes(self.reply_markup)
+
+    def argument(self, verb: Verb) -> str:
+        """That of this message's button with that verb, if it has one."""
+        found = re.search(rb'"1%s:[^"]*:([\w-]{0,28})"' % verb.encode(), bytes(self.reply_markup))
+        return found[1].decode() if found else ""
 
     def command(self, bot: str) -> tuple[str, str] | None:
         """The command's name and its payload, if this is a command for us."""

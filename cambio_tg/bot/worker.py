@@ -17,6 +17,7 @@ from cambio_tg.table_id import TableId
 from . import blocked, messages, methods
 from .api import Api
 from .handling import Bot
+from .invitations import Invitations
 from .queries import answer_query
 from .replies import Replies
 from .sender import Sender
@@ -38,7 +39,7 @@ class Worker:
         self._sender = Sender(api, self.service, links)
         self._sweeper = Sweeper(self.service)
         self._bot = Bot(api, self.service, Replies(api, self.service), links, contact)
-        self.service.listeners += [self._sweeper.expect, self._sender.take]
+        self.service.listeners += [self._sweeper.expect, self._sender.take, Invitations(self._bot).take]
         self._sweep = Background()
         self._throttling = Throttling(store)
         if store.sends.adapts:

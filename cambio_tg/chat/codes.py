@@ -7,7 +7,6 @@ class ChatCode(StrEnum):
     """The values are stored, and none may equal a value of the match's `Code`."""
 
     SEE_BELOW = "below"
-    TABLE_IN_USE = "in_use"
     EXPIRED = "expired"
     UNKNOWN_BUTTON = "unknown"
     BUSY = "bot_busy"
@@ -22,3 +21,25 @@ class ChatCode(StrEnum):
     TOO_SOON = "too_soon"
     POWER_CUT = "power_cut"
     ONE_MOMENT = "moment"
+
+
+class CommandCode(StrEnum):
+    """The answers to commands, and to the buttons that belong to no table. They are never stored."""
+
+    GAME_IS_ON = "game_on"
+    IN_THE_GAME = "in_the_game"
+    JUST_ABOVE = "just_above"
+    MATCH_OR_LESSON = "match_or_lesson"
+    ADMINS_ONLY = "admins_only"
+    ADMINS_OPEN = "admins_open"
+    NEEDS_A_PERSON = "needs_a_person"
+    GROUPS_ONLY = "groups_only"
+    WILL_TELL = "will_tell"
+    TOO_MANY_WAITING = "too_many_waiting"
+    LOBBY_GONE = "lobby_gone"
+    NOT_A_MEMBER = "not_a_member"
+    SEATED_FROM_AFAR = "seated_from_afar"
+    SEASON_CLOSED = "season_closed"
+    SEASON_ALREADY_CLOSED = "season_already_closed"
+    STRUCK = "struck"
+    NOT_ON_THE_RECORDS = "not_on_the_records"

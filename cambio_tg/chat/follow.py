@@ -13,7 +13,6 @@ from .stored import AT_ONCE, MINOR, PROMPTLY, Chat, Dm, OwedVerdict
 # How long the board may wait, after a change that does nothing else to the chat.
 _PATIENCE: dict[type, int] = {
     changes.LessonAdvanced: AT_ONCE,
-    changes.Rated: AT_ONCE,
     changes.CallWaits: PROMPTLY,
     changes.ClockChanged: PROMPTLY,
     changes.ComputersChanged: PROMPTLY,
@@ -57,7 +56,7 @@ def follow(chat: Chat, change: changes.Change, match: Match, table: TableId, now
         case changes.Resumed():
             board.failures = board.not_before = 0
             board.outdate(now, anew=match.active, always=True)
-        case _ if type(change) in _PATIENCE and (match.active or isinstance(change, changes.Rated)):
+        case _ if type(change) in _PATIENCE and match.active:
             board.outdate(now + _PATIENCE[type(change)])
 
 

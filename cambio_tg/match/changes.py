@@ -101,7 +101,7 @@ class ClockChanged(Change, frozen=True):
 
 
 class Rated(Change, frozen=True):
-    pass
+    """It comes in the commit that ends the match, so whatever shows the end shows this too."""
 
 
 class Resumed(Change, frozen=True):

@@ -4,7 +4,6 @@ import asyncio
 import unicodedata
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
 from random import SystemRandom
 
 from msgspec.structs import replace
@@ -60,7 +59,7 @@ async def forget(settings: Settings, id: int) -> str:
     if id < 0:
         raise Problem(f"{id} is a group's id. Give the user's, which is positive.")
     async with _service(settings) as service:
-        await service.transact(id, partial(players.forget, user=User(id)))
+        await players.forget(service, User(id), asked_in=id)
         blocked = id in (await steering.read(service.store)).blocked
     kept = " Their id stays in the list of blocks." if blocked else ""
     return f"Erased whatever the store held of user {id}. Older backups still hold it.{kept}"

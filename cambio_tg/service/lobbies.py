@@ -1,25 +1,28 @@
 """Asking for a table: `/cambio`, `🃏 New game`, `🔁 Rematch` and the lesson."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from cambio_tg import receipts
-from cambio_tg.chat.codes import ChatCode
+from cambio_tg.chat.codes import ChatCode, CommandCode
+from cambio_tg.chat.screens.settings import OPENING
 from cambio_tg.chat.signals import Relabel, Summon
 from cambio_tg.chat.taps import BOUNCE
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import Answer, Code
-from cambio_tg.match.state import Lobby, Stage
+from cambio_tg.match.ids import NOBODY
+from cambio_tg.match.state import Lobby, Match, Person, Stage
 from cambio_tg.store.format import DAY
 from cambio_tg.table import Table
 
+from . import waiting
 from .origin import Origin, chat_language
-from .players import admit
+from .players import admit, takes_room
 from .submit import Tables
 
 # A chat's topics share twenty calls a minute, so more tables than this could hardly move.
 MAX_TABLES = 5
-# Tables where the bot may not write take none of those calls, but they do take room.
-_MOST_UNREACHABLE = 20
+# Paused tables take none of those calls, but each is read whenever the chat's tables are.
+_MOST_PAUSED = 20
 # A new table would only slow the others, and its own lobby would stand still for longer than this.
 _BUSY_BEYOND = 5_000
 REFUSALS = (
@@ -31,15 +34,19 @@ REFUSALS = (
 )
 
 
-@dataclass(frozen=True)
-class TableRequest:
-    """`rematch_of` is the id of the match whose players should be seated again."""
+class TableRequest(Struct, frozen=True):
+    """`instead_of` is the id of the match that the button was under: one to play again, or to end.
+
+    `admin` is set once Telegram has said so, after the answer `ADMINS_OPEN`.
+    """
 
     origin: Origin
-    store_full: bool
+    store_full: bool = False
     tapped: bool = False
-    rematch_of: str = ""
+    instead_of: str = ""
+    rematch: bool = False
     lesson: bool = False
+    admin: bool = False
 
 
 def ask_for_table(tables: Tables, request: TableRequest) -> Answer:
@@ -55,20 +62,19 @@ def _ask(tables: Tables, request: TableRequest) -> Answer:
     match = table.match
     if first := receipts.first_answer(table.receipts, origin.request):
         return first
+    if match.active and not _replaces(request, match):
+        return _in_use(tables, request, table)
+    if (
+        request.lesson
+        and match.active
+        and match.lesson_step is not None
+        and tables.now < match.moved_at + BOUNCE
+    ):
+        return Answer(Code.DEALING)
+    if OPENING in tables.chat(origin.chat).admins_only and not request.admin:
+        return Answer(CommandCode.ADMINS_OPEN)
     if match.unreachable:
         tables.submit(table, inputs.Reachable())
-    in_lesson = match.lesson_step is not None and match.active
-    if request.lesson and in_lesson and tables.now < match.moved_at + BOUNCE:
-        return Answer(Code.DEALING)
-    # A lesson, or a lobby in a private chat, is nothing that anyone would miss.
-    disposable = in_lesson or (request.lesson and match.stage is Stage.LOBBY)
-    if match.active and not disposable:
-        if request.tapped and match.stage is Stage.LOBBY and origin.person:
-            if not admit(tables, origin.user, table):
-                return Answer(ChatCode.TOO_MANY_TABLES)
-            return tables.submit(table, inputs.Join(origin.person, inputs.Seen(match.id)), origin.request)
-        tables.submit(table, Summon(origin.user))
-        return Answer(ChatCode.TABLE_IN_USE)
     if match.next_lobby is not None or (request.lesson and match.last_count_unshown):
         return Answer(ChatCode.ONE_MOMENT)
     if tables.steering.maintenance:
@@ -76,25 +82,56 @@ def _ask(tables: Tables, request: TableRequest) -> Answer:
     return Answer(ChatCode.STORE_FULL) if request.store_full else _open(tables, request, table)
 
 
+def join_lobby(tables: Tables, origin: Origin, person: Person) -> Answer:
+    table = tables.get(origin.table)
+    if not admit(tables, person.user, table):
+        return Answer(ChatCode.TOO_MANY_TABLES)
+    return tables.submit(table, inputs.Join(person, inputs.Seen(table.match.id)), origin.request)
+
+
+def _replaces(request: TableRequest, match: Match) -> bool:
+    """Whether an active match makes way. `/cambio` never ends one: it brings the board down."""
+    in_lesson = match.lesson_step is not None
+    if request.lesson:
+        return in_lesson or match.stage is Stage.LOBBY or request.instead_of == match.id
+    return request.tapped and not request.rematch and (in_lesson or match.gives_way)
+
+
+def _in_use(tables: Tables, request: TableRequest, table: Table) -> Answer:
+    origin, match = request.origin, table.match
+    if match.unreachable:
+        tables.submit(table, inputs.Reachable())
+    if request.lesson:
+        return Answer(CommandCode.MATCH_OR_LESSON)
+    if request.tapped and match.stage is Stage.LOBBY and origin.person:
+        return join_lobby(tables, origin, origin.person)
+    if tables.submit(table, Summon(origin.user)).code == ChatCode.SEE_BELOW and not request.tapped:
+        return Answer(ChatCode.SEE_BELOW)
+    return Answer(CommandCode.IN_THE_GAME if match.present_seat_of(origin.user) else CommandCode.GAME_IS_ON)
+
+
 def _open(tables: Tables, request: TableRequest, table: Table) -> Answer:
     origin, chat = request.origin, tables.chat(table.id.chat)
     if tables.records.message_backlog > _BUSY_BEYOND:
         return Answer(ChatCode.BUSY)
     others = [each for each in tables.in_chat(table.id.chat) if each is not table and each.match.active]
-    reachable = sum(not each.match.unreachable for each in others)
-    if reachable >= MAX_TABLES or len(others) >= MAX_TABLES + _MOST_UNREACHABLE:
+    paused = [each for each in others if not takes_room(each.match)]
+    if len(others) - len(paused) >= MAX_TABLES:
         return Answer(ChatCode.CHAT_FULL)
     if origin.person and not admit(tables, origin.user, table):
         return Answer(ChatCode.TOO_MANY_TABLES)
+    for old in sorted(paused, key=lambda each: -each.match.moved_at)[_MOST_PAUSED:]:
+        tables.submit(old, inputs.Stop(Person(NOBODY, ""), inputs.Seen(old.match.id), admin=True))
 
-    chat.topics = [*(each.id.topic for each in others), table.id.topic]
-    chat.active_day, language = tables.now // DAY, chat_language(tables, origin)
+    language = chat_language(tables, origin)
+    chat.topics = [*(each.id.topic for each in others if each.match.active), table.id.topic]
+    chat.active_day = tables.now // DAY
     if not origin.private:
         chat.language = language
     tables.submit(table, Relabel(origin.title, language))
     if request.lesson and origin.person:
         return tables.submit(table, inputs.StartLesson(origin.person), origin.request)
-    lobby = Lobby(
-        chat.house, origin.person, request.rematch_of == table.match.id, with_computer=origin.private
-    )
+    waiting.lobby_opened(chat, origin.user, tables.now)
+    rematch = request.rematch and request.instead_of == table.match.id
+    lobby = Lobby(chat.house, origin.person, rematch, with_computer=origin.private)
     return tables.submit(table, inputs.Open(lobby), origin.request)

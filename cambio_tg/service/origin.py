@@ -6,7 +6,7 @@ from cambio_tg.match.ids import User
 from cambio_tg.match.state import Person
 from cambio_tg.receipts import RequestId
 from cambio_tg.table_id import TableId
-from cambio_tg.words import DEFAULT_LANGUAGE
+from cambio_tg.words import DEFAULT_LANGUAGE, Words, words
 
 from .submit import Tables
 
@@ -19,6 +19,9 @@ class Origin(Struct, frozen=True):
     person: Person | None = None
     title: str = ""
     anonymous_admin: bool = False
+    command: str = ""
+    message: int = 0  # the command's own, for its reply to quote
+    menu_of: str = ""  # who asked for the menu that was tapped
 
     @property
     def chat(self) -> int:
@@ -38,4 +41,14 @@ class Origin(Struct, frozen=True):
 
 
 def chat_language(tables: Tables, origin: Origin) -> str:
-    return tables.chat(origin.chat).language or (origin.person and origin.person.language) or DEFAULT_LANGUAGE
+    """The language of all that is said in a chat. An app's language only counts until the chat has one."""
+    if language := tables.chat(origin.chat).language:
+        return language
+    table = tables.get(origin.table)
+    if table.match.active:
+        return table.chat.language
+    return (origin.person and origin.person.language) or DEFAULT_LANGUAGE
+
+
+def chat_words(tables: Tables, origin: Origin) -> Words:
+    return words(chat_language(tables, origin))

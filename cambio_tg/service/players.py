@@ -1,17 +1,29 @@
 """What concerns a player across all their tables."""
 
-from cambio_tg.chat.signals import DmReach
-from cambio_tg.match.house import House
-from cambio_tg.match.ids import User
-from cambio_tg.match.inputs import Forget
-from cambio_tg.store.format import DAY
-from cambio_tg.store.records import PlayerRecord
-from cambio_tg.table import Table
+from collections.abc import Iterable
+from functools import partial
 
-from .results import tidy_stats
-from .submit import Tables
+from cambio_tg.chat.signals import DmReach
+from cambio_tg.match.ids import User
+from cambio_tg.match.inputs import Depart, Forget, Rename
+from cambio_tg.match.state import Match
+from cambio_tg.store.format import DAY
+from cambio_tg.store.records import ChatRecord, PlayerRecord
+from cambio_tg.table import Table
+from cambio_tg.table_id import TableId
+
+from .origin import Origin
+from .results import strike
+from .submit import Service, Tables
 
 MAX_TABLES = 10
+# A commit must hold all that it reads, and a chat's record can be 50 kB.
+_FORGET_AT_ONCE = 20
+
+
+def takes_room(match: Match) -> bool:
+    """Whether it counts among a player's tables, or a forum's. A paused one takes no calls."""
+    return match.active and not match.unreachable and not match.gives_way
 
 
 def admit(tables: Tables, user: User, table: Table) -> bool:
@@ -21,19 +33,41 @@ def admit(tables: Tables, user: User, table: Table) -> bool:
         others = [each for each in _tables_of(tables, user) if each is not table]
         player.tables = [each.id for each in others] + [table.id] * (table.id in player.tables)
         seated = (each.match for each in others if each.match.present_seat_of(user))
-        if sum(match.active and not match.unreachable for match in seated) >= MAX_TABLES:
+        if sum(map(takes_room, seated)) >= MAX_TABLES:
             return False
-    if table.id not in player.tables:
-        player.tables.append(table.id)
-    player.active_day = tables.now // DAY
+    tables.note_table(user, table)
     if player.reachable == (user in table.chat.without_dm):
         tables.submit(table, DmReach(user, player.reachable))
     return True
 
 
+def note_name(tables: Tables, origin: Origin) -> None:
+    """Wherever this chat shows the person, give them the name that Telegram has just given."""
+    if (person := origin.person) is None:
+        return
+    chat, user = tables.chat(origin.chat), person.user
+    for stats in filter(None, (chat.stats.get(user), chat.practice.get(user))):
+        stats.name = person.name
+    for champion in chat.champions:
+        if champion.user == user:
+            champion.name = person.name
+    for table in tables.in_chat(origin.chat):
+        if (seat := table.match.seat_of(user)) and seat.name != person.name:
+            tables.submit(table, Rename(person))
+
+
+def left_group(tables: Tables, chat: int, user: User, *, removed: bool) -> None:
+    """A forum does not list its finished tables, but their Rematch must not seat this person either."""
+    chat_id = tables.chat_id(chat)
+    own = [id for id in tables.records.player(user).tables if id.chat in (chat, chat_id)]
+    for table in _knowing(tables, user, [*own, *(table.id for table in tables.in_chat(chat))]):
+        tables.submit(table, Depart(user, removed))
+    tables.chat(chat).waiting.pop(user, None)
+
+
 def dm_opened(tables: Tables, user: User) -> None:
     player = tables.records.player(user)
-    player.reachable, player.active_day = True, tables.now // DAY
+    player.reachable, player.started, player.active_day = True, True, tables.now // DAY
     for table in _tables_of(tables, user):
         tables.submit(table, DmReach(user, reachable=True))
 
@@ -44,23 +78,45 @@ def dm_blocked(tables: Tables, user: User) -> None:
     player.reachable = not player.active_day
 
 
-def forget(tables: Tables, user: User) -> None:
-    for table in _tables_of(tables, user):
-        tables.submit(table, Forget(user))
+async def forget(service: Service, user: User, asked_in: int) -> None:
+    """Each commit crosses off the places that it has erased, so one that is cut short can be repeated."""
+
+    def here(tables: Tables) -> None:
+        for table in _knowing(tables, user, [table.id for table in tables.in_chat(asked_in)]):
+            tables.submit(table, Forget(user))
+
+    await service.transact(asked_in, here)
+    while not await service.transact(user, partial(_forget_some, user=user)):
+        pass
+
+
+def _forget_some(tables: Tables, user: User) -> bool:
+    """Whether nothing is left. Tables go first, since leaving one can end its match and enter its results."""
     records = tables.records
     player = records.player(user)
-    for chat_id in {*map(tables.chat_id, player.chats), user}:
-        chat = records.chat(chat_id)
-        chat.stats.pop(user, None)
-        chat.practice.pop(user, None)
-        tidy_stats(records, chat_id)
-    own = records.chat(user)
-    own.house, own.language, own.topics, own.active_day = House(), None, [], 0
-    for name in PlayerRecord.__struct_fields__:
-        setattr(player, name, getattr(PlayerRecord(), name))
+    if player.tables:
+        some, player.tables = player.tables[:_FORGET_AT_ONCE], player.tables[_FORGET_AT_ONCE:]
+        for table in _knowing(tables, user, some):
+            tables.submit(table, Forget(user))
+        return False
+    if player.chats:
+        chats, player.chats = player.chats[:_FORGET_AT_ONCE], player.chats[_FORGET_AT_ONCE:]
+        for chat in map(tables.chat_id, chats):
+            records.chat(chat).waiting.pop(user, None)
+            strike(records, chat, user)
+        return False
+    for record, blank in ((records.chat(user), ChatRecord()), (player, PlayerRecord())):
+        for name in blank.__struct_fields__:
+            setattr(record, name, getattr(blank, name))
+    records.tidy_chat_at(user, None)
+    return True
 
 
 def _tables_of(tables: Tables, user: User) -> list[Table]:
+    return _knowing(tables, user, tables.records.player(user).tables)
+
+
+def _knowing(tables: Tables, user: User, ids: Iterable[TableId]) -> list[Table]:
     """Each table that knows of them, once, though a moved one may be listed under both of its chats."""
-    found = {table.id: table for table in map(tables.get, tables.records.player(user).tables)}
+    found = {table.id: table for table in map(tables.get, ids)}
     return [table for table in found.values() if table.knows(user)]

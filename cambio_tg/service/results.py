@@ -1,29 +1,73 @@
-"""Keeping a chat's stats, in the same commit as the match that they come from."""
+"""Keeping a chat's records. A match enters them in the commit that ends it."""
 
-from cambio_tg.match.stats import KEPT_FOR, against_computers_alone, drop_old, enter_match, people
+from cambio_tg.match.ids import User
+from cambio_tg.match.stats import (
+    KEPT_FOR,
+    Champion,
+    against_computers_alone,
+    drop_old,
+    enter_match,
+    leaders,
+    people,
+    rate_match,
+)
 from cambio_tg.store.format import DAY
 from cambio_tg.store.transaction import Transaction
 from cambio_tg.table import Table
 
+WAITING_LASTS = 30 * DAY
+_MOST_CHAMPIONS = 12
 
-def enter_results(records: Transaction, table: Table) -> None:
+
+def enter_results(records: Transaction, table: Table) -> dict[User, tuple[int, int]]:
+    """Gives each rated player's new rating, and its change."""
     match, chat_id = table.match, table.id.chat
-    if match.lesson_step is not None:
-        return
-    chat = records.chat(chat_id)
-    enter_match(chat.practice if against_computers_alone(match) else chat.stats, match, records.now)
+    if not match.on_record:
+        return {}
+    chat, practice = records.chat(chat_id), against_computers_alone(match)
+    enter_match(chat.practice if practice else chat.stats, match, records.now)
+    ratings = {} if practice else rate_match(chat.stats, match)
     tidy_stats(records, chat_id)
     for seat in people(match):
-        player = records.player(seat.user)
-        player.active_day = records.now // DAY
-        if chat_id not in player.chats:
-            player.chats.append(chat_id)
+        note_chat(records, seat.user, chat_id)
+    return ratings
+
+
+def note_chat(records: Transaction, user: User, chat_id: int) -> None:
+    """Say that this chat's record holds the user, so that they can be forgotten."""
+    player = records.player(user)
+    player.active_day = records.now // DAY
+    if chat_id not in player.chats:
+        player.chats.append(chat_id)
+
+
+def close_season(records: Transaction, chat_id: int) -> None:
+    chat = records.chat(chat_id)
+    for user in leaders(chat.stats):
+        chat.champions.append(Champion(chat.season, user, chat.stats[user].name, chat.stats[user].played_at))
+    chat.champions, chat.stats, chat.season = chat.champions[-_MOST_CHAMPIONS:], {}, chat.season + 1
+    tidy_stats(records, chat_id)
+
+
+def strike(records: Transaction, chat_id: int, user: User) -> bool:
+    """Take a name off a chat's records. Gives whether it was on them."""
+    chat = records.chat(chat_id)
+    found = user in {*chat.stats, *chat.practice, *(each.user for each in chat.champions)}
+    chat.stats.pop(user, None)
+    chat.practice.pop(user, None)
+    chat.champions = [each for each in chat.champions if each.user != user]
+    tidy_stats(records, chat_id)
+    return found
 
 
 def tidy_stats(records: Transaction, chat_id: int) -> None:
-    """Drop a player's stats a year after their last match, even in a chat that plays on."""
-    chat = records.chat(chat_id)
-    drop_old(chat.stats, records.now)
-    drop_old(chat.practice, records.now)
-    played = [stats.played_at for stats in (*chat.stats.values(), *chat.practice.values())]
-    records.tidy_chat_at(chat_id, min(played) + KEPT_FOR if played else None)
+    """Drop what is kept of a player when its time is up, even in a chat that plays on."""
+    chat, now = records.chat(chat_id), records.now
+    drop_old(chat.stats, now)
+    drop_old(chat.practice, now)
+    chat.champions = [each for each in chat.champions if each.played_at + KEPT_FOR > now]
+    chat.waiting = {user: at for user, at in chat.waiting.items() if at + WAITING_LASTS > now}
+    ends = [each.played_at + KEPT_FOR for each in (*chat.stats.values(), *chat.practice.values())]
+    ends += [each.played_at + KEPT_FOR for each in chat.champions]
+    ends += [at + WAITING_LASTS for at in chat.waiting.values()]
+    records.tidy_chat_at(chat_id, min(ends, default=None))

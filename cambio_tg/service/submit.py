@@ -9,9 +9,11 @@ from cambio_tg.chat.delivery import Lease, VerdictsLease, posts_message
 from cambio_tg.chat.signals import Signal
 from cambio_tg.match.answers import Answer
 from cambio_tg.match.changes import Ended
-from cambio_tg.match.inputs import Input
+from cambio_tg.match.ids import User
+from cambio_tg.match.inputs import Input, Rate
 from cambio_tg.match.state import Stage
 from cambio_tg.receipts import RequestId
+from cambio_tg.store.format import DAY
 from cambio_tg.store.records import ChatRecord
 from cambio_tg.store.steering import Steering, SteeringCache
 from cambio_tg.store.store import Store
@@ -64,17 +66,28 @@ class Tables:
             self.now, self._rng, records.budget(table.id.chat), records.backlog, self._may_send
         )
         was_unreachable = table.match.unreachable
+        stranger = request.user if request and request.user > 0 and not table.knows(request.user) else None
         answer, changes, leases, due = step(table, given, around, request)
         if table.match.unreachable and not was_unreachable:
             records.warn("tables_barred", table.id, "a table is paused, since the bot may not write there")
-        if any(isinstance(change, Ended) and change.stage is Stage.OVER for change in changes):
-            enter_results(records, table)
+        if stranger and table.knows(stranger):
+            self.note_table(stranger, table)
         records.counts += counted(table.match, changes)
         records.wake_table_at(table.id, due)
         records.sends += sum(not isinstance(lease, VerdictsLease) for lease in leases)
         records.new_messages += sum(map(posts_message, leases))
         self.saved.append(Saved(table, leases, due))
+        over = any(isinstance(change, Ended) and change.stage is Stage.OVER for change in changes)
+        if over and (ratings := enter_results(records, table)):
+            self.submit(table, Rate(ratings))
         return answer
+
+    def note_table(self, user: User, table: Table) -> None:
+        """Say that this table may hold the user, so that they can be forgotten."""
+        player = self.records.player(user)
+        player.active_day = self.now // DAY
+        if table.id not in player.tables:
+            player.tables.append(table.id)
 
 
 class Service:

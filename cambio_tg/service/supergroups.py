@@ -1,7 +1,6 @@
 """A group that becomes a supergroup takes its table, settings and stats along."""
 
 from cambio_tg.chat.signals import InheritDms, MovedIn
-from cambio_tg.store.records import ChatRecord
 from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 
@@ -15,13 +14,10 @@ def move_chat(tables: Tables, old: int, new: int) -> None:
     before, after = records.chat(old), records.chat(new)
     if before.moved_to or old == new or after.moved_to:
         return
-    if before != ChatRecord():
-        after.house, after.language = before.house, before.language or after.language
-    after.stats, after.practice = after.stats | before.stats, after.practice | before.practice
-    after.topics = sorted({*after.topics, *before.topics})
-    for topic in before.topics:
+    topics = before.topics
+    before.move_into(after, new)
+    for topic in topics:
         _move_table(tables, records.table(TableId(old, topic)), records.table(TableId(new, topic)))
-    before.stats, before.practice, before.topics, before.moved_to = {}, {}, [], new
     tidy_stats(records, old)
     tidy_stats(records, new)
 

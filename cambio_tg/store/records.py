@@ -4,24 +4,57 @@ from msgspec import Struct, field
 
 from cambio_tg.match.house import House
 from cambio_tg.match.ids import User
-from cambio_tg.match.stats import Stats
+from cambio_tg.match.stats import Champion, Stats
 from cambio_tg.table_id import TableId
+
+_MOST_RECEIPTS = 64
 
 
 class ChatRecord(Struct, kw_only=True, omit_defaults=True):
     house: House = field(default_factory=House)
     language: str | None = None
+    admins_only: list[str] = []  # what its admins keep to themselves
     topics: list[int] = []  # where it has had a table lately
-    stats: dict[User, Stats] = {}
+    stats: dict[User, Stats] = {}  # of this season
     practice: dict[User, Stats] = {}  # matches against computers alone
+    season: int = 1
+    champions: list[Champion] = []
+    waiting: dict[User, int] = {}  # who asked to be told of the next game, and when
+    opened_at: int = 0  # when a lobby last opened while somebody was waiting
+    receipts: list[int | str] = []  # the latest updates that changed this record
     moved_to: int = 0  # the supergroup that this group became
     active_day: int = 0
 
+    def first_time(self, update: int | str) -> bool:
+        """Whether this update is yet to be acted on. From now on it is not."""
+        if update in self.receipts:
+            return False
+        self.receipts = [*self.receipts[1 - _MOST_RECEIPTS :], update]
+        return True
+
+    def move_into(self, supergroup: "ChatRecord", id: int) -> None:
+        """No name stays behind."""
+        if self != ChatRecord():
+            supergroup.house, supergroup.language = self.house, self.language or supergroup.language
+            supergroup.admins_only, supergroup.season = self.admins_only, self.season
+        supergroup.stats |= self.stats
+        supergroup.practice |= self.practice
+        supergroup.waiting |= self.waiting
+        supergroup.champions = self.champions + supergroup.champions
+        supergroup.topics = sorted({*supergroup.topics, *self.topics})
+        self.stats, self.practice, self.waiting, self.champions, self.topics = {}, {}, {}, [], []
+        self.moved_to = id
+
 
 class PlayerRecord(Struct, kw_only=True, omit_defaults=True):
-    """`tables` and `chats` say where the player's name may be stored, so that it can be erased."""
+    """`tables` and `chats` say where the player's name or id may be stored, so that it can be erased."""
 
-    reachable: bool = True
+    reachable: bool = True  # as far as is known
+    started: bool = False  # they are known to have opened a private chat with the bot
     tables: list[TableId] = []
     chats: list[int] = []
     active_day: int = 0
+
+    @property
+    def takes_dms(self) -> bool:
+        return self.started and self.reachable

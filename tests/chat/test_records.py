@@ -1,15 +1,20 @@
 """Records, and the right to be forgotten."""
 
 import asyncio
+from functools import partial
 
+import pytest
+
+from cambio_tg.match.stats import Stats
 from tests.harness.club import club
+from tests.harness.group import Group
 from tests.harness.virtual_time import leap, simulated
 
 
-async def one_match(here, users):
+async def one_match(here, users, **options):
     """Ben wins a race against Anna, who misses later. Then he calls, and is right."""
     here.stack("5c Qs Ad 10c | 5s 6d 2h 3c | 6s | 5d 4h 7d 2d")
-    group = await here.group(users)
+    group = await here.group(users, **options)
     anna, ben = users
     await group.choose("deals-1")
     await group.start()
@@ -31,14 +36,16 @@ async def test_a_match_ends_with_earned_honours_and_enters_the_records():
         assert "Most races won: 🐼 Ben (1)" in group.last.text and "misses" not in group.last.text
         await group.say(group.users[0], "/stats")
         _, first, second, own = group.last.text.split("\n\n")
-        assert (
-            first
-            == "1. Ben · 1 match · 1 win · 11.0 a deal\nslaps: 1 won, 0 missed · calls that held: 1 of 1"
-        )
-        assert (
-            second
-            == "2. Anna · 1 match · 0 wins · 39.0 a deal\nslaps: 0 won, 1 missed · calls that held: 0 of 0"
-        )
+        assert first.splitlines() == [
+            "1. Ben · ⭐ 1050",
+            "1 match · 1 win · 11.0 a deal",
+            "slaps: 1 won, 0 missed · calls that held: 1 of 1",
+        ]
+        assert second.splitlines() == [
+            "2. Anna · ⭐ 950",
+            "1 match · 0 wins · 39.0 a deal",
+            "slaps: 0 won, 1 missed · calls that held: 0 of 0",
+        ]
         assert own == f"You: {second}"
 
 
@@ -96,3 +103,63 @@ async def test_forget_reaches_a_table_that_has_gone_on_to_another_match():
         await group.say(anna, "/forget")
         await group.tap(anna, "Erase it all", wait=5)
         assert not any(str(anna.id).encode() in value for value in (await here.stored()).values())
+
+
+@pytest.mark.parametrize(("command", "label"), [("/stop", "🛑 Stop it"), ("/remove", "🐸 Cili")])
+@simulated
+async def test_forget_reaches_a_table_at_which_an_admin_only_gave_an_order(command, label):
+    async with club() as here:
+        group = await here.playing()
+        admin = group.admin
+        await group.say(admin, command)
+        await group.tap(admin, label, wait=5)
+        alone = Group(here, here.tg.private_chat(admin), [admin], admin, None)
+        await alone.say(admin, "/forget")
+        await alone.tap(admin, "Erase it all", wait=5)
+        values = (await here.stored()).values()
+        assert not any(str(admin.id).encode() in value or b"Admin" in value for value in values)
+
+
+@simulated
+async def test_someone_in_2000_chats_is_forgotten_in_small_steps_though_redis_fails_midway():
+    async with club(1) as here:
+        alone = await here.alone()
+        (anna,), worker = alone.users, here.workers[0]
+
+        def enter(records, chats):
+            for chat in chats:
+                records.chat(chat).stats = {anna.id: Stats("Anna", records.now), 7: Stats("Ben", records.now)}
+            records.player(anna.id).chats += chats
+
+        for first in range(-2_000, 0, 500):
+            await worker.store.transact(0, partial(enter, chats=range(first, first + 500)))
+        await alone.say(anna, "/forget")
+        written, commit = [], worker.store._commit
+
+        async def failing_once(transaction):
+            written.append(len(transaction.writes()))
+            worker.link.replies_to_lose += len(written) == 50
+            return await commit(transaction)
+
+        worker.store._commit = failing_once
+        assert "erased" in await alone.tap(anna, "Erase it all", wait=5)
+        values = (await here.stored()).values()
+        assert sum(b"Ben" in value for value in values) == 2_000 and max(written) < 50 < len(written)
+        assert not any(b"Anna" in value for value in values)
+
+
+@simulated
+async def test_stats_and_a_rematch_use_the_name_that_telegram_last_gave():
+    async with club() as here:
+        group = await one_match(here, await here.people(2))
+        anna, ben = group.users
+        count = group.last
+        anna.name = "Annie"
+        await group.say(anna, "/stats")
+        assert "Annie" in group.last.text and "Anna" not in group.last.text
+        await group.tap(ben, "🔁 Rematch", count, wait=5)
+        assert "🦊 Annie" in group.last.text
+        ben.name = "Bence"
+        await group.tap(ben, "➕ Join")
+        await group.say(group.admin, "/stats")
+        assert "1. Bence" in group.last.text

@@ -1,17 +1,25 @@
 """What the bot says about itself."""
 
+from html import escape
+
 from cambio_tg.chat.buttons import Verb
+from cambio_tg.chat.stored import Chat
+from cambio_tg.match.inputs import Seen
+from cambio_tg.table_id import TableId
 from cambio_tg.words import Words, later
 
-from .keyboard import Keys, Screen, add_to_group_url, link
+from .keyboard import Keys, Screen, Where, add_to_group_url, link, next_game_keys
 
 COMMANDS = {
     "cambio": later("Start a game, or bring the board down"),
     "rules": later("The rules in force here"),
     "settings": later("House rules and language"),
-    "stats": later("This chat's records"),
+    "stats": later("This chat's ratings and records"),
+    "break": later("Pause the match, for up to 15 minutes"),
     "remove": later("Take a player off the table"),
     "stop": later("Stop the game"),
+    "season": later("Close the season (admins)"),
+    "strike": later("Take a name off the records (admins)"),
     "help": later("How this bot works"),
     "privacy": later("What is stored, and for how long"),
     "forget": later("Erase your name and records"),
@@ -21,6 +29,9 @@ DESCRIPTION = later(
     "Cambio is a memory game for 2 to 10 players: four hidden cards each, and a race to slap a match on "
     "every discard. Add me to a group, or start here with a guided deal of two minutes."
 )
+TELL_ME = "tell"
+# A supergroup's id in the Bot API is this, less the id that its links have.
+_SUPERGROUP_IDS = -(10**12)
 
 
 def command(name: str, bot: str, *, private: bool) -> str:
@@ -36,12 +47,29 @@ def welcome(w: Words, topic: int) -> Screen:
     return Screen(text, [[Keys(topic)(w("🃏 New game"), Verb.NEW_TABLE, style="primary")]])
 
 
-def no_game(w: Words, topic: int) -> Screen:
-    return Screen(w("No game is on here."), [[Keys(topic)(w("🃏 New game"), Verb.NEW_TABLE)]])
+def no_game(w: Words, where: Where) -> Screen:
+    new_game = Keys(where.table.topic)(w("🃏 New game"), Verb.NEW_TABLE)
+    return Screen(w("No game is on here."), [[new_game], *next_game_keys(w, where)])
 
 
-def start(w: Words, bot: str, *, from_lobby: bool) -> Screen:
-    if from_lobby:
+def was_away(w: Words, topic: int) -> Screen:
+    text = w("Sorry, I was away. If you still need a command that you sent meanwhile, send it again.")
+    return Screen(text, [[Keys(topic)(w("🃏 New game"), Verb.NEW_TABLE)]])
+
+
+def invitation(w: Words, table: TableId, chat: Chat, match: str) -> Screen:
+    title = escape(chat.title, quote=False) or w("Your group")
+    text = w("🔔 A game is opening in {group}. You asked me to tell you, this once.", group=f"<b>{title}</b>")
+    if table.chat > _SUPERGROUP_IDS:
+        return Screen(text, [[Keys(seen=Seen(match))(w("➕ Join"), Verb.ACCEPT, str(-table.chat))]])
+    path = filter(None, (_SUPERGROUP_IDS - table.chat, table.topic, chat.board.message or chat.board.kept))
+    return Screen(text, [[link(w("🃏 Go to the game"), "https://t.me/c/" + "/".join(map(str, path)))]])
+
+
+def start(w: Words, bot: str, payload: str = "") -> Screen:
+    if payload == TELL_ME:
+        text = w("🔔 Done! I will tell you here, once, when a game next opens in your group.")
+    elif payload == "dm":
         text = w("💬 Done! Cards that you look at will show here too. Go back to your group to play.")
     else:
         text = w(
@@ -73,7 +101,7 @@ def help_page(w: Words, bot: str, topic: int, *, private: bool) -> Screen:
     return Screen(intro + "\n\n" + "\n".join(lines), [[key(w("🃏 New game"), Verb.NEW_TABLE), teach]])
 
 
-def privacy(w: Words, bot: str, *, private: bool) -> Screen:
+def privacy(w: Words, bot: str, contact: str = "", *, private: bool) -> Screen:
     paragraphs = [
         "<b>" + w("🔐 What I store") + "</b>",
         w(
@@ -81,14 +109,17 @@ def privacy(w: Words, bot: str, *, private: bool) -> Screen:
             "It is deleted a week after it was last used."
         ),
         w(
-            "A chat: its house rules, until a year without play, and each player's name and results, until a "
-            "year after their last match there."
+            "A chat: its settings, until a year without play. Each player's name, results, rating and "
+            "titles, for at most a year after their last match there. The ids of those who asked to be told "
+            "of its next game, until they are told, or for 30 days."
         ),
         w("You: your id, whether my DMs reach you, and where you have played, until a year without play."),
         w(
-            "I store no chat messages. {forget} erases your name and records everywhere. It cannot reach "
-            "messages that I have already posted, or backups made by whoever runs me.",
+            "I store no chat messages. {forget} erases all that I hold about you, everywhere. It cannot "
+            "reach messages that I have already posted, or backups made by whoever runs me.",
             forget=command("forget", bot, private=private),
         ),
     ]
+    if contact:
+        paragraphs.append(w("Whoever runs me can be reached at {contact}", contact=escape(contact)))
     return Screen("\n\n".join(paragraphs))

@@ -42,7 +42,6 @@ TOASTS: dict[str, str] = {
     Code.ALREADY_GONE: later("That player has already gone."),
     Code.STOPPED: later("The table is stopped."),
     Code.LOBBY_OPENED: later("The lobby is open. You are {who}."),
-    ChatCode.TABLE_IN_USE: later("A game is on. Join it below."),
     ChatCode.ONE_MOMENT: later("One moment, then tap again."),
     Code.OLD_DEAL: later("That is an earlier deal's board."),
     Code.OLD_PILE: later("The pile has changed since."),

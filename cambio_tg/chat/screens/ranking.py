@@ -1,54 +1,144 @@
-"""A chat's records."""
+"""A chat's records, and the questions before an admin changes them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from html import escape
+from itertools import groupby
+from typing import NamedTuple
 
+from cambio_tg.chat.buttons import Verb
 from cambio_tg.match.ids import User
-from cambio_tg.match.stats import Stats
-from cambio_tg.words import Words
+from cambio_tg.match.stats import Champion, Stats, leaders, ranked
+from cambio_tg.words import Words, signed
 from cambio_tg.words.marks import plain_name
 
-from .keyboard import Screen
+from .keyboard import Keys, Screen, Where, next_game_keys
 
 _SHOWN = 10
+_SEASONS_SHOWN = 3
+_NAMES_A_PAGE = 12
 
 
-def stats(w: Words, records: dict[User, Stats], practice: dict[User, Stats], asker: User | None) -> Screen:
-    ranked = sorted(records, key=lambda user: (-records[user].wins, _average(records[user]), user))
-    names = _distinct_names(w, records)
-    lines = {
-        user: f"{place}. <b>{names[user]}</b> · {_line(w, records[user])}"
-        for place, user in enumerate(ranked, 1)
-    }
-    blocks = ["<b>" + w("📊 Records of this chat") + "</b>", *list(lines.values())[:_SHOWN]]
-    if not records and asker not in practice:
+class Records(NamedTuple):
+    stats: dict[User, Stats]
+    practice: dict[User, Stats]
+    season: int = 1
+    champions: Sequence[Champion] = ()
+
+
+def stats(w: Words, records: Records, asker: User | None, where: Where) -> Screen:
+    lines, practice = _table(w, records), records.practice
+    title = w("📊 Records of this chat")
+    if records.season > 1:
+        title += " · " + w("season {n}", n=records.season)
+    blocks = [f"<b>{title}</b>", *list(lines.values())[:_SHOWN]]
+    if not lines and records.season > 1:
+        blocks.append(w("No match has been finished this season yet."))
+    elif not lines and asker not in practice:
         blocks.append(w("No match between people has been finished here yet."))
     if asker in lines:
         blocks.append(w("You:") + " " + lines[asker])
-    elif asker is not None and records:
-        blocks.append(w("You have not finished a match here yet."))
+    elif asker is not None and lines:
+        blocks.append(w("You are not on this table yet."))
     if asker in practice:
         blocks.append(w("🤖 You, against computers alone:") + " " + _line(w, practice[asker]))
-    return Screen("\n\n".join(blocks))
+    if records.champions:
+        blocks.append(_champions(w, records))
+    return Screen("\n\n".join(blocks), next_game_keys(w, where))
 
 
-def _distinct_names(w: Words, records: dict[User, Stats]) -> dict[User, str]:
+def ask_season(w: Words, records: Records, topic: int) -> Screen:
+    if not records.stats:
+        return Screen(w("No match has been finished this season yet."))
+    key = Keys(topic)
+    text = w(
+        "Close season {n}? The title goes to {who}, and everyone's results and ratings start afresh. "
+        "This cannot be undone.",
+        n=records.season,
+        who=_leaders(w, records),
+    )
+    close = key(w("🏆 Close the season"), Verb.CLOSE_SEASON, str(records.season), "danger")
+    return Screen(text, [[close], [key(w("Not yet"), Verb.DISMISS)]])
+
+
+def season_closed(w: Words, records: Records) -> Screen:
+    """`records` are as the season left them."""
+    title = w("🏆 Season {n} is over. The title goes to {who}!", n=records.season, who=_leaders(w, records))
+    return Screen("\n\n".join([title, *list(_table(w, records).values())[:_SHOWN]]))
+
+
+def list_names(w: Words, records: Records, page: int, topic: int) -> Screen:
+    key, names = Keys(topic), sorted(_names(w, records).items(), key=lambda each: each[1].casefold())
+    if not names:
+        return Screen(w("Nobody is on this chat's records."))
+    pages = -(-len(names) // _NAMES_A_PAGE)
+    first = page % pages * _NAMES_A_PAGE
+    keys = [key(name, Verb.PICK_NAME, str(user)) for user, name in names[first : first + _NAMES_A_PAGE]]
+    rows = [keys[start : start + 2] for start in range(0, len(keys), 2)]
+    if pages > 1:
+        rows.append([key(w("More names"), Verb.LIST_NAMES, str((page + 1) % pages))])
+    return Screen(
+        w("Whose name should come off this chat's records?"), [*rows, [key(w("Nobody"), Verb.DISMISS)]]
+    )
+
+
+def ask_strike(w: Words, records: Records, user: User, topic: int) -> Screen:
+    key, name = Keys(topic), _names(w, records).get(user)
+    if name is None:
+        return list_names(w, records, 0, topic)
+    text = w(
+        "Take {name} off this chat's records? Their results, rating and titles here go. "
+        "This cannot be undone.",
+        name=_bold(name),
+    )
+    return Screen(
+        text, [[key(w("Take it off"), Verb.STRIKE, str(user), "danger")], [key(w("Keep it"), Verb.DISMISS)]]
+    )
+
+
+def _table(w: Words, records: Records) -> dict[User, str]:
+    names, lines = _names(w, records), {}
+    for place, user in enumerate(ranked(records.stats), 1):
+        each = records.stats[user]
+        rating = f"⭐ {signed(each.rating.shown)}" if each.rating else w("unrated")
+        lines[user] = f"{place}. {_bold(names[user])} · {rating}\n{_line(w, each)}"
+    return lines
+
+
+def _leaders(w: Words, records: Records) -> str:
+    names = _names(w, records)
+    return ", ".join(_bold(names[user]) for user in leaders(records.stats))
+
+
+def _champions(w: Words, records: Records) -> str:
+    names = _names(w, records)
+    lines = [
+        w("🏆 Season {n}: {who}", n=season, who=", ".join(_bold(names[each.user]) for each in champions))
+        for season, champions in groupby(reversed(records.champions), key=lambda each: each.season)
+    ]
+    return "\n".join(lines[:_SEASONS_SHOWN])
+
+
+def _names(w: Words, records: Records) -> dict[User, str]:
+    """Everyone on the records, as plain text. Namesakes are numbered."""
+    known = {each.user: each.name for each in records.champions}
+    known |= {user: each.name for user, each in (records.practice | records.stats).items()}
     seen: Counter[str] = Counter()
     names = {}
-    for user in sorted(records):
-        name = plain_name(w, records[user].name)
+    for user in sorted(known, key=lambda user: (user not in records.stats, user)):
+        name = plain_name(w, known[user])
         seen[name] += 1
-        names[user] = escape(name, quote=False) + (f" #{seen[name]}" if seen[name] > 1 else "")
+        names[user] = name + (f" #{seen[name]}" if seen[name] > 1 else "")
     return names
 
 
-def _average(record: Stats) -> float:
-    return record.tally.points / max(1, record.tally.deals)
+def _bold(name: str) -> str:
+    return f"<b>{escape(name, quote=False)}</b>"
 
 
 def _line(w: Words, record: Stats) -> str:
     tally = record.tally
-    average = f"{_average(record):.1f}".replace("-", "−").replace(".", w.within("decimal point", "."))
+    average = f"{record.average:.1f}".replace("-", "−").replace(".", w.within("decimal point", "."))
     first = [
         w.plural("{n} match", "{n} matches", record.matches),
         w.plural("{n} win", "{n} wins", record.wins),

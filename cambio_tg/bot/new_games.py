@@ -1,0 +1,73 @@
+"""`/cambio`, and the buttons that ask for a table."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from cambio_tg.chat.buttons import Verb
+from cambio_tg.chat.codes import ChatCode, CommandCode
+from cambio_tg.chat.screens import menus
+from cambio_tg.chat.screens.command_answers import as_message, say_beside_table
+from cambio_tg.chat.screens.keyboard import Screen
+from cambio_tg.chat.screens.popups import Popup
+from cambio_tg.chat.signals import Tap
+from cambio_tg.match.answers import Answer, Code
+from cambio_tg.service import lobbies
+from cambio_tg.service.lobbies import TableRequest
+from cambio_tg.service.origin import Origin, chat_words
+from cambio_tg.service.submit import Tables
+from cambio_tg.words import Words
+
+from . import reply_limits
+from .handling import Bot
+from .replies import Reply
+
+
+async def command(bot: Bot, origin: Origin, payload: str, *, lesson: bool = False) -> None:
+    """Its reply is the lobby or the board, unless neither is coming."""
+    answer, w = await _ask(bot, TableRequest(origin, lesson=lesson))
+    if answer.code == ChatCode.STORE_FULL:
+        bot.replies.post_unmetered(origin, as_message(w, answer))
+    elif answer.code in (*lobbies.REFUSALS, ChatCode.ONE_MOMENT, CommandCode.ADMINS_OPEN):
+        await bot.replies.post(Reply(origin, lambda _, w: as_message(w, answer), refusal=True))
+    elif answer.code in (ChatCode.SEE_BELOW, CommandCode.GAME_IS_ON, CommandCode.IN_THE_GAME):
+        first = await bot.service.transact(origin.chat, partial(_first_summons, origin=origin))
+        if first and answer.code != ChatCode.SEE_BELOW:
+            await bot.replies.post(Reply(origin, lambda _, w: as_message(w, Answer(CommandCode.JUST_ABOVE))))
+
+
+async def button(bot: Bot, origin: Origin, tap: Tap) -> Popup:
+    verb, match = tap.button.verb, tap.button.seen.match
+    if verb is Verb.LESSON and not origin.private:
+        return await bot.popup(origin, ChatCode.UNKNOWN_BUTTON)
+    request = TableRequest(origin, tapped=True, lesson=verb is Verb.LESSON, instead_of=match)
+    answer, w = await _ask(bot, replace(request, rematch=verb is Verb.REMATCH))
+    if request.lesson and match and answer.code == Code.DEALING:
+        await bot.replies.post(Reply(origin, None, tap.message))
+    return say_beside_table(w, answer)
+
+
+def _first_summons(tables: Tables, origin: Origin) -> bool:
+    """Whether this person has not asked for the board in the last minute."""
+    budget, limit = tables.records.budget(origin.chat), reply_limits.FOR_MANAGERS
+    admission = reply_limits.admit(budget, tables.now, origin.user, origin.table, limit, reply_limits.MINUTE)
+    return admission is reply_limits.Admission.ADMITTED
+
+
+async def _ask(bot: Bot, request: TableRequest) -> tuple[Answer, Words]:
+    origin = request.origin
+
+    def decide(tables: Tables) -> tuple[Answer, Words]:
+        return lobbies.ask_for_table(tables, request), chat_words(tables, origin)
+
+    def question(tables: Tables, w: Words) -> Screen:
+        return menus.ask_lesson(w, tables.get(origin.table).match.id, origin.user)
+
+    request = replace(request, store_full=await bot.service.store.nearly_full())
+    answer, w = await bot.service.transact(origin.chat, decide)
+    if answer.code == CommandCode.ADMINS_OPEN and await bot.is_admin(origin):
+        request = replace(request, admin=True)
+        answer, w = await bot.service.transact(origin.chat, decide)
+    if answer.code == CommandCode.MATCH_OR_LESSON:
+        await bot.replies.post(Reply(origin, question))
+    return answer, w

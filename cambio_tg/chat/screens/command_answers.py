@@ -1,0 +1,43 @@
+"""The answers to commands, and to the buttons that belong to no table, in words."""
+
+from html import escape
+
+from cambio_tg.chat.codes import CommandCode
+from cambio_tg.match.answers import Answer
+from cambio_tg.words import Words, later
+from cambio_tg.words.marks import BADGES
+
+from .keyboard import Screen
+from .popups import Popup, say
+
+_TOASTS: dict[str, str] = {
+    CommandCode.IN_THE_GAME: later("You are already in the game here."),
+    CommandCode.MATCH_OR_LESSON: later("See the message below."),
+    CommandCode.SEASON_CLOSED: later("The season is closed."),
+    CommandCode.SEASON_ALREADY_CLOSED: later("That season is already closed."),
+    CommandCode.STRUCK: later("That name is off the records."),
+    CommandCode.NOT_ON_THE_RECORDS: later("That name is not on the records."),
+}
+_POPUPS: dict[str, str] = {
+    CommandCode.GAME_IS_ON: later("A game is already on here. Its board has ➕ Join."),
+    CommandCode.JUST_ABOVE: later("A game is on here. I brought its board down a moment ago: look above."),
+    CommandCode.ADMINS_ONLY: later("In this chat only admins can do that."),
+    CommandCode.ADMINS_OPEN: later("In this chat only admins can open a game or a rematch."),
+    CommandCode.NEEDS_A_PERSON: later("I cannot tell who you are. Send that under your own name."),
+    CommandCode.GROUPS_ONLY: later("That is for groups."),
+    CommandCode.WILL_TELL: later("🔔 I will send you one private message when a game next opens here."),
+    CommandCode.TOO_MANY_WAITING: later("So many are waiting for the next game that I cannot tell one more."),
+    CommandCode.LOBBY_GONE: later("That lobby has closed. Look in the group for what is on now."),
+    CommandCode.NOT_A_MEMBER: later("You are no longer in that group."),
+    CommandCode.SEATED_FROM_AFAR: later("You are in, as {who}. Go to the group to play."),
+}
+
+
+def say_beside_table(w: Words, answer: Answer) -> Popup:
+    if text := _POPUPS.get(answer.code) or _TOASTS.get(answer.code):
+        return Popup(w(text, who=BADGES[answer.badge]), alert=answer.code in _POPUPS)
+    return say(w, answer)
+
+
+def as_message(w: Words, answer: Answer) -> Screen:
+    return Screen(escape(say_beside_table(w, answer).text, quote=False))

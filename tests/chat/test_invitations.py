@@ -1,0 +1,133 @@
+"""Tell me of the next game."""
+
+import asyncio
+
+from cambio_tg.service import waiting
+from tests.harness.club import club
+from tests.harness.virtual_time import leap, simulated
+
+TELL_ME = "🔔 Tell me of the next game"
+
+
+def invitations(here, user):
+    return [each for each in here.tg.private_chat(user).messages if "A game is opening" in each.text]
+
+
+async def all_ask(group, users):
+    await group.say(group.admin, "/stats")
+    return [await group.tap(user, TELL_ME, wait=0.1) for user in users]
+
+
+async def stop(group):
+    await group.say(group.admin, "/stop")
+    await group.tap(group.admin, "🛑 Stop it", wait=15)
+
+
+@simulated
+async def test_whoever_asked_is_told_once_with_a_link_to_the_lobby_and_nobody_else_is():
+    async with club() as here:
+        forum = await here.group(3, forum=True, title="<Friends>")
+        anna, ben, cili = forum.users
+        await all_ask(forum, [anna, ben, ben])
+        again = forum.press(ben, TELL_ME)
+        assert "one private message" in (await again.answered()).text
+        table = forum.in_topic(here.tg.add_topic(forum.chat, "Cards", 42), forum.users)
+        await table.say(anna, "/cambio")
+        (told,) = invitations(here, ben)
+        assert "<Friends> › Cards" in told.text
+        assert told.buttons[0].url == f"https://t.me/c/{str(forum.chat.id)[4:]}/42/{table.last.id}"
+        await here.tg.deliver(again)
+        await stop(table)
+        await table.say(cili, "/cambio")
+        assert [len(invitations(here, user)) for user in forum.users] == [0, 1, 0]
+
+
+@simulated
+async def test_asking_while_a_lobby_is_open_is_for_the_one_after_it():
+    async with club() as here:
+        group = await here.group(3)
+        anna, ben, cili = group.users
+        await all_ask(group, [ben])
+        await group.say(anna, "/cambio")
+        await group.tap(cili, TELL_ME)
+        await here.kill_workers()
+        await here.start_worker()
+        await group.tap(ben, "➕ Join", wait=5)
+        assert not invitations(here, cili)
+        await stop(group)
+        await group.say(anna, "/cambio")
+        assert [len(invitations(here, user)) for user in group.users] == [0, 1, 1]
+
+
+@simulated
+async def test_someone_who_never_started_the_bot_is_taken_to_its_private_chat():
+    async with club() as here:
+        group = await here.group(2, dms=False)
+        anna, ben = group.users
+        await group.say(anna, "/stop")
+        here.tg.follow(ben, (await group.press(ben, TELL_ME).answered()).url)
+        await asyncio.sleep(2)
+        assert "I will tell you here" in group.dm(ben)
+        await group.say(anna, "/cambio")
+        assert len(invitations(here, ben)) == 1
+
+
+@simulated
+async def test_a_basic_groups_invitation_seats_members_while_the_lobby_is_open():
+    async with club() as here:
+        group = await here.group(4, kind="group")
+        anna, ben, cili, dani = group.users
+        await all_ask(group, [ben, cili, dani])
+        await group.say(anna, "/cambio")
+
+        def accept(user):
+            return group.tap(user, "➕ Join", invitations(here, user)[0], wait=4)
+
+        here.tg.leave(cili, group.chat)
+        assert "no longer in that group" in await accept(cili)
+        assert "You are in, as 🐼" in await accept(ben)
+        assert "🐼 Ben" in group.last.text and "Cili" not in group.last.text
+        await group.deal()
+        assert "has closed" in await accept(dani)
+
+
+@simulated
+async def test_the_lobby_goes_first_and_trouble_with_one_dm_neither_doubles_it_nor_stops_the_rest():
+    async with club() as here:
+        group = await here.group(await here.people([f"Player{n}" for n in range(12)]))
+        opener, blocked, lost, slowed, *others = group.users
+        await all_ask(group, group.users[1:])
+        here.tg.block(blocked)
+        here.tg.faults.once("lose_reply", "sendMessage", here.tg.private_chat(lost))
+        here.tg.faults.once("429", "sendMessage", here.tg.private_chat(slowed), seconds=5)
+        await group.say(opener, "/cambio")
+        await asyncio.sleep(30)
+        told = [invitations(here, user) for user in (lost, slowed, *others)]
+        assert all(len(each) == 1 and each[0].time >= group.last.time for each in told)
+
+
+@simulated
+async def test_a_wish_to_be_told_ends_with_leaving_the_group_with_forget_and_after_30_days():
+    async with club() as here:
+        group = await here.group(4)
+        anna, ben, cili, dani = group.users
+        await all_ask(group, [dani])
+        leap(29 * 86_400)
+        await all_ask(group, [ben, cili])
+        here.tg.leave(ben, group.chat)
+        await group.say(cili, "/forget")
+        await group.tap(cili, "Erase it all")
+        leap(2 * 86_400)
+        await asyncio.sleep(10)
+        assert not any(b"waiting" in value for value in (await here.stored()).values())
+        await group.say(anna, "/cambio")
+        assert not any(invitations(here, user) for user in group.users)
+
+
+@simulated
+async def test_a_full_list_says_so(monkeypatch):
+    monkeypatch.setattr(waiting, "MOST_WAITING", 1)
+    async with club() as here:
+        group = await here.group(2)
+        first, second = await all_ask(group, group.users)
+        assert "I will send" in first and "cannot tell one more" in second
