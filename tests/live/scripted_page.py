@@ -4,10 +4,12 @@ The page is served behind a path prefix, and its clock only moves when the test 
 """
 
 import asyncio
-import json
-import mimetypes
 from pathlib import Path
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
+
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
 
 import cambio_tg.live
 from cambio_tg.game import ITALIAN
@@ -15,7 +17,7 @@ from cambio_tg.live.texts import page_texts
 from cambio_tg.words import words
 
 PAGE = Path(cambio_tg.live.__file__).with_name("page")
-ADDRESS = "http://localhost/behind/a/prefix/app"
+PATH = "/behind/a/prefix/app"
 LAUNCH = "user=%7B%22id%22%3A1%7D&start_param=table&hash=signed"
 SMALL, LARGE = {"width": 320, "height": 568}, {"width": 390, "height": 844}
 RULES = {"court_points": 11, "powers": dict(ITALIAN.powers), "slap_match": "points"}
@@ -26,12 +28,30 @@ def seats(players=2, cards=4, name="Anna"):
 
 
 def view(**changes):
-    table = {"match": "m", "stage": "deal", "me": 0, "number": 2, "deals": 3, "rules": RULES}
-    return table | {"seats": seats(), "may": []} | changes
+    match = {"match": "m", "stage": "deal", "me": 0, "number": 2, "deals": 3, "rules": RULES}
+    return match | {"seats": seats(), "may": []} | changes
 
 
 def deal(**changes):
     return {"phase": "draw", "turn": 1, "stock": 30, "pile": 2, "top": "7c", "race": "r1"} | changes
+
+
+@pytest.fixture
+async def table(browser):
+    """The page, with reduced motion, once it has said hello and has its texts."""
+    table = ScriptedPage(await browser.new_page(viewport=LARGE, reduced_motion="reduce"))
+    app = web.Application()
+    app.router.add_get(PATH, serve_index)
+    app.router.add_get(f"{PATH}/socket", table.accept)
+    app.router.add_static(PATH, PAGE)
+    async with TestServer(app) as server:
+        await table.open(server.make_url(PATH))
+        yield table
+        await table.page.close()
+
+
+async def serve_index(_):
+    return web.FileResponse(PAGE / "index.html", headers={"content-security-policy": "default-src 'self'"})
 
 
 class ScriptedPage:
@@ -42,30 +62,21 @@ class ScriptedPage:
         self._sent = asyncio.Queue()
         self._socket = None
 
-    @classmethod
-    async def open(cls, browser, motion="reduce"):
-        self = cls(await browser.new_page(viewport=LARGE, reduced_motion=motion))
-        await self.page.route("**/*", self._serve)
-        await self.page.route_web_socket(ADDRESS.replace("http", "ws") + "/socket", self._accept)
+    async def open(self, address):
         await self.page.clock.install(time=0)
         await self.page.clock.pause_at(60)
-        await self.page.goto(f"{ADDRESS}#{urlencode({'tgWebAppData': LAUNCH, 'tgWebAppVersion': '8.0'})}")
+        await self.page.goto(f"{address}#{urlencode({'tgWebAppData': LAUNCH, 'tgWebAppVersion': '8.0'})}")
         # Painting is most of what these tests would cost, and none of them looks at a pixel.
         await self.page.evaluate("document.body.style.opacity = 0")
         self.hello = await self.sent("hello")
         await self.speak("en")
-        return self
 
-    async def _serve(self, route):
-        path = urlsplit(route.request.url)._replace(fragment="").geturl()
-        assert path.startswith(ADDRESS)
-        file = PAGE / (path.removeprefix(ADDRESS).removeprefix("/") or "index.html")
-        headers = {"content-security-policy": "default-src 'self'"}
-        await route.fulfill(path=file, content_type=mimetypes.guess_type(file)[0], headers=headers)
-
-    def _accept(self, socket):
-        self._socket = socket
-        socket.on_message(lambda text: self._sent.put_nowait(json.loads(text)))
+    async def accept(self, request):
+        self._socket = socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        async for message in socket:
+            self._sent.put_nowait(message.json())
+        return socket
 
     async def sent(self, kind):
         """The next frame of that kind from the page."""
@@ -77,8 +88,8 @@ class ScriptedPage:
     async def tell(self, frame=None):
         """Send a frame, and once the page has dealt with it return the moves that it made since the last."""
         if frame:
-            self._socket.send(json.dumps(frame))
-        self._socket.send(json.dumps({"type": "ping", "n": 1}))
+            await self._socket.send_json(frame)
+        await self._socket.send_json({"type": "ping", "n": 1})
         moves = []
         async with asyncio.timeout(20):
             while (sent := await self._sent.get())["type"] != "pong":
@@ -98,16 +109,19 @@ class ScriptedPage:
         await self.page.clock.run_for(ms)
 
     async def drop(self):
+        await self.tell()
         await self._socket.close(code=1012)
 
     async def reconnect(self):
         """Drop the socket, and return the page's next hello."""
         await self.drop()
-        await self.wait(1_000)
+        # The page may hear of the close a moment later, and only then starts its pause.
+        while self._sent.empty():
+            await self.wait(250)
         return await self.sent("hello")
 
-    def refuse(self, sentence):
-        self._socket.send(json.dumps({"type": "refused", "text": sentence}))
+    async def refuse(self, sentence):
+        await self._socket.send_json({"type": "refused", "text": sentence})
 
     async def face_up(self):
         return await self.page.evaluate(

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from cambio_tg.live.texts import page_texts
 from cambio_tg.words import words
-from tests.live.scripted_page import LAUNCH, PAGE, ScriptedPage, deal, seats, view
+from tests.live.scripted_page import LAUNCH, PAGE, deal, seats, table, view  # noqa: F401
 from tests.sandbox.browser import browser  # noqa: F401
 
 # ruff: noqa: F811
@@ -32,8 +32,8 @@ async def remembered(page, cards):
     return set(held) & set(cards)
 
 
-async def test_the_page_keeps_no_card_that_its_player_may_no_longer_see(browser):
-    table = await ScriptedPage.open(browser, motion="no-preference")
+async def test_the_page_keeps_no_card_that_its_player_may_no_longer_see(table):
+    await table.page.emulate_media(reduced_motion="no-preference")
     marks = {"Qh": "Q♥️", "9d": "9♦️", "Js": "J♠️", "Kc": "K♣️"}
 
     async def holds_only(*cards):
@@ -63,8 +63,7 @@ async def test_the_page_keeps_no_card_that_its_player_may_no_longer_see(browser)
     await holds_only()
 
 
-async def test_a_wrong_slaps_card_turns_down_when_it_moves_and_a_count_goes_with_its_screen(browser):
-    table = await ScriptedPage.open(browser)
+async def test_a_wrong_slaps_card_turns_down_when_it_moves_and_a_count_goes_with_its_screen(table):
     await table.show(view(deal=deal()))
     await table.show(view(deal=deal()), {"kind": "missed", "seat": 1, "place": [1, 2], "card": "Js"})
     assert await table.face_up() == ["7♣️", "J♠️"]
@@ -79,15 +78,14 @@ async def test_a_wrong_slaps_card_turns_down_when_it_moves_and_a_count_goes_with
     assert await table.page.locator("[data-pile]").count() == 0
 
     await table.show(view(number=3, deal=deal(phase="hold", turn=0, drawn="9d")))
-    table.refuse("You are not in this group.")
+    await table.refuse("You are not in this group.")
     await expect(table.page.locator("body")).to_have_text(
         re.compile(r"^\s*CAMBIOYou are not in this group.\s*$")
     )
     assert await table.face_up() == []
 
 
-async def test_a_name_stays_text_on_every_screen(browser):
-    table = await ScriptedPage.open(browser)
+async def test_a_name_stays_text_on_every_screen(table):
     name = "<u>{slot}$&</u>"
     named = {"seats": seats(name=name), "title": name}
     hands = [{"badge": badge, "cards": ["As"], "score": 1} for badge in (0, 1)]
@@ -105,8 +103,7 @@ async def test_a_name_stays_text_on_every_screen(browser):
         assert await table.page.locator("u").count() == 0
 
 
-async def test_a_slap_carries_its_reaction_and_is_sent_again_until_it_is_answered(browser):
-    table = await ScriptedPage.open(browser)
+async def test_a_slap_carries_its_reaction_and_is_sent_again_until_it_is_answered(table):
     assert table.hello == {"type": "hello", "launch": LAUNCH, "start": "table", "since": None}
     await table.show(view(deal=deal(top=None, covered=True, open=True)))
     await table.wait(900)
@@ -127,8 +124,7 @@ async def test_a_slap_carries_its_reaction_and_is_sent_again_until_it_is_answere
     assert await table.show(racing) == []
 
 
-async def test_a_draw_waits_for_the_slaps_a_call_asks_first_and_a_verdict_ends_with_its_race(browser):
-    table = await ScriptedPage.open(browser)
+async def test_a_draw_waits_for_the_slaps_a_call_asks_first_and_a_verdict_ends_with_its_race(table):
     page, verdict = table.page, {"race": "r1", "winner": 1, "times": [[1, 400], [0, 520]]}
     await table.show(
         view(deal=deal(turn=0, draw_at=table.now + 2_000), may=["draw", "call"], verdict=verdict)

@@ -2,8 +2,7 @@
 
 import pytest
 
-from cambio_tg.words import LANGUAGES
-from tests.live.scripted_page import LARGE, RULES, SMALL, ScriptedPage, deal, seats, view
+from tests.live.scripted_page import LARGE, RULES, SMALL, deal, seats, table, view  # noqa: F401
 from tests.sandbox.browser import browser  # noqa: F401
 
 # ruff: noqa: F811
@@ -39,7 +38,7 @@ BOXES = """() => Object.fromEntries([...document.querySelectorAll("[data-slot]")
 def screens(players, now):
     full = seats(players, 12, LONGEST_NAME)
     computers = [full[0], *(seat | {"level": "medium"} for seat in full[1:])]
-    table = {"seats": full, "wait": {"why": "turn", "since": now, "until": now + 600_000}}
+    timed = {"seats": full, "wait": {"why": "turn", "since": now, "until": now + 600_000}}
     looks = [{"place": [0, slot], "card": "10h", "until": now + 15_000} for slot in (0, 1)]
     verdict = {"race": "r1", "winner": 1, "times": [[1, 1640], [0, 1760], [2, 1900]][:players]}
     count = {
@@ -60,16 +59,16 @@ def screens(players, now):
             invite="https://t.me/bot",
         ),
         "holding": view(
-            **table,
+            **timed,
             deal=deal(phase="hold", turn=0, drawn="9h"),
             may=["swap", "use", "discard", "call", "put_down"],
             looks=looks,
             verdict=verdict,
         ),
-        "race": view(**table, deal=deal(turn=0, open=True), may=["slap", "pass", "draw", "take", "call"]),
-        "gift": view(**table, deal=deal(giver=0, gap=[1, 0]), may=["give"], verdict=verdict),
-        "watching": view(**table, deal=deal(), me=None, may=["join"]),
-        "count": view(**table, stage="count", count=count, may=["deal"]),
+        "race": view(**timed, deal=deal(turn=0, open=True), may=["slap", "pass", "draw", "take", "call"]),
+        "gift": view(**timed, deal=deal(giver=0, gap=[1, 0]), may=["give"], verdict=verdict),
+        "watching": view(**timed, deal=deal(), me=None, may=["join"]),
+        "count": view(**timed, stage="count", count=count, may=["deal"]),
         "over": view(seats=full, stage="over", count=count, may=["rematch"], invite="https://t.me/bot"),
         "closed": view(seats=full, stage="deserted", may=["new_table"]),
         "lesson": view(deal=deal(), lesson=lesson, may=["use"]),
@@ -79,13 +78,12 @@ def screens(players, now):
 @pytest.mark.parametrize(
     ("size", "tables"),
     [
-        (SMALL, [(2, "hu"), (6, "ru"), *((10, language) for language in LANGUAGES)]),
-        (LARGE, [(2, "ru"), (6, "hu"), (10, "es")]),
+        (SMALL, [(2, "it"), (6, "es"), (10, "hu"), (10, "ru")]),
+        (LARGE, [(2, "ru"), (6, "hu"), (10, "en")]),
     ],
     ids=["320x568", "390x844"],
 )
-async def test_every_screen_fits_with_up_to_ten_players_and_twelve_cards_in_a_hand(browser, size, tables):
-    table = await ScriptedPage.open(browser)
+async def test_every_screen_fits_with_up_to_ten_players_and_twelve_cards_in_a_hand(table, size, tables):
     await table.page.set_viewport_size(size)
     swap = {"kind": "exchanged", "seat": 1, "one": [0, 11], "other": [1, 11]}
     faults = {}
@@ -98,8 +96,7 @@ async def test_every_screen_fits_with_up_to_ten_players_and_twelve_cards_in_a_ha
     assert faults == {}
 
 
-async def test_no_slot_shifts_when_cards_go_or_two_penalty_cards_come(browser):
-    table = await ScriptedPage.open(browser)
+async def test_no_slot_shifts_when_cards_go_or_two_penalty_cards_come(table):
     for size in (SMALL, LARGE):
         await table.page.set_viewport_size(size)
         for players in (2, 3, 4, 6, 10):

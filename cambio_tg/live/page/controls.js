@@ -11,14 +11,14 @@ import { Ring } from "./ring.js";
 import { MISS_SHOWN } from "./sights.js";
 import { t } from "./words.js";
 
-/** @typedef {Act | "invite" | "cancel"} Action */
+/** @typedef {Act | "invite" | "cancel" | "help"} Action */
 
 /** @type {Action[]} */
 const IN_A_DEAL = ["join", "look", "skip", "pass", "draw", "use", "discard"];
 /** @type {Action[]} */
 const ELSEWHERE = ["add_computer", "join", "deal", "rematch", "new_table", "play_computers"];
 /** @type {Action[]} */
-const QUIET = ["skip", "pass", "discard", "add_computer", "put_down", "call", "invite", "cancel"];
+const QUIET = ["skip", "pass", "discard", "add_computer", "put_down", "call", "invite", "cancel", "help"];
 const URGENT = 10_000;
 
 /**
@@ -113,7 +113,9 @@ export class Controls {
     if (!view.deal)
       return [[], present([view.stage === "over" && view.invite && "invite", ...allowed(ELSEWHERE)]), []];
     const centre = allowed(IN_A_DEAL).filter((action) => action !== "pass" || !view.may.includes("skip"));
-    return [view.looks?.length ? allowed(["put_down"]) : [], centre, allowed(["call"])];
+    const [left, right] = [view.looks?.length ? allowed(["put_down"]) : [], allowed(["call"])];
+    if (left.length !== right.length) (left.length ? right : left).push("help");
+    return [left, centre, right];
   }
 
   /**

@@ -60,13 +60,15 @@ export class CountScreen {
     });
     this.node.classList.toggle("done", done);
     this.node.classList.toggle("crowded", (this.node.clientHeight - HEAD_AND_FOOT) / rows.length < ROOMY_ROW);
-    write(this.#headline, headline(view, count, this.#step >= hands.length, done));
+    const over = view.stage === "over";
+    const news = ending(view, count, this.#step >= hands.length);
+    write(this.#headline, over && done ? winnersInWords(view, count) : (news[0] ?? t("the_count")));
     shrinkToFit(this.#headline);
     const verdict = view.verdict?.race === this.#lastRace ? view.verdict : null;
     write(this.#verdict, verdict ? verdictInWords(view, verdict) : "");
     mark(this.#verdict, "data-winner", verdict && emoji(verdict.winner));
-    const notes = [...(view.stage === "over" ? [ending(view, count, true)] : []), ...(count.notes ?? [])];
-    this.#notes.replaceChildren(...present(notes).map((note) => element("li", "", note)));
+    const notes = [...news.slice(over ? 0 : 1), ...(count.notes ?? [])];
+    this.#notes.replaceChildren(...notes.map((note) => element("li", "", note)));
     arrange(
       this.#list,
       rows.map((row) => row.node),
@@ -177,10 +179,11 @@ class Result {
     if (!cards) return;
     const lines = clientWidth / cards < 22 && clientHeight >= 48 ? 2 : 1;
     const captioned = clientHeight / lines >= 44;
-    const high = (clientHeight - 3 * (lines - 1)) / lines - (captioned ? 15 : 0);
+    const high = (clientHeight - 4 * (lines - 1)) / lines - (captioned ? 15 : 0);
     const across = Math.ceil(cards / lines);
+    const gap = captioned ? 4 : 2;
     const w = Math.floor(
-      Math.min(WIDEST_CARD, (clientWidth + 2) / across - 2, Math.max(high / 1.4, Math.min(high, 20))),
+      Math.min(WIDEST_CARD, (clientWidth + gap) / across - gap, Math.max(high / 1.4, Math.min(high, 20))),
     );
     classList.toggle("captioned", captioned);
     style.setProperty("--across", String(across));
@@ -195,9 +198,8 @@ function placeOf({ standings }, standing) {
   return String(standings.findIndex((each) => each.total === standing.total && !each.won) + 1);
 }
 
-/** @type {(view: View, count: Count, allUp: boolean, done: boolean) => string} */
-function headline(view, count, allUp, done) {
-  if (!done || view.stage !== "over") return ending(view, count, allUp) || t("the_count");
+/** @type {(view: View, count: Count) => string} */
+function winnersInWords(view, count) {
   const winners = count.standings.filter((standing) => standing.won);
   if (!winners.length) return t("match_over");
   const names = winners.map(({ badge }) => (winners.length > 2 ? emoji(badge) : who(view, badge)));
@@ -207,12 +209,17 @@ function headline(view, count, allUp, done) {
   });
 }
 
-/** @type {(view: View, count: Count, allUp: boolean) => string} */
+/**
+ * How the deal ended. Whether a call held is only told once all hands are up.
+ * @type {(view: View, count: Count, allUp: boolean) => string[]}
+ */
 function ending(view, { hands, caller, held }, allUp) {
   const out = hands.find((hand) => !hand.cards.length);
-  if (out) return t("went_out", { who: who(view, out.badge) });
-  if (caller == null) return "";
-  return t(allUp ? (held ? "call_held" : "call_failed") : "called", { who: who(view, caller) });
+  const call = allUp ? (held ? "call_held" : "call_failed") : "called";
+  return present([
+    out && t("went_out", { who: who(view, out.badge) }),
+    caller != null && caller !== out?.badge && t(call, { who: who(view, caller) }),
+  ]);
 }
 
 function confetti() {

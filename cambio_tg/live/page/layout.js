@@ -190,7 +190,7 @@ function cardSize(wide, high, widest) {
 function centre(width, y, story, h) {
   const w = h / TALL;
   const gap = clamp(9, w / 6, 14);
-  const top = y + story + 5;
+  const top = y + story + (story < 30 ? 5 : 8);
   const side = Math.min(width / 2 - w - 2.2 * gap - EDGE, 130);
   return {
     story: { x: EDGE, y, w: width - 2 * EDGE, h: story },

@@ -6,6 +6,7 @@
 
 import { cardName, points, power } from "./cards.js";
 import { cue } from "./cues.js";
+import { openMenu } from "./menu.js";
 import { cardAct, heldBack, racing } from "./offers.js";
 import { powerInWords, prompt } from "./prompt.js";
 import { openLink } from "./telegram.js";
@@ -80,6 +81,7 @@ export class Taps {
     const { controls } = this.stage;
     const act = /** @type {Act} */ (action);
     const asks = act === "call" || (act === "leave" && view.stage !== "lobby");
+    if (action === "help") return openMenu(view);
     if (action === "invite") return openLink(view.invite ?? "");
     if (action === "cancel" || (asks && controls.question !== act)) {
       controls.question = asks ? act : null;
