@@ -163,6 +163,11 @@ async def _commit(store: Store) -> Finding:
         await try_commit(store)
     except Problem as problem:
         return Finding("FAIL", "Commit", str(problem))
+    try:
+        await store.redis.publish(store.prefix + "trial", "")
+    except ResponseError:
+        cure = f"Allow PUBLISH and SUBSCRIBE, and add &{store.prefix}* to the user's ACL."
+        return Finding("warn", "Commit", f"It works, but cannot be announced, so live tables lag. {cure}")
     return Finding("ok", "Commit", "A trial went through.")
 
 

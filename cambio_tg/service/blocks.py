@@ -23,7 +23,9 @@ def _end(tables: Tables, chat: int) -> int:
 
 def _unseat(tables: Tables, user: User) -> int:
     known = {table.id: table for table in map(tables.get, tables.records.player(user).tables)}
-    seated = [table for table in known.values() if table.match.active and table.match.present_seat_of(user)]
+    seated = [table for table in known.values() if table.match.present_seat_of(user)]
+    active = sum(table.match.active for table in seated)
+    # From finished matches too, or a rematch would seat them.
     for table in seated:
         tables.submit(table, Depart(user))
-    return len(seated)
+    return active

@@ -136,9 +136,12 @@ async def test_the_doctor_goes_on_after_a_failure(scene):
 
 
 async def test_the_doctor_says_what_a_host_does_not_tell(scene):
-    redis = scene.redis('rename-command CONFIG ""', 'rename-command INFO ""')
+    redis = scene.redis(
+        'rename-command CONFIG ""', 'rename-command INFO ""', "user default on nopass ~* resetchannels +@all"
+    )
     found = await scene.examine(REDIS_URL=redis.url)
     assert re.match("warn.*shows no append-only file", found["Persistence"])
+    assert re.match("warn.*cannot be announced", found["Commit"])
     assert re.match("warn.*does not tell", found["Eviction"])
 
 

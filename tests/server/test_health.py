@@ -12,7 +12,7 @@ from cambio_tg.server.health import try_commit
 from cambio_tg.store import scripts
 from cambio_tg.store.connect import connect, parse_address, reach
 from cambio_tg.store.store import Store
-from tests.harness.processes import ROOT, free_port
+from tests.harness.processes import ROOT, free_port, until
 from tests.server.scene import BOT_ID, scrape
 
 
@@ -43,6 +43,20 @@ def test_the_trial_uses_every_command_that_a_commit_can_fail_on():
         return set(re.findall(r"redis\.call\('(\w+)'", inspect.getsource(module)))
 
     assert {"SET"} < commands(scripts) <= commands(health)
+
+
+async def test_a_trial_commit_names_a_redis_that_cannot_write_to_its_disk(redis_server):
+    async with Redis.from_url(redis_server.url) as redis:
+        (redis_server.folder / "dump.rdb").mkdir()
+        await redis.config_set("save", "3600 1")
+        await redis.bgsave()
+
+        async def failed():
+            return (await redis.info())["rdb_last_bgsave_status"] == "err"
+
+        await until(failed)
+        with pytest.raises(Problem, match="cannot write to its disk"):
+            await try_commit(Store(redis, 42))
 
 
 async def test_a_trial_commit_leaves_nothing_behind(redis_url):

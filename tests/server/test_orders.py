@@ -67,6 +67,18 @@ async def test_a_blocked_user_leaves_the_table_and_no_worker_serves_them_until_t
 
 
 @simulated
+async def test_a_rematch_does_not_seat_a_user_who_was_blocked_since(monkeypatch):
+    async with operating(monkeypatch) as (here, settings):
+        group = await here.group(3)
+        await group.choose("deals-1")
+        await group.start()
+        await group.finish_match()
+        await orders.block(settings, group.users[2].id)
+        await group.tap(group.users[0], "🔁 Rematch")
+        assert [row["players"] for row in (await facts(settings))["tables"]] == [2]
+
+
+@simulated
 async def test_blocking_a_group_ends_its_tables_and_the_bot_leaves_it_whenever_it_is_added(monkeypatch):
     async with operating(monkeypatch) as (here, settings):
         group, other = await here.playing(), await here.playing()
