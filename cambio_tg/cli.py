@@ -17,7 +17,7 @@ from cambio_tg.server.environment import names_in_file, read_variables
 from cambio_tg.server.lifetime import run_until_stopped
 from cambio_tg.server.logs import start_logging
 from cambio_tg.server.misspelt import check_names
-from cambio_tg.server.settings import LOOPBACK, Settings, read_port, read_settings
+from cambio_tg.server.settings import LIVE_PATH, LOOPBACK, Settings, read_port, read_settings
 
 _IDS = "An id is a whole number, positive for a user and negative for a group, as cambio-tg status shows."
 
@@ -140,7 +140,7 @@ async def _playground(port: int, *, browser: bool) -> None:
     from cambio_tg.server.serving import throwaway_bot
     from cambio_tg.server.working import cannot_listen
 
-    telegram = sandbox.Telegram(keep_calls=500)
+    telegram = sandbox.Telegram(keep_calls=500, inline_mode=True, main_app=LIVE_PATH)
     async with AsyncExitStack() as stack:
         api_url = await stack.enter_async_context(sandbox.serve(telegram))
         await stack.enter_async_context(throwaway_bot(telegram.token, api_url))

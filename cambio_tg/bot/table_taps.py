@@ -15,6 +15,7 @@ from cambio_tg.match.seat_view import seat_view
 from cambio_tg.service import players
 from cambio_tg.service.origin import Origin, chat_language
 from cambio_tg.service.submit import Tables
+from cambio_tg.service.usage import time_slap
 from cambio_tg.table import Table
 from cambio_tg.words import words
 
@@ -29,6 +30,8 @@ async def tap_at_table(bot: Bot, origin: Origin, tap: Tap) -> Popup | None:
             origin.chat, partial(_take, origin=origin, tap=replace(tap, admin=True))
         )
     if answer.code == Code.PENDING:
+        if (race := table.match.race) and race.shown_at:
+            time_slap(bot.service.store.meter, "chat_slap", bot.service.store.now() - race.shown_at)
         return None
     if answer.code in (Code.STOPPED, Code.REMOVED) and tap.button.seen.race == menus.QUESTION:
         await bot.replies.post(Reply(origin, None, tap.message, managing=True))

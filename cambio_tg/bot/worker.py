@@ -18,6 +18,7 @@ from . import blocked, messages, methods
 from .api import Api
 from .handling import Bot
 from .invitations import Invitations
+from .members import Members
 from .queries import answer_query
 from .replies import Replies
 from .sender import Sender
@@ -40,6 +41,7 @@ class Worker:
         self._sweeper = Sweeper(self.service)
         self._bot = Bot(api, self.service, Replies(api, self.service), links, contact)
         self.service.listeners += [self._sweeper.expect, self._sender.take, Invitations(self._bot).take]
+        self.members = Members(self._bot)
         self._sweep = Background()
         self._throttling = Throttling(store)
         if store.sends.adapts:

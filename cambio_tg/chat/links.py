@@ -3,13 +3,12 @@
 import hmac
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from dataclasses import dataclass, field
-from struct import Struct
 
 from cambio_tg.table_id import TableId
 
 # A start parameter is a signature and then the table, in 28 of the 64 characters that Telegram allows.
 _SIGNATURE = 12
-_TABLE = Struct(">qi")
+_CHAT_BYTES, _TOPIC_BYTES = 7, 5
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,8 @@ class Links:
         return self.page_url and f"{self.page_url}?start={self.parameter(table)}"
 
     def parameter(self, table: TableId) -> str:
-        name = urlsafe_b64encode(_TABLE.pack(table.chat, table.topic)).decode()
+        packed = table.chat.to_bytes(_CHAT_BYTES, signed=True) + table.topic.to_bytes(_TOPIC_BYTES)
+        name = urlsafe_b64encode(packed).decode()
         return self._sign(name) + name
 
     def table(self, parameter: str) -> TableId | None:
@@ -42,7 +42,10 @@ class Links:
         signature, name = parameter[:_SIGNATURE], parameter[_SIGNATURE:]
         if not (self.page_url and parameter.isascii() and hmac.compare_digest(signature, self._sign(name))):
             return None
-        return TableId(*_TABLE.unpack(urlsafe_b64decode(name)))
+        packed = urlsafe_b64decode(name)
+        return TableId(
+            int.from_bytes(packed[:_CHAT_BYTES], signed=True), int.from_bytes(packed[_CHAT_BYTES:])
+        )
 
     def _sign(self, name: str) -> str:
         digest = hmac.digest(self.secret, b"start parameter:" + name.encode(), "sha256")

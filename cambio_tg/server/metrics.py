@@ -43,6 +43,9 @@ COUNTERS = {
     "deals": ("cambio_deals", "Deals begun"),
     "matches": ("cambio_matches", "Matches begun"),
     "matches_finished": ("cambio_matches_finished", "Matches played to their last count"),
+    "sockets": ("cambio_sockets", "Sockets admitted to a live table"),
+    "sockets_refused": ("cambio_sockets_refused", "Sockets that were told why they get no view"),
+    "sockets_cut": ("cambio_sockets_cut", "Sockets closed for silence, flooding or a frame that is none"),
     "errors": ("cambio_errors", "Unexpected errors"),
 }
 HISTOGRAMS = {
@@ -50,6 +53,11 @@ HISTOGRAMS = {
     "board_delay": ("cambio_board_delay_seconds", "From a change to Telegram's accepting the board"),
     "verdict_delay": ("cambio_verdict_delay_seconds", "From the end of a slap's grace to its verdict"),
     "overdue": ("cambio_overdue_seconds", "How late due work was found"),
+    "chat_slap": (
+        "cambio_chat_slap_seconds",
+        "From a discard's being shown to a right slap's arrival by chat",
+    ),
+    "live_slap": ("cambio_live_slap_seconds", "The reaction that a live table measured for a right slap"),
 }
 
 

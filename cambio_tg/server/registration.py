@@ -12,10 +12,11 @@ from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 
 from cambio_tg.bot.api import TELEGRAM, Api, proxy_for
 from cambio_tg.bot.worker import ALLOWED_UPDATES
+from cambio_tg.chat.links import Links
 from cambio_tg.problem import Problem
 from cambio_tg.store.store import Store, Unavailable
 
-from .settings import Settings
+from .settings import LIVE_PATH, Settings
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -30,7 +31,7 @@ RETRY_EVERY = 10.0
 class Introduction(NamedTuple):
     """`unresolved` says that Telegram could not yet find the webhook's host, so none was registered."""
 
-    username: str
+    links: Links
     unresolved: bool = False
 
 
@@ -70,14 +71,24 @@ async def introduce(
     found = (await _patiently(settings, lambda: api.call("getWebhookInfo", {})))["url"]
     if settings.public_url:
         if not await _patiently(settings, lambda: _register_webhook(settings, api, store, found)):
-            return Introduction(me["username"], unresolved=True)
+            return Introduction(_links(settings, me), unresolved=True)
     elif remove_webhook:
         await _patiently(settings, lambda: api.call("deleteWebhook", {}))
     elif found:
         raise webhook_in_the_way(found)
     if found and found != settings.webhook_url:
         log.warning("took the updates over from %s. A copy that runs there gets none now", host_of(found))
-    return Introduction(me["username"])
+    return Introduction(_links(settings, me))
+
+
+def _links(settings: Settings, me: dict[str, Any]) -> Links:
+    return Links(
+        me["username"],
+        settings.public_url + LIVE_PATH if settings.public_url else None,
+        settings.token.encode(),
+        has_main_web_app=bool(me.get("has_main_web_app")),
+        supports_inline_queries=bool(me.get("supports_inline_queries")),
+    )
 
 
 async def keep_registering(settings: Settings, api: Api) -> None:

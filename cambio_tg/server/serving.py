@@ -31,17 +31,17 @@ async def serve(settings: Settings, *, remove_webhook: bool = False) -> None:
             except Problem as problem:
                 # It may pass by itself, and until then /healthz says so.
                 log.error("%s", problem)
-            username, unresolved = await introduce(settings, api, store, remove_webhook=remove_webhook)
-            print(_banner(settings, username, listener.getsockname()[1]), flush=True)
+            links, unresolved = await introduce(settings, api, store, remove_webhook=remove_webhook)
+            print(_banner(settings, links.username, listener.getsockname()[1]), flush=True)
             if unresolved:
                 await stack.enter_async_context(in_background(keep_registering(settings, api)))
             if settings.workers == 1:
                 if settings.redis:  # the embedded store would lose what it had not saved
                     await stack.enter_async_context(exit_if_hung())
-                async with working(settings, api, store, username, listener) as intake:
+                async with working(settings, api, store, links, listener) as intake:
                     await asyncio.shield(intake)
                 return
-        await supervise(settings, username, listener)
+        await supervise(settings, links, listener)
 
 
 @asynccontextmanager
@@ -54,8 +54,8 @@ async def throwaway_bot(token: str, api_url: str) -> AsyncIterator[None]:
         settings = Settings(token=token, api_url=api_url, public_url=public_url)
         async with calling(settings) as api, Memory() as memory:
             store = Store(memory, settings.bot_id)
-            username, _ = await introduce(settings, api, store)
-            async with working(settings, api, store, username, listener):
+            links, _ = await introduce(settings, api, store)
+            async with working(settings, api, store, links, listener):
                 yield
 
 

@@ -8,6 +8,7 @@ import socket
 import time
 from multiprocessing.process import BaseProcess
 
+from cambio_tg.chat.links import Links
 from cambio_tg.store.connect import connect
 from cambio_tg.store.store import Store
 
@@ -25,11 +26,11 @@ _RESTART_GAP = 1.0
 _KILL_AFTER = 4.7
 
 
-async def supervise(settings: Settings, username: str, listener: socket.socket) -> None:
+async def supervise(settings: Settings, links: Links, listener: socket.socket) -> None:
     def start() -> tuple[BaseProcess, float, Pulse]:
         # A fork would copy this process's running loop.
         spawn, pulse = multiprocessing.get_context("spawn"), Pulse()
-        process = spawn.Process(target=_worker_process, args=(settings, username, listener, pulse))
+        process = spawn.Process(target=_worker_process, args=(settings, links, listener, pulse))
         process.start()
         return process, time.monotonic(), pulse
 
@@ -66,12 +67,12 @@ def _stop(processes: list[BaseProcess]) -> None:
             process.join()
 
 
-def _worker_process(settings: Settings, username: str, listener: socket.socket, pulse: Pulse) -> None:
+def _worker_process(settings: Settings, links: Links, listener: socket.socket, pulse: Pulse) -> None:
     start_logging(settings.secrets)
-    run_until_stopped(_work(settings, username, listener, pulse))
+    run_until_stopped(_work(settings, links, listener, pulse))
 
 
-async def _work(settings: Settings, username: str, listener: socket.socket, pulse: Pulse) -> None:
+async def _work(settings: Settings, links: Links, listener: socket.socket, pulse: Pulse) -> None:
     assert settings.redis
     async with (
         in_background(_stop_if_orphaned()),
@@ -80,7 +81,7 @@ async def _work(settings: Settings, username: str, listener: socket.socket, puls
         connect(settings.redis) as redis,
     ):
         store = Store(redis, settings.bot_id, settings.sends_per_second)
-        async with working(settings, api, store, username, listener) as intake:
+        async with working(settings, api, store, links, listener) as intake:
             await asyncio.shield(intake)
 
 

@@ -11,6 +11,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from cambio_tg.bot.api import Api
 from cambio_tg.bot.worker import Worker
 from cambio_tg.chat.links import Links
+from cambio_tg.live.app import LiveApp
 from cambio_tg.problem import Problem
 from cambio_tg.store.store import Store, Unavailable
 
@@ -53,10 +54,10 @@ def cannot_listen(error: Exception, host: str, port: int) -> Problem:
 
 @asynccontextmanager
 async def working(
-    settings: Settings, api: Api, store: Store, username: str, listener: socket.socket
+    settings: Settings, api: Api, store: Store, links: Links, listener: socket.socket
 ) -> AsyncIterator[asyncio.Task[None]]:
     """Yields the task that brings updates in, which ends only if something is broken."""
-    worker = Worker(api, store, Links(username), contact=settings.privacy_contact)
+    worker = Worker(api, store, links, contact=settings.privacy_contact)
     async with AsyncExitStack() as stack:
         await _start(worker)
         stack.callback(log.info, "worker stopped")
@@ -66,7 +67,11 @@ async def working(
         await stack.enter_async_context(in_background(refresh_profile(api, store)))
         watch = Watch(settings, api)
         await stack.enter_async_context(in_background(watch.run()))
-        app = App(settings, store, worker.handle, watch)
+        live = None
+        if links.page_url:
+            live = LiveApp(worker.service, links, settings.token, worker.members)
+            await stack.enter_async_context(in_background(live.feed.run()))
+        app = App(settings, store, worker.handle, watch, live)
         intake = await stack.enter_async_context(serving(app, listener, finish_within=_FINISH_UPDATES))
         if not settings.public_url:
             poller = Poller(api, worker.handle, store.meter)

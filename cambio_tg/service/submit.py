@@ -73,6 +73,8 @@ class Tables:
         if stranger and table.knows(stranger):
             self.note_table(stranger, table)
         records.counts += counted(table.match, changes)
+        if self.now < table.match.watched_until:
+            records.announce(table.id)
         records.wake_table_at(table.id, due)
         records.sends += sum(not isinstance(lease, VerdictsLease) for lease in leases)
         records.new_messages += sum(map(posts_message, leases))

@@ -4,6 +4,10 @@ from collections.abc import Iterator
 
 from cambio_tg.match.changes import Change, Dealt, Ended
 from cambio_tg.match.state import Match, Stage
+from cambio_tg.store.meter import Meter
+
+# A later slap is thought, not reaction, and would swamp the mean.
+_QUICK_SLAP = 3_000
 
 
 def counted(match: Match, changes: list[Change]) -> Iterator[str]:
@@ -13,3 +17,9 @@ def counted(match: Match, changes: list[Change]) -> Iterator[str]:
             yield from ("deals", "matches") if change.after is Stage.LOBBY else ("deals",)
         elif isinstance(change, Ended) and change.stage is Stage.OVER:
             yield "matches_finished"
+
+
+def time_slap(meter: Meter, name: str, took: int) -> None:
+    """The chat's right slaps, less the live table's, show what the way through Telegram costs."""
+    if 0 <= took <= _QUICK_SLAP:
+        meter.observe(name, took / 1_000)

@@ -91,10 +91,12 @@ class Store:
                     return Committed(result, send_at)
         raise Unavailable("too many conflicts")
 
-    async def read(self, name: str, revision: bytes = b"") -> bytes:
-        """A record as it is stored. Redis is not asked for a `revision` that this worker has already."""
-        if revision and self._guess(name).startswith(revision):
-            return self._guess(name)
+    def recall(self, name: str) -> bytes:
+        """A record as this worker last saw it, or nothing."""
+        return self._guess(name)
+
+    async def read(self, name: str) -> bytes:
+        """A record as it is stored. Reads and commits share a pipeline, so none overtakes another."""
         stored: bytes | None = await self.ask(self._pipeline.send(b"GET", self.prefix + name))
         self._remember(name, stored)
         return stored or b""

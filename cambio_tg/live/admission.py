@@ -1,0 +1,77 @@
+"""Who may see a table. A link can be forwarded, so having it proves nothing."""
+
+import time
+from collections.abc import Awaitable, Callable
+from typing import Protocol
+
+from cambio_tg.chat.links import Links
+from cambio_tg.match.ids import User
+from cambio_tg.match.state import Person
+from cambio_tg.service.origin import Origin
+from cambio_tg.service.submit import Service
+from cambio_tg.table import Table
+from cambio_tg.table_id import TableId
+
+from . import refusals
+from .refusals import Refusal
+
+_Ask = Callable[[Origin], Awaitable[bool | None]]
+
+# A page that reconnects again and again must not turn into calls to Telegram.
+_REMEMBERED_FOR = 10.0
+
+
+class Members(Protocol):
+    """Telegram's word on a person in a group. It is None if Telegram will not say."""
+
+    async def is_member(self, origin: Origin) -> bool | None: ...
+
+    async def is_admin(self, origin: Origin) -> bool | None: ...
+
+
+class Admission:
+    def __init__(self, service: Service, links: Links, members: Members) -> None:
+        self._service, self._links, self._members = service, links, members
+        self._answers: dict[tuple[_Ask, int, User], tuple[float, bool | None]] = {}  # the oldest first
+
+    async def admit(self, person: Person, start: str) -> Table:
+        """The table that the start parameter names. The bot's profile gives none, and leads to one's own."""
+        id = self._links.table(start) if start else TableId(person.user)
+        table = await self._service.transact(id.chat, lambda tables: tables.get(id)) if id else None
+        if not (table and table.exists):
+            raise Refusal(refusals.NO_TABLE if start else refusals.NO_LINK)
+        await self.refuse_the_blocked(person.user, table)
+        belongs = await self._belongs(person, table)
+        if not belongs:
+            raise Refusal(refusals.JOIN_IN_CHAT if belongs is None else refusals.OUTSIDER)
+        return table
+
+    async def confirm(self, person: Person, table: Table) -> None:
+        """Someone who was admitted stays, unless Telegram says that they have left the group since."""
+        if await self._belongs(person, table) is False:
+            raise Refusal(refusals.OUTSIDER)
+
+    async def is_admin(self, person: Person, table: Table) -> bool:
+        return bool(await self._ask(self._members.is_admin, person, table))
+
+    async def refuse_the_blocked(self, user: User, table: Table) -> None:
+        if not (await self._service.steering.current()).blocked.isdisjoint((user, table.id.chat)):
+            raise Refusal(refusals.BLOCKED)
+
+    async def _belongs(self, person: Person, table: Table) -> bool | None:
+        if table.id.private:
+            return table.id.chat == person.user
+        # Leaving the group puts a finished match's seat to sleep, where it would free a running one's.
+        seat = table.match.present_seat_of(person.user)
+        if seat and (table.match.active or not seat.asleep):
+            return True
+        return await self._ask(self._members.is_member, person, table)
+
+    async def _ask(self, ask: _Ask, person: Person, table: Table) -> bool | None:
+        answers, question = self._answers, (ask, table.id.chat, person.user)
+        while answers and answers[oldest := next(iter(answers))][0] < time.monotonic() - _REMEMBERED_FOR:
+            del answers[oldest]
+        if question not in answers:
+            answer = await ask(Origin("", table.id, person))
+            answers[question] = time.monotonic(), answer
+        return answers[question][1]

@@ -1,0 +1,110 @@
+"""The frames that a page sends. `page/protocol.js` describes both directions."""
+
+from __future__ import annotations
+
+from enum import StrEnum, auto
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from cambio_tg.computer import Level
+from cambio_tg.match.ids import BADGES
+
+# A slap without a reaction counts from its arrival.
+_UNMEASURED = 2**40
+
+_Id = Annotated[str, Meta(min_length=1, max_length=32)]
+_Token = Annotated[str, Meta(max_length=32)]
+_Badge = Annotated[int, Meta(ge=0, lt=BADGES)]
+_Small = Annotated[int, Meta(ge=0, lt=1_000)]
+
+
+class Act(StrEnum):
+    JOIN = auto()
+    LEAVE = auto()
+    ADD_COMPUTER = auto()
+    SET_LEVEL = auto()
+    REMOVE_COMPUTER = auto()
+    DEAL = auto()
+    REMATCH = auto()
+    NEW_TABLE = auto()
+    PLAY_COMPUTERS = auto()
+    LOOK = auto()
+    PUT_DOWN = auto()
+    DRAW = auto()
+    TAKE = auto()
+    SWAP = auto()
+    USE = auto()
+    PICK = auto()
+    DISCARD = auto()
+    SLAP = auto()
+    GIVE = auto()
+    CALL = auto()
+    PASS = auto()
+    SKIP = auto()
+    WAKE = auto()
+    BREAK = auto()
+    RESUME = auto()
+
+
+ON_A_CARD = (Act.SWAP, Act.PICK, Act.GIVE, Act.SLAP)
+
+
+class _Frame(Struct, frozen=True, tag_field="type", tag=str.lower):
+    pass
+
+
+class Hello(_Frame, frozen=True):
+    launch: str = ""
+    start: str = ""
+    since: int | None = None
+
+
+class Pong(_Frame, frozen=True):
+    n: int
+
+
+class Here(_Frame, frozen=True):
+    shown: bool
+
+
+class Move(_Frame, frozen=True):
+    id: _Id
+    act: Act
+    match: _Token
+    deal: _Small
+    race: _Token = ""
+    place: tuple[_Badge, _Small] | None = None
+    reaction: Annotated[int, Meta(ge=0, le=_UNMEASURED)] = _UNMEASURED
+    badge: _Badge | None = None
+    level: Level | None = None
+
+    def __post_init__(self) -> None:
+        needed = {Act.SET_LEVEL: (self.badge, self.level), Act.REMOVE_COMPUTER: (self.badge,)}
+        if None in ((self.place,) if self.act in ON_A_CARD else needed.get(self.act, ())):
+            raise ValueError("the move lacks a field")
+
+
+class MalformedMove(Struct, frozen=True):
+    """It still gets an answer, or the page would send it again for ever."""
+
+    type: Literal["move"]
+    id: _Id
+
+
+Frame = Hello | Pong | Here | Move | MalformedMove
+
+_DECODERS: tuple[msgspec.json.Decoder[Frame], ...] = (
+    msgspec.json.Decoder(Hello | Pong | Here | Move),
+    msgspec.json.Decoder(MalformedMove),
+)
+
+
+def read_frame(text: str) -> Frame | None:
+    for decoder in _DECODERS:
+        try:
+            return decoder.decode(text)
+        except (msgspec.MsgspecError, ValueError, RecursionError):
+            continue
+    return None

@@ -1,0 +1,79 @@
+"""A page's move as an input of the match: the same inputs, and the same commit, as a tap's."""
+
+from cambio_tg.chat.codes import ChatCode
+from cambio_tg.game import Place, Reason
+from cambio_tg.match import inputs
+from cambio_tg.match.answers import Answer, Code
+from cambio_tg.match.ids import NOBODY, Badge
+from cambio_tg.match.state import Person, Public
+from cambio_tg.service import lobbies, players
+from cambio_tg.service.origin import Origin
+from cambio_tg.service.submit import Tables
+from cambio_tg.table_id import TableId
+
+from .frames import Act, Move
+
+OPENING = (Act.REMATCH, Act.NEW_TABLE, Act.PLAY_COMPUTERS)
+
+_PLAIN: dict[Act, type[inputs.Request]] = {
+    Act.JOIN: inputs.Join,
+    Act.ADD_COMPUTER: inputs.AddComputer,
+    Act.DEAL: inputs.Ready,
+    Act.LOOK: inputs.Look,
+    Act.PUT_DOWN: inputs.PutDown,
+    Act.DRAW: inputs.Draw,
+    Act.TAKE: inputs.Take,
+    Act.USE: inputs.Use,
+    Act.DISCARD: inputs.Discard,
+    Act.PASS: inputs.Pass,
+    Act.SKIP: inputs.Skip,
+    Act.WAKE: inputs.Wake,
+    Act.BREAK: inputs.Break,
+    Act.RESUME: inputs.EndBreak,
+}
+_ON_A_CARD = {Act.SWAP: inputs.Swap, Act.PICK: inputs.Pick, Act.GIVE: inputs.Give}
+
+
+def make_move(
+    tables: Tables, id: TableId, person: Person, move: Move, *, store_full: bool, admin: bool = False
+) -> Answer:
+    table = tables.get(id)
+    match, origin = table.match, Origin(move.id, table.id, person, table.chat.title)
+    if not table.exists:
+        return Answer(Code.MATCH_OVER)
+    if move.act in OPENING:
+        request = lobbies.TableRequest(
+            origin,
+            store_full,
+            tapped=True,
+            instead_of=move.match,
+            rematch=move.act is Act.REMATCH,
+            admin=admin,
+        )
+        return lobbies.ask_for_table(tables, request)
+    joining = move.act is Act.JOIN and match.active and move.match == match.id
+    if joining and not players.admit(tables, person.user, table):
+        return Answer(ChatCode.TOO_MANY_TABLES)
+    given = _input(match, person, move)
+    return tables.submit(table, given, origin.request) if given else Answer(Reason.NO_CARD_THERE)
+
+
+def _input(match: Public, person: Person, move: Move) -> inputs.Input | None:
+    seen, badge = inputs.Seen(move.match, move.deal, move.race), Badge(move.badge or 0)
+    match move.act:
+        case act if act in _PLAIN:
+            return _PLAIN[act](person, seen)
+        case Act.CALL:  # the page has asked, as it does before leaving
+            return inputs.Call(person, seen, sure=True)
+        case Act.LEAVE:
+            return inputs.Leave(person, seen, sure=True)
+        case Act.SET_LEVEL if move.level:
+            return inputs.SetLevel(person, seen, badge, move.level)
+        case Act.REMOVE_COMPUTER:
+            return inputs.Remove(person, seen, False, badge, NOBODY)
+    if move.place is None or move.place[0] not in match.order:
+        return None
+    place = Place(match.order.index(Badge(move.place[0])), move.place[1])
+    if move.act is Act.SLAP:
+        return inputs.Slap(person, seen, place, reaction=move.reaction)
+    return _ON_A_CARD[move.act](person, seen, place)

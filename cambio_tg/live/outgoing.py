@@ -1,0 +1,78 @@
+"""The frames that one socket is owed. Every word about a table leaves through here, by way of `seat_view`."""
+
+import msgspec
+
+from cambio_tg import receipts
+from cambio_tg.chat.links import Links
+from cambio_tg.chat.screens.keyboard import add_to_group_url
+from cambio_tg.match.answers import Answer, Code
+from cambio_tg.match.race import CHAT_CREDIT
+from cambio_tg.match.seat_view import SeatView, seat_view
+from cambio_tg.match.state import Match, Person
+from cambio_tg.receipts import RequestId
+from cambio_tg.table import Table
+from cambio_tg.words import words
+
+from .answers import answer_frame
+from .events import Events
+from .texts import page_texts
+from .views import Json, page_view
+
+_encode = msgspec.json.Encoder().encode
+
+
+class Outgoing:
+    """`stale_at` is when more is owed even if the table stays as it is: a look or a wait ends."""
+
+    def __init__(self, person: Person, links: Links, since: int | None) -> None:
+        self.answers: dict[str, Answer] = {}  # by the move's id, until they are sent
+        self.stale_at: int | None = None
+        self.person, self._links, self._events = person, links, Events(since)
+        self._language, self._last_view = "", b""
+
+    def frames(self, table: Table, now: int) -> list[Json]:
+        """An answer follows the view that shows its move."""
+        user, frames = self.person.user, list[Json]()
+        view = seat_view(table.match, user, now)
+        if now < (held_until := _held_until(table.match, view)):
+            self.stale_at = held_until
+            return []
+        ends = [*(look.until for look in view.looks), (view.wait and view.wait.until) or 0]
+        self.stale_at = min((end for end in ends if end > now), default=None)
+        # In a private chat the chat's language is the person's own choice.
+        language = (not table.id.private and self.person.language) or table.chat.language
+        w = words(language)
+        if language != self._language:
+            self._language = language
+            frames.append({"type": "texts", "language": language, "texts": page_texts(w)})
+
+        invite = add_to_group_url(self._links.username) if table.id.private else None
+        shown, events = _encode(page_view(w, view, user, table.chat.title, invite)), self._events.take(view)
+        # A frame with nothing new would still give away that someone has passed, or slapped.
+        if shown != self._last_view or events:
+            self._last_view = shown
+            frames.append(
+                {
+                    "type": "view",
+                    "version": view.version,
+                    "now": now,
+                    "view": msgspec.Raw(shown),
+                    "events": events,
+                }
+            )
+
+        for id, answer in list(self.answers.items()):
+            if answer.code == Code.PENDING:
+                answer = receipts.first_answer(table.receipts, RequestId(user, id)) or Answer(Code.TOO_SLOW)
+            if answer.code != Code.PENDING:
+                del self.answers[id]
+                frames.append(answer_frame(w, id, answer, view))
+        return frames
+
+
+def _held_until(match: Match, view: SeatView) -> int:
+    """A player who would get the chat's credit for a slap sees the discard that much later here."""
+    race = match.race
+    if view.me is None or race is None or race.shown_at is None or view.me.user in race.seen_live:
+        return 0
+    return race.shown_at + CHAT_CREDIT

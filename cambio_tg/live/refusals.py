@@ -1,0 +1,22 @@
+"""Why someone gets no view: one sentence each, with what to do about it."""
+
+from cambio_tg.words import later
+
+FORGED = later("Telegram has not confirmed who you are, so open the table from its button in the chat.")
+TOO_OLD = later("This page was opened over a day ago, so close it and open the table from the chat again.")
+NO_LINK = later("Open the table from its button in a game's chat, or send me /start to play here.")
+NO_TABLE = later("This link leads to no table, so use the button on the latest board, or start a new game.")
+OUTSIDER = later("This table is only for the members of its group.")
+JOIN_IN_CHAT = later(
+    "I cannot see who is in this group, so tap ➕ Join in the chat and open the table again."
+)
+BLOCKED = later("🚫 Whoever runs this bot has blocked you or this chat.")
+ELSEWHERE = later("You have too many tables open, so this one has closed.")
+CROWDED = later("The live table has no room just now, but the game goes on in the chat.")
+
+
+class Refusal(Exception):
+    """`text` is one of the sentences above, still to be translated."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text

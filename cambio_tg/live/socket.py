@@ -1,0 +1,112 @@
+"""One WebSocket, and what it may not do: stay silent, send too much, or stop reading."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from enum import IntEnum
+from statistics import median
+from typing import Any
+
+import msgspec
+
+from .frames import Frame, Pong, read_frame
+
+HELLO_WITHIN = 5.0
+PING_EVERY = 5.0
+PONG_WITHIN = 15.0
+SEND_WITHIN = 5.0
+MAX_FRAME = 4_096
+FRAMES_AT_ONCE, FRAMES_A_SECOND = 40, 8
+_FIRST_PINGS, _PINGS_KEPT = 5, 9
+_CLOSE_WITHIN = 0.5
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+
+_encode = msgspec.json.Encoder().encode
+
+
+class Close(IntEnum):
+    """The protocol's own codes."""
+
+    NORMAL = 1000
+    BROKE_A_RULE = 1008
+    TOO_LARGE = 1009
+    BROKEN = 1011
+    RESTARTING = 1012
+    TRY_AGAIN = 1013
+
+
+class Closed(Exception):
+    """The socket has been closed, or is to be."""
+
+    def __init__(self, code: int) -> None:
+        self.code = code
+
+
+class Socket:
+    def __init__(self, receive: Receive, send: Send) -> None:
+        self._receive, self._send = receive, send
+        self._credit, self._credited_at = float(FRAMES_AT_ONCE), time.monotonic()
+        self._pings, self._pinged_at, self._pong_owed = 0, 0.0, False
+        self._round_trips: deque[float] = deque(maxlen=_PINGS_KEPT)
+
+    @property
+    def round_trip(self) -> int:
+        """The median, in milliseconds. A page that has answered no ping gets the benefit of none."""
+        return round(median(self._round_trips or [0]) * 1_000)
+
+    async def accept(self) -> None:
+        await self._receive()
+        await self._write({"type": "websocket.accept"})
+
+    async def receive(self) -> Frame:
+        message = await self._receive()
+        if message["type"] != "websocket.receive":
+            raise Closed(Close.RESTARTING if message.get("code") == Close.RESTARTING else Close.NORMAL)
+        now, text = time.monotonic(), message.get("text") or ""
+        self._credit = min(FRAMES_AT_ONCE, self._credit + (now - self._credited_at) * FRAMES_A_SECOND) - 1
+        self._credited_at = now
+        if len(text) > MAX_FRAME:
+            raise Closed(Close.TOO_LARGE)
+        if self._credit < 0 or (frame := read_frame(text)) is None:
+            raise Closed(Close.BROKE_A_RULE)
+        if isinstance(frame, Pong) and self._pong_owed and frame.n == self._pings:
+            self._pong_owed = False
+            self._round_trips.append(now - self._pinged_at)
+            if self._pings < _FIRST_PINGS:
+                await self._ping()
+        return frame
+
+    async def send(self, frame: Message) -> None:
+        await self._write({"type": "websocket.send", "text": _encode(frame).decode()})
+
+    async def keep_pinging(self) -> None:
+        """A phone's socket dies without a word, and a router cuts one that is silent."""
+        while True:
+            if not self._pong_owed:
+                await self._ping()
+            elif time.monotonic() - self._pinged_at >= PONG_WITHIN:
+                raise Closed(Close.BROKE_A_RULE)
+            await asyncio.sleep(PING_EVERY)
+
+    async def close(self, code: int) -> None:
+        with suppress(Closed, TimeoutError):
+            async with asyncio.timeout(_CLOSE_WITHIN):
+                await self._write({"type": "websocket.close", "code": int(code)})
+
+    async def _ping(self) -> None:
+        self._pings, self._pinged_at, self._pong_owed = self._pings + 1, time.monotonic(), True
+        await self.send({"type": "ping", "n": self._pings})
+
+    async def _write(self, message: Message) -> None:
+        try:
+            async with asyncio.timeout(SEND_WITHIN):
+                await self._send(message)
+        except TimeoutError:
+            raise Closed(Close.BROKE_A_RULE) from None
+        except (OSError, RuntimeError):  # uvicorn's two ways to say that it has closed the socket
+            raise Closed(Close.NORMAL) from None

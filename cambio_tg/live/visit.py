@@ -1,0 +1,118 @@
+"""One admitted socket: moves in, views and answers out. All that it holds can be lost."""
+
+import asyncio
+from functools import partial
+
+from cambio_tg.chat.codes import CommandCode
+from cambio_tg.match.answers import Answer, Code
+from cambio_tg.service.submit import Service
+from cambio_tg.service.usage import time_slap
+from cambio_tg.table import Table
+
+from .admission import Admission
+from .answers import MALFORMED
+from .frames import Act, Hello, Here, MalformedMove, Move
+from .moves import OPENING, make_move
+from .outgoing import Outgoing
+from .presence import Presence
+from .socket import Close, Closed, Socket
+from .tasks import until_one_ends
+
+# How soon a watcher who has been put out of the group loses the view, in milliseconds.
+CONFIRM_EVERY = 300_000
+
+
+class Visit:
+    def __init__(
+        self, service: Service, admission: Admission, socket: Socket, outgoing: Outgoing, table: Table
+    ) -> None:
+        self._service, self._store, self._admission = service, service.store, admission
+        self._socket, self._outgoing = socket, outgoing
+        self._person, self._user = outgoing.person, outgoing.person.user
+        self._table, self._gone = table, False
+        self._presence = Presence(service, socket, self._user, table)
+        self._confirm_at = self._store.now() + CONFIRM_EVERY
+        self._news = asyncio.Event()
+
+    def changed(self, table: Table | None) -> None:
+        if table is None:
+            self._gone = True
+        else:
+            self._table = table
+            self._presence.changed(table)
+        self._news.set()
+
+    async def run(self) -> None:
+        restarting = False
+        try:
+            await until_one_ends(
+                self._listen(), self._tell(), self._socket.keep_pinging(), self._presence.keep()
+            )
+        except Closed as closed:
+            restarting = closed.code == Close.RESTARTING
+            raise
+        finally:
+            # In a deploy the page is back within a second, so its lease may as well run on.
+            if not restarting:
+                await self._presence.end()
+
+    async def _listen(self) -> None:
+        while True:
+            frame = await self._socket.receive()
+            await self._check_rights(frame.act if isinstance(frame, Move) else None)
+            match frame:
+                case Hello():
+                    raise Closed(Close.BROKE_A_RULE)
+                case Here(shown):
+                    self._presence.page_is(shown=shown)
+                case MalformedMove():
+                    self._answer(frame.id, MALFORMED)
+                case Move():
+                    self._answer(frame.id, await self._move(frame))
+                    self._presence.moved()
+                case _:
+                    self._presence.heard()
+
+    async def _check_rights(self, act: Act | None) -> None:
+        await self._admission.refuse_the_blocked(self._user, self._table)
+        if act is Act.JOIN or act in OPENING or self._store.now() >= self._confirm_at:
+            self._confirm_at = self._store.now() + CONFIRM_EVERY
+            await self._admission.confirm(self._person, self._table)
+
+    async def _move(self, move: Move) -> Answer:
+        id, full = self._table.id, move.act in OPENING and await self._store.nearly_full()
+        decide = partial(make_move, id=id, person=self._person, move=move, store_full=full)
+        # Cancelled in mid-commit, it would never hand the chat's calls to the sender.
+        answer = await asyncio.shield(self._service.transact(id.chat, decide))
+        if answer.code == CommandCode.ADMINS_OPEN and await self._admission.is_admin(
+            self._person, self._table
+        ):
+            answer = await asyncio.shield(self._service.transact(id.chat, partial(decide, admin=True)))
+        if answer.code == Code.PENDING:
+            time_slap(self._store.meter, "live_slap", move.reaction)
+        return answer
+
+    def _answer(self, id: str, answer: Answer) -> None:
+        self._outgoing.answers[id] = answer
+        self._news.set()
+
+    async def _tell(self) -> None:
+        """Nothing queues for a slow reader: each round sends the table as it is by then."""
+        loop, timer = asyncio.get_running_loop(), None
+        try:
+            while True:
+                await self._news.wait()
+                self._news.clear()
+                if self._gone:
+                    raise Closed(Close.TRY_AGAIN)  # the next hello finds where it has moved, or says why not
+                now = self._store.now()
+                frames = self._outgoing.frames(self._table, now)
+                if timer:
+                    timer.cancel()
+                if (stale_at := self._outgoing.stale_at) is not None:
+                    timer = loop.call_later((stale_at - now + 1) / 1_000, self._news.set)
+                for frame in frames:
+                    await self._socket.send(frame)
+        finally:
+            if timer:
+                timer.cancel()
