@@ -1,7 +1,7 @@
 """Telling tables how their calls ended.
 
-Nobody waits for a report, so they are gathered for a moment: those of one table share a commit, and all
-of them share a round trip.
+Only a live table waits for a report, so the rest are gathered for a moment: those of one table share a
+commit, and all of them share a round trip.
 """
 
 import asyncio
@@ -27,10 +27,12 @@ class Reporter:
         self._running = Background()
         self._gathered: defaultdict[TableId, list[tuple[Lease, Report]]] = defaultdict(list)
 
-    def add(self, id: TableId, lease: Lease, report: Report) -> None:
+    def add(self, id: TableId, lease: Lease, report: Report, *, awaited: bool = False) -> None:
         if not self._gathered:
             asyncio.get_running_loop().call_later(until_beat(), self._send_all)
         self._gathered[id].append((lease, replace(report, at=self._service.store.now())))
+        if awaited:
+            self._running.start(self._send(id, self._gathered.pop(id)))
 
     async def finish(self) -> None:
         self._send_all()

@@ -31,11 +31,15 @@ _TIME_TO_ARRIVE = 500
 
 
 class _Rendered(NamedTuple):
-    """One lease's calls. `metric`, if any, times them from `since`."""
+    """One lease's calls. `metric`, if any, times them from `since`.
+
+    `awaited` says that a live table keeps a discard face down until their report.
+    """
 
     calls: list[methods.Call]
     metric: str = ""
     since: int = 0
+    awaited: bool = False
 
 
 class Sender:
@@ -85,7 +89,7 @@ class Sender:
         finally:
             # This runs when the worker stops too, so that another can take over without waiting.
             self._renewals.pop(lease.id).cancel()
-            self._reporter.add(table, lease, report)
+            self._reporter.add(table, lease, report, awaited=rendered.awaited)
 
     def _renew_later(self, table: TableId, lease: Lease) -> None:
         loop = asyncio.get_running_loop()
@@ -133,7 +137,8 @@ class Sender:
                 silent = chat.board.loud <= chat.board.shown
                 call = methods.show(screen, table.id, message, disable_notification=silent)
                 shows_discard = match.race is not None and match.race.shown_at is None
-                return _Rendered([call], "board_delay" if shows_discard else "", match.moved_at)
+                awaited = shows_discard and self._store.now() < match.watched_until
+                return _Rendered([call], "board_delay" if shows_discard else "", match.moved_at, awaited)
 
 
 def _hurried(lease: Lease) -> bool:

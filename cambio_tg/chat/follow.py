@@ -53,6 +53,8 @@ def follow(chat: Chat, change: changes.Change, match: Match, table: TableId, now
         case changes.Reminded() if not board.quiet:
             # A mention that an edit adds notifies nobody.
             board.outdate(now, anew=True, loud=True)
+        case changes.Readied() if match.all_live:
+            pass  # they all see it at the live table
         case changes.Resumed():
             board.failures = board.not_before = 0
             board.outdate(now, anew=match.active, always=True)

@@ -98,9 +98,9 @@ async def test_with_a_player_in_the_chat_a_discard_lies_face_down_until_the_boar
             {"kind": "discarded", "seat": ANNA, "card": None}
         ]
         # Her slap in the chat would get its credit, so her page must not be a quicker way to see the card.
-        shown_at = (await stored_table(here, group)).match.race.shown_at
+        ben_saw, shown_at = ben.now, (await stored_table(here, group)).match.race.shown_at
         await cili.until(lambda view: view["deal"]["top"] == "5d")
-        assert cili.now - shown_at == pytest.approx(CHAT_CREDIT, abs=5)
+        assert [ben_saw - shown_at, cili.now - shown_at] == pytest.approx([0, CHAT_CREDIT], abs=5)
 
 
 @simulated
