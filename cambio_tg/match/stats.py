@@ -2,6 +2,8 @@
 
 from msgspec import Struct, field
 
+from cambio_tg.game import MAX_PLAYERS
+
 from .ids import User
 from .ratings import Rating, rate
 from .standings import may_win, winners
@@ -70,7 +72,8 @@ def ranked(players: dict[User, Stats]) -> list[User]:
 
 
 def leaders(players: dict[User, Stats]) -> list[User]:
-    order = ranked(players)
+    """Those who share the first place, up to a table's worth."""
+    order = ranked(players)[:MAX_PLAYERS]
     return [user for user in order if _merit(players[user]) == _merit(players[order[0]])]
 
 

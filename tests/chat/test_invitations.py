@@ -131,3 +131,14 @@ async def test_a_full_list_says_so(monkeypatch):
         group = await here.group(2)
         first, second = await all_ask(group, group.users)
         assert "I will send" in first and "cannot tell one more" in second
+
+
+@simulated
+async def test_a_made_up_invitation_seats_nobody():
+    async with club() as here:
+        group, alone = await here.group(1, kind="group"), await here.alone()
+        await group.lobby()
+        for chat in (-group.chat.id, 10**27, 0, "x"):
+            answer = await alone.tap(alone.users[0], on=alone.last, data=f"1A::guess:::{chat}")
+            assert "has closed" in answer or "not one of mine" in answer
+        assert "🐼" not in group.last.text

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from cambio_tg.service import players
+from cambio_tg.service import lobbies, players
 from tests.harness.club import club
 from tests.harness.virtual_time import simulated
 
@@ -136,3 +136,16 @@ async def test_teach_me_during_a_match_asks_before_the_lesson_replaces_it(by_lin
             await (alone.say(anna, "/start learn") if by_link else alone.tap(anna, "🎓 Teach me", greeting))
             await alone.tap(anna, answer, wait=6)
             assert "👀 Look" in alone.last.labels and ("🎓" in alone.last.text) is taught
+
+
+@simulated
+async def test_paused_tables_in_a_forum_cannot_pile_up_since_the_oldest_is_stopped(monkeypatch):
+    monkeypatch.setattr(lobbies, "_MOST_PAUSED", 1)
+    async with club() as here:
+        forum = await here.group(2, forum=True)
+        oldest, newer, last = (forum.in_topic(here.tg.add_topic(forum.chat), forum.users) for _ in range(3))
+        for table in (oldest, newer):
+            await table.start()
+            await asyncio.sleep(UNTIL_PAUSED)
+        await last.lobby()
+        assert has_lobby(last) and "was stopped" in oldest.last.text and "was stopped" not in newer.last.text

@@ -68,7 +68,7 @@ def invitation(w: Words, table: TableId, chat: Chat, match: str) -> Screen:
 
 def start(w: Words, bot: str, payload: str = "") -> Screen:
     if payload == TELL_ME:
-        text = w("🔔 Done! I will tell you here, once, when a game next opens in your group.")
+        text = w("🔔 I will tell you here, once, when a game next opens in the group where you asked.")
     elif payload == "dm":
         text = w("💬 Done! Cards that you look at will show here too. Go back to your group to play.")
     else:
@@ -105,8 +105,8 @@ def privacy(w: Words, bot: str, contact: str = "", *, private: bool) -> Screen:
     paragraphs = [
         "<b>" + w("🔐 What I store") + "</b>",
         w(
-            "A table: the chat's title, the players' Telegram ids, first names and languages, and the game. "
-            "It is deleted a week after it was last used."
+            "A table: the chat's title and language, the players' Telegram ids and first names, and the "
+            "game. It is deleted a week after it was last used."
         ),
         w(
             "A chat: its settings, until a year without play. Each player's name, results, rating and "

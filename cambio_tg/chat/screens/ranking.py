@@ -39,7 +39,7 @@ def stats(w: Words, records: Records, asker: User | None, where: Where) -> Scree
     if asker in lines:
         blocks.append(w("You:") + " " + lines[asker])
     elif asker is not None and lines:
-        blocks.append(w("You are not on this table yet."))
+        blocks.append(w("You are not ranked here yet."))
     if asker in practice:
         blocks.append(w("🤖 You, against computers alone:") + " " + _line(w, practice[asker]))
     if records.champions:

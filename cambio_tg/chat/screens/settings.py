@@ -32,12 +32,12 @@ RESERVABLE = {
     SETTINGS_MENU: _Right(
         "🔐",
         (later("Settings: admins and the table's opener"), later("Settings: admins only")),
-        (later("Opener may set"), later("Only admins set")),
+        (later("Opener sets too"), later("Admins set")),
     ),
     OPENING: _Right(
         "🃏",
         (later("Opening games: anyone"), later("Opening games: admins only")),
-        (later("Anyone opens"), later("Only admins open")),
+        (later("Anyone opens"), later("Admins open")),
     ),
 }
 _CLOCKS = ("turn_seconds", "slap_seconds")
@@ -47,7 +47,7 @@ _LABELS: dict[str | int, str] = {
     SlapMatch.POINTS: later("Slap by points"),
     SlapMatch.RANK: later("Slap by rank"),
     LastLap.EVERYONE: later("Last lap for all"),
-    LastLap.TO_DEALER: later("Stop at the dealer"),
+    LastLap.TO_DEALER: later("To the dealer"),
 }
 
 

@@ -1,0 +1,95 @@
+"""The replies to commands, at their longest and in every language."""
+
+import pytest
+
+from cambio_tg.bot import methods
+from cambio_tg.chat.buttons import read_button
+from cambio_tg.chat.codes import CommandCode
+from cambio_tg.chat.links import Links
+from cambio_tg.chat.screens import about, menus, ranking, settings
+from cambio_tg.chat.screens.command_answers import say_beside_table
+from cambio_tg.chat.screens.folding import folded
+from cambio_tg.chat.screens.keyboard import Screen, Where
+from cambio_tg.chat.stored import Chat
+from cambio_tg.match.answers import Answer
+from cambio_tg.match.house import CHOICES, House, choose
+from cambio_tg.match.ratings import Rating
+from cambio_tg.match.state import Person, Tally
+from cambio_tg.match.stats import MOST_PLAYERS, Champion, Stats
+from cambio_tg.table_id import TableId
+from cambio_tg.words import LANGUAGES, words
+from cambio_tg.words.rulebook import rulebook
+from tests.sandbox.scene import Scene
+
+BOT, USER, NAME = "B" * 29 + "bot", 2**52, "<&" + "🎉" * 18
+GROUP, PRIVATE = TableId(-(2**52), 2**31 - 1), TableId(USER)
+FIELDS = [*CHOICES, settings.LANGUAGE, *settings.RESERVABLE]
+every_language = pytest.mark.parametrize("language", LANGUAGES)
+
+
+def fullest_records():
+    """Everybody ties for the title."""
+    stats = Stats(NAME, 0, 99_999, 99_999, Tally(*[99_999] * 8), Rating())
+    players = dict.fromkeys(range(USER, USER + MOST_PLAYERS), stats)
+    return ranking.Records(players, players, 999, [Champion(n // 4, USER + n, NAME, 0) for n in range(12)])
+
+
+def screens(language):
+    w, topic, full = words(language), GROUP.topic, fullest_records()
+    yield from (about.welcome(w, topic), about.was_away(w, topic), menus.ask_lesson(w, "12345678", USER))
+    yield menus.ask_forget(w, Person(USER, NAME), topic)
+    yield from (about.start(w, BOT, payload) for payload in ("", "dm", about.TELL_ME))
+    yield from (about.invitation(w, id, Chat(title=NAME), "12345678") for id in (GROUP, TableId(-(10**11))))
+    for table in (GROUP, PRIVATE):
+        where = Where(table, Links(BOT))
+        yield from (about.no_game(w, where), about.help_page(w, BOT, topic, private=table.private))
+        yield about.privacy(w, BOT, NAME, private=table.private)
+        yield settings.menu(w, settings.InForce(House(), language, settings.RESERVABLE), table, str(USER))
+    for records in (full, full._replace(stats={}), ranking.Records({}, {})):
+        yield from (ranking.stats(w, records, asker, Where(GROUP, Links(BOT))) for asker in (USER, 1, None))
+        yield from (ranking.ask_season(w, records, topic), ranking.list_names(w, records, 99, topic))
+        yield ranking.ask_strike(w, records, USER, topic)
+    yield ranking.season_closed(w, full)
+    for house in (choose(House(), field, str(value)) for field in CHOICES for value in CHOICES[field]):
+        yield from (
+            settings.menu(w, settings.InForce(house, language), GROUP, ""),
+            Screen(rulebook(w, house)),
+        )
+
+
+@every_language
+async def test_telegram_accepts_every_reply_whole_and_folded_and_we_can_read_its_buttons(language):
+    scene = Scene()
+    for screen in screens(language):
+        for shown in (screen, folded(screen)):
+            method, params = methods.show(shown, TableId(scene.group.id))
+            assert "{" not in (await scene.ok(method, **params))["text"]
+        assert all(
+            "url" in key or read_button(key["callback_data"]) for row in screen.keyboard or () for key in row
+        )
+
+
+@every_language
+def test_no_answer_beside_the_table_is_cut(language):
+    w, in_force = words(language), settings.InForce(House(), language)
+    popups = [say_beside_table(w, Answer(code)) for code in CommandCode]
+    popups += [settings.chosen(w, in_force, field, mid_match=True) for field in FIELDS]
+    assert not any(popup.text.endswith("…") or "{" in popup.text for popup in popups)
+
+
+@every_language
+def test_each_setting_ticks_one_button_and_marks_the_others_with_the_icon_of_its_line(language):
+    screen = settings.menu(words(language), settings.InForce(House(), language), GROUP, "")
+    keys = [key for row in screen.keyboard for key in row]
+    for field, line in zip(FIELDS, screen.text.split("\n\n")[1].splitlines(), strict=True):
+        signs = [key["text"].split()[0] for key in keys if f":{field}-" in key["callback_data"]]
+        assert signs.count("✓") == 1 and set(signs) == {"✓", line.split()[0]}
+
+
+def test_the_records_tell_namesakes_apart():
+    records = ranking.Records({1: Stats("Sam"), 2: Stats("Sam")}, {})
+    assert "Sam #2" in ranking.stats(words("en"), records, None, Where(GROUP, Links(BOT))).text
+    assert [key["text"] for key in ranking.list_names(words("en"), records, 0, 0).keyboard[0]] == [
+        "Sam",
+        "Sam #2",
+    ]
