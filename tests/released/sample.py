@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from cambio_tg.chat.buttons import read_button
+from cambio_tg.match.stats import Stats
 from cambio_tg.store import backup
 from cambio_tg.store.format import KINDS, VERSION
 from tests.harness.club import club
@@ -75,12 +76,33 @@ def plain(value):
     return json.loads(msgspec.json.encode(value))
 
 
+async def _after_a_match(here, group):
+    """Leaves a champion, a rated season, somebody waiting, and the buttons that go with those."""
+    (anna, ben), admin = group.users, group.admin
+    await group.tap(ben, "🔔 Tell me of the next game", wait=60)
+    await group.say(admin, "/season")
+    await group.tap(admin, "🏆 Close the season", wait=4)
+    await group.tap(anna, "🔁 Rematch", wait=4)
+    await group.deal()
+    await group.look()
+    await group.finish_match()
+    await group.tap(ben, "🔔 Tell me of the next game", wait=60)
+
+    def fill_a_page(records):
+        records.chat(group.chat.id).stats |= {n: Stats(f"Guest {n}", records.now, 1) for n in range(1, 13)}
+
+    await here.workers[0].store.transact(group.chat.id, fill_a_page)
+    await group.say(admin, "/strike")
+    await group.tap(admin, "Ben", wait=4)
+
+
 async def _an_evening(here):
     """Leaves a table in every stage and phase."""
     finished = await here.group(2, kind="group")
     await finished.choose("deals-1", "slap_seconds-3")
     await finished.start()
     await finished.finish_match()
+    await _after_a_match(here, finished)
     here.tg.upgrade(finished.chat)
 
     asleep, stopped = await here.playing(count=2), await here.playing(count=2)
