@@ -1,23 +1,49 @@
-"""Which table."""
+"""Which table, and what the bot can do where it is."""
 
+from hashlib import blake2b
 from typing import Self
 
 from msgspec import Struct
 
+INLINE = "inline-"
+# Telegram's own ids have at most 52 bits, so those that stand for the chats of inline messages lie beyond.
+_LOWEST_CHAT = -(2**52)
+
 
 class TableId(Struct, frozen=True, array_like=True):
-    """The store and the schedule know a table only by `str` of this."""
+    """`within` the chat, a table has a topic to itself, or an inline message.
+
+    The store and the schedule know a table only by `str` of this. For an inline message that leaves the chat
+    out, so one message can never have two tables. Its chat is the one in the stored table's own id.
+    """
 
     chat: int
-    topic: int = 0
+    within: int | str = 0
 
     def __str__(self) -> str:
-        return f"{self.chat}:{self.topic}"
+        return INLINE + self.inline if self.inline else f"{self.chat}:{self.within}"
 
     @classmethod
     def parse(cls, text: str) -> Self:
+        if text.startswith(INLINE):
+            return cls.of_inline(text.removeprefix(INLINE))
         chat, _, topic = text.partition(":")
         return cls(int(chat), int(topic))
+
+    @classmethod
+    def of_inline(cls, message: str, chat_instance: str = "") -> Self:
+        """Telegram names the chat of an inline message only by its instance, so an id is made from that."""
+        digest = blake2b((chat_instance or message).encode(), digest_size=8).digest()
+        return cls(_LOWEST_CHAT - 1 - int.from_bytes(digest) % -_LOWEST_CHAT, message)
+
+    @property
+    def topic(self) -> int:
+        return self.within if isinstance(self.within, int) else 0
+
+    @property
+    def inline(self) -> str:
+        """The id of the inline message that the table is on, if it is on one."""
+        return self.within if isinstance(self.within, str) else ""
 
     @property
     def private(self) -> bool:
@@ -26,4 +52,12 @@ class TableId(Struct, frozen=True, array_like=True):
 
     @property
     def supergroup(self) -> bool:
-        return self.chat < -(10**12)
+        return _LOWEST_CHAT <= self.chat < -(10**12)
+
+    @property
+    def can_post(self) -> bool:
+        """Whether the bot can send and delete messages there, and so notify, and take commands.
+
+        If not, it can only edit the table's one message, which must then offer everything.
+        """
+        return not self.inline

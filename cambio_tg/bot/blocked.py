@@ -23,10 +23,13 @@ async def turn_away(bot: Bot, update: Update) -> bool:
     if place and place.chat.id < 0 and place.chat.id in blocked:
         bot.replies.running.start(_leave(bot, place.chat.id))
         return True
+    if query and query.inline_table and query.inline_table.chat in blocked:
+        return True
     # That a blocked user has left a group, or upgraded it, still concerns the others.
-    sender = (
-        query.sender if query else update.message.sender if update.message and update.message.text else None
+    asking = (
+        query or update.inline_query or (update.message if update.message and update.message.text else None)
     )
+    sender = asking.sender if asking else None
     return sender is not None and sender.id in blocked
 
 

@@ -30,7 +30,7 @@ async def start(bot: Bot, origin: Origin, payload: str) -> None:
     elif (table := bot.links.table(payload)) and (page := bot.links.page(table)):
         await bot.replies.post(Reply(origin, lambda _, w: way_in(w, page)))
     else:
-        await bot.replies.post(Reply(origin, lambda _, w: about.start(w, bot.username, payload)))
+        await bot.replies.post(Reply(origin, lambda _, w: about.start(w, bot.links, payload)))
 
 
 async def help_(bot: Bot, origin: Origin, payload: str) -> None:

@@ -87,7 +87,7 @@ async def _said(bot: Bot, update: int, message: Message) -> None:
 
     playing = await bot.service.transact(origin.chat, hear)
     handler = COMMANDS.get(name)
-    if handler is None and origin.private and message.text and not playing:
+    if handler is None and origin.private and message.text and not (playing or message.via_bot):
         handler = COMMANDS["help"]
     if handler and (origin.person or not origin.private):
         stale = message.date * 1_000 + _STALE_AFTER < bot.service.store.now()

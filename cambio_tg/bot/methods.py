@@ -55,9 +55,12 @@ class Call(NamedTuple):
 
 def show(screen: Screen, where: TableId, message: int = 0, **options: bool) -> Call:
     """Edit the screen into `message`, or without one send it, with these options."""
-    params: dict[str, Any] = {"chat_id": where.chat, "text": screen.text, "parse_mode": "HTML"}
+    params: dict[str, Any] = {"text": screen.text, "parse_mode": "HTML"}
     if screen.keyboard:
         params["reply_markup"] = {"inline_keyboard": screen.keyboard}
+    if where.inline:
+        return Call("editMessageText", params | {"inline_message_id": where.inline})
+    params = {"chat_id": where.chat} | params
     if message:
         return Call("editMessageText", params | {"message_id": message})
     return Call("sendMessage", params | options | ({"message_thread_id": where.topic} if where.topic else {}))
@@ -75,6 +78,19 @@ def answer(query: str, popup: Popup) -> Call:
     )
 
 
+def offer(query: str, title: str, description: str, screen: Screen) -> Call:
+    """The one result of an inline query. It is in the asker's language, so nobody else may be given it."""
+    article = {
+        "type": "article",
+        "id": "lobby",
+        "title": title,
+        "description": description,
+        "input_message_content": {"message_text": screen.text, "parse_mode": "HTML"},
+        "reply_markup": {"inline_keyboard": screen.keyboard},
+    }
+    return Call("answerInlineQuery", {"inline_query_id": query, "results": [article], "is_personal": True})
+
+
 async def attempt(api: Api, meter: Meter, call: Call, table: TableId | None = None) -> Report:
     """Raises only `ChatMigrated`. The log names `table`, or else the call's chat."""
     meter.count("calls")
@@ -89,7 +105,8 @@ async def attempt(api: Api, meter: Meter, call: Call, table: TableId | None = No
         report = _sort(error)
         if report.result not in (Result.DONE, Result.GONE):
             _complain(meter, call, table, report.result, error)
-    if "chat_id" in call.params and report.result not in (Result.UNKNOWN, Result.DOWN):
+    in_a_chat = "chat_id" in call.params or "inline_message_id" in call.params
+    if in_a_chat and report.result not in (Result.UNKNOWN, Result.DOWN):
         meter.call_ended(int(1_000 * (clock() - began)), report.result is Result.FLOOD)
     return report
 

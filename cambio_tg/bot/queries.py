@@ -14,7 +14,7 @@ from cambio_tg.service import players
 from cambio_tg.service.origin import Origin
 from cambio_tg.table_id import TableId
 
-from . import house_rules, invitations, new_games, records
+from . import house_rules, inline, invitations, new_games, records
 from .handling import Bot
 from .replies import Reply
 from .table_taps import tap_at_table
@@ -27,6 +27,8 @@ _REWRITE_THEIR_MESSAGE = (
 
 
 async def answer_query(bot: Bot, update: int, query: CallbackQuery) -> Popup | None:
+    if id := query.inline_table:
+        return await inline.answer_tap(bot, update, query, id)
     person, message, button = query.sender.person(), query.message, read_button(query.data)
     if message is None or button is None or _forged(message, button, query.data):
         where = message.table if message else TableId(person.user)

@@ -6,8 +6,19 @@ from typing import NamedTuple
 
 from telegram.error import ChatMigrated
 
-from cambio_tg.chat.delivery import BoardLease, CleanupLease, DmLease, Lease, Report, Result, VerdictsLease
+from cambio_tg.chat.delivery import (
+    BoardLease,
+    CleanupLease,
+    DmLease,
+    Lease,
+    ReminderLease,
+    Report,
+    Result,
+    VerdictsLease,
+)
 from cambio_tg.chat.links import Links
+from cambio_tg.chat.screens.inline import reminder
+from cambio_tg.chat.screens.keyboard import Where
 from cambio_tg.chat.screens.popups import say
 from cambio_tg.chat.screens.table_messages import dm_screen, table_screen
 from cambio_tg.chat.signals import Renew
@@ -126,6 +137,10 @@ class Sender:
             case DmLease(user, message, cards):
                 dm, quiet = dm_screen(chat, match.seat_of(user), cards), {"disable_notification": True}
                 return _Rendered([methods.show(dm, TableId(user), message, protect_content=True, **quiet)])
+            case ReminderLease(user):
+                view, where = seat_view(match, None, self._store.now()), Where(table.id, self._links)
+                dm = reminder(words(chat.language), view, where, user)
+                return _Rendered([methods.show(dm, TableId(user))])
             case VerdictsLease(count):
                 calls = [
                     methods.answer(each.query, say(words(chat.language), each.answer))

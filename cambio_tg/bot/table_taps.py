@@ -24,24 +24,28 @@ from .replies import Reply
 
 
 async def tap_at_table(bot: Bot, origin: Origin, tap: Tap) -> Popup | None:
-    answer, table, language = await bot.service.transact(origin.chat, partial(_take, origin=origin, tap=tap))
+    answer, table, language = await bot.service.transact(origin.chat, partial(take, origin=origin, tap=tap))
     if answer.code == Code.NOT_ALLOWED and await bot.is_admin(origin):
         answer, table, language = await bot.service.transact(
-            origin.chat, partial(_take, origin=origin, tap=replace(tap, admin=True))
+            origin.chat, partial(take, origin=origin, tap=replace(tap, admin=True))
         )
+    if answer.code in (Code.STOPPED, Code.REMOVED) and tap.button.seen.race == menus.QUESTION:
+        await bot.replies.post(Reply(origin, None, tap.message, managing=True))
+    return put_in_words(bot, origin, answer, table, language)
+
+
+def put_in_words(bot: Bot, origin: Origin, answer: Answer, table: Table, language: str) -> Popup | None:
     if answer.code == Code.PENDING:
         if (race := table.match.race) and race.shown_at:
             time_slap(bot.service.store.meter, "chat_slap", bot.service.store.now() - race.shown_at)
         return None
-    if answer.code in (Code.STOPPED, Code.REMOVED) and tap.button.seen.race == menus.QUESTION:
-        await bot.replies.post(Reply(origin, None, tap.message, managing=True))
     w, view = words(language), seat_view(table.match, origin.user, bot.service.store.now())
     if answer.code == ChatCode.HELP:
         return help_now(w, view)
     return say(w, answer, view, about.command("cambio", bot.username, private=origin.private))
 
 
-def _take(tables: Tables, origin: Origin, tap: Tap) -> tuple[Answer, Table, str]:
+def take(tables: Tables, origin: Origin, tap: Tap) -> tuple[Answer, Table, str]:
     table = tables.get(origin.table)
     if not table.exists:
         return Answer(ChatCode.EXPIRED), table, chat_language(tables, origin)

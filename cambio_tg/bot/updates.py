@@ -13,7 +13,7 @@ from cambio_tg.table_id import TableId
 from cambio_tg.words import supported
 from cambio_tg.words.names import TITLE_LENGTH, tidy
 
-ALLOWED_UPDATES = ["message", "callback_query", "my_chat_member", "chat_member"]
+ALLOWED_UPDATES = ["message", "callback_query", "inline_query", "my_chat_member", "chat_member"]
 
 _Id = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 _COMMAND = re.compile(r"/(\w{1,32})(?:@(\w+))?(?:\s+(.*))?", re.ASCII | re.DOTALL)
@@ -63,6 +63,7 @@ class Message(Struct):
     reply_to_message: _RepliedTo | None = None
     text: str = ""
     forward_origin: _Present | None = None
+    via_bot: _Present | None = None
     left_chat_member: Account | None = None
     migrate_to_chat_id: _Id = 0
     migrate_from_chat_id: _Id = 0
@@ -103,7 +104,19 @@ class CallbackQuery(Struct):
     id: Annotated[str, Meta(max_length=64)]
     sender: Account = field(name="from")
     message: Message | None = None
+    inline_message_id: Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_=-]{0,128}\Z")] = ""
+    chat_instance: str = ""
     data: str = ""
+
+    @property
+    def inline_table(self) -> TableId | None:
+        id = self.inline_message_id
+        return TableId.of_inline(id, self.chat_instance) if id else None
+
+
+class InlineQuery(Struct):
+    id: Annotated[str, Meta(max_length=64)]
+    sender: Account = field(name="from")
 
 
 class Member(Struct):
@@ -128,8 +141,15 @@ class Update(Struct):
     update_id: _Id
     message: Message | None = None
     callback_query: CallbackQuery | None = None
+    inline_query: InlineQuery | None = None
     my_chat_member: MemberChange | None = None
     chat_member: MemberChange | None = None
+
+    @property
+    def table(self) -> TableId | None:
+        query = self.callback_query
+        message = query.message if query else self.message
+        return message.table if message else query.inline_table if query else None
 
 
 read_update = msgspec.json.Decoder(Update).decode

@@ -14,7 +14,7 @@ from cambio_tg.service.throttling import Throttling
 from cambio_tg.store.store import Store, Unavailable
 from cambio_tg.table_id import TableId
 
-from . import blocked, messages, methods
+from . import blocked, inline, messages, methods
 from .api import Api
 from .handling import Bot
 from .invitations import Invitations
@@ -78,11 +78,12 @@ class Worker:
             raise
         except Exception:
             self._store.meter.count("errors")
-            message = update.callback_query.message if update.callback_query else update.message
-            table = message and str(message.table)
-            log.exception("an update failed", extra={"update": update.update_id, "table": table})
-            if message:
-                self._sweeper.wake(message.table, probe=self._sender.try_to_show)
+            table = update.table
+            log.exception(
+                "an update failed", extra={"update": update.update_id, "table": table and str(table)}
+            )
+            if table:
+                self._sweeper.wake(table, probe=self._sender.try_to_show)
             return None
 
     async def _handle(self, update: Update) -> bytes | None:
@@ -94,6 +95,8 @@ class Worker:
                 return msgspec.json.encode({"method": method, **params})
         elif turned_away:
             return None
+        elif update.inline_query:
+            await inline.offer_lobby(bot, number, update.inline_query)
         elif update.message and update.message.chat.type != "channel":
             await messages.read_message(bot, number, update.message)
         elif update.my_chat_member and update.my_chat_member.chat.type != "channel":

@@ -68,6 +68,14 @@ class Button(Struct, frozen=True):
         return f"1{self.verb}:{self.topic or ''}:{seen.match}:{seen.deal or ''}:{seen.race}:{self.arg}"
 
 
+def first_match(language: str) -> str:
+    """The id of the first match on an inline message, whose Join is posted before there is any table.
+
+    With it that button keeps its data, so Telegram drops no tap of the second person to join.
+    """
+    return "_" + language
+
+
 def read_button(data: str) -> Button | None:
     found = _DATA.fullmatch(data)
     if found is None or found[1] not in _VERBS:

@@ -21,6 +21,7 @@ class ChatCode(StrEnum):
     TOO_SOON = "too_soon"
     POWER_CUT = "power_cut"
     ONE_MOMENT = "moment"
+    CONFIRM_STOP = "stop?"
 
 
 class CommandCode(StrEnum):
@@ -43,3 +44,10 @@ class CommandCode(StrEnum):
     SEASON_ALREADY_CLOSED = "season_already_closed"
     STRUCK = "struck"
     NOT_ON_THE_RECORDS = "not_on_the_records"
+    # On an inline message.
+    OPENER_ONLY = "opener_only"
+    OLD_GAME = "old_game"
+    POST_ANOTHER = "post_another"
+    TRYING_AGAIN = "trying_again"
+    MENU_OPENED = "menu_opened"
+    MENU_CLOSED = "menu_closed"

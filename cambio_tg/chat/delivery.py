@@ -29,6 +29,12 @@ class DmLease(_Lease):
     cards: tuple[FaceUp, ...] = ()
 
 
+class ReminderLease(_Lease):
+    """It is tried once: the board has the reminder too, and two would be worse than none."""
+
+    user: User
+
+
 class VerdictsLease(_Lease):
     count: int
 
@@ -37,11 +43,11 @@ class CleanupLease(_Lease):
     message: int
 
 
-Lease = BoardLease | DmLease | VerdictsLease | CleanupLease
+Lease = BoardLease | DmLease | ReminderLease | VerdictsLease | CleanupLease
 
 
 def posts_message(lease: Lease) -> bool:
-    return isinstance(lease, BoardLease | DmLease) and not lease.message
+    return isinstance(lease, ReminderLease) or (isinstance(lease, BoardLease | DmLease) and not lease.message)
 
 
 class Result(StrEnum):

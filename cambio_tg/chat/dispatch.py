@@ -2,6 +2,7 @@
 
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import OK, Answer
+from cambio_tg.match.house import House
 from cambio_tg.match.ids import NOBODY
 from cambio_tg.match.state import Person, Stage
 
@@ -10,10 +11,14 @@ from .codes import ChatCode
 from .context import Context
 from .delivery import DmLease, VerdictsLease
 from .follow import owe_dm
-from .stored import PROMPTLY, Board
+from .stored import PROMPTLY, Board, Chat, Menu
 from .taps import take_tap
 
 _SECOND_STOP_WITHIN = 60_000
+# A menu that is left open hides the table from everyone.
+_MENU_LASTS = 60_000
+# A keyboard that changed at once would put another button under the second half of a double tap.
+_THUMB_LIFTS = 600
 
 
 def dispatch(context: Context, given: inputs.Input | signals.Signal) -> Answer:
@@ -42,6 +47,8 @@ def dispatch(context: Context, given: inputs.Input | signals.Signal) -> Answer:
             if match.active and language not in ("", chat.language):
                 chat.board.outdate(context.now + PROMPTLY, always=True)
             chat.title, chat.language = title or chat.title, language or chat.language
+        case signals.ShowMenu(house):
+            _show_menu(chat, house, context.now)
         case signals.MovedIn(lobby):
             _move_in(context, lobby)
         case signals.InheritDms(dms):
@@ -49,6 +56,13 @@ def dispatch(context: Context, given: inputs.Input | signals.Signal) -> Answer:
                 if chat.dms.setdefault(user, dm) is not dm and match.seat_of(user) is None:
                     chat.dms[user].showing = None
     return OK
+
+
+def _show_menu(chat: Chat, house: House | None, now: int) -> None:
+    if (house is None) != (chat.menu is None):
+        chat.board.not_before = max(chat.board.not_before, now + _THUMB_LIFTS)
+    chat.menu = Menu(house, now + _MENU_LASTS) if house else None
+    chat.board.outdate(now + PROMPTLY)
 
 
 def _stop_anonymously(context: Context, update: int | str) -> Answer:

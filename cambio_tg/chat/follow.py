@@ -4,11 +4,12 @@ from cambio_tg import game
 from cambio_tg.match import changes
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.ids import NOBODY, User
+from cambio_tg.match.standings import standings
 from cambio_tg.match.state import Match, Stage
 from cambio_tg.table_id import TableId
 
 from . import reposts, story
-from .stored import AT_ONCE, MINOR, PROMPTLY, Chat, Dm, OwedVerdict
+from .stored import AT_ONCE, MINOR, ONLY_MESSAGE, PROMPTLY, Chat, Dm, OwedVerdict
 
 # How long the board may wait, after a change that does nothing else to the chat.
 _PATIENCE: dict[type, int] = {
@@ -32,15 +33,15 @@ def follow(chat: Chat, change: changes.Change, match: Match, table: TableId, now
             _judged(chat, change, match, now)
         case changes.LobbyOpened(after):
             # What the last match still owes Telegram, such as clearing a DM, stays owed.
-            _new_board(chat, match, after, now)
+            _new_board(chat, match, table, after, now)
             chat.stop_asked, board.busy = None, False
             chat.without_dm = [user for user in chat.without_dm if match.seat_of(user)]
         case changes.Dealt(after):
-            _new_board(chat, match, after, now)
+            _new_board(chat, match, table, after, now)
             for seat in match.present:
                 owe_dm(chat, seat.user, table)
         case changes.Ended():
-            _ended(chat, change, table, now)
+            _ended(chat, change, match, table, now)
         case changes.SeatChanged() if match.stage is Stage.DEAL and match.in_play:
             board.outdate(now + MINOR)
             story.add_news(chat, change)
@@ -52,12 +53,14 @@ def follow(chat: Chat, change: changes.Change, match: Match, table: TableId, now
             _forget(chat, user)
         case changes.Reminded() if not board.quiet:
             # A mention that an edit adds notifies nobody.
-            board.outdate(now, anew=True, loud=True)
+            board.outdate(now, anew=table.can_post, loud=True)
+            if not table.can_post and match.mover is not None:
+                chat.remind = match.seat_at(match.mover).user
         case changes.Readied() if match.all_live:
             pass  # they all see it at the live table
         case changes.Resumed():
             board.failures = board.not_before = 0
-            board.outdate(now, anew=match.active, always=True)
+            board.outdate(now, anew=match.active and table.can_post, always=True)
         case _ if type(change) in _PATIENCE and match.active:
             board.outdate(now + _PATIENCE[type(change)])
 
@@ -68,13 +71,16 @@ def owe_dm(chat: Chat, user: User, table: TableId) -> None:
         chat.dms.setdefault(user, Dm()).owed = True
 
 
-def _new_board(chat: Chat, match: Match, after: Stage, now: int) -> None:
+def _new_board(chat: Chat, match: Match, table: TableId, after: Stage, now: int) -> None:
     """A lobby is deleted. A count stays, and loses its buttons if anybody is in the chat to tap them."""
     board, keep = chat.board, after is not Stage.LOBBY
-    if not (keep and match.all_live):
-        chat.clean_up(board.message, keep=keep)
-    board.retire()
-    chat.story = []
+    if table.can_post:
+        if not (keep and match.all_live):
+            chat.clean_up(board.message, keep=keep)
+        board.retire()
+    else:
+        board.message = ONLY_MESSAGE
+    chat.story, chat.menu = [], None
     board.outdate(now, loud=not match.all_live, always=True)
 
 
@@ -102,16 +108,18 @@ def _judged(chat: Chat, judged: changes.Judged, match: Match, now: int) -> None:
             tap.answer = answer
 
 
-def _ended(chat: Chat, ended: changes.Ended, table: TableId, now: int) -> None:
+def _ended(chat: Chat, ended: changes.Ended, match: Match, table: TableId, now: int) -> None:
     board = chat.board
     counted = ended.stage in (Stage.COUNT, Stage.OVER)
-    if ended.after is Stage.COUNT and not counted:
+    if ended.after is Stage.COUNT and not counted and table.can_post:
         chat.clean_up(board.message, keep=True)
         board.retire()
     if ended.after is Stage.DEAL or not counted:
         # The count tells what the board had no time to show.
         chat.story = [line for line in chat.story if counted and line.edition > board.shown]
-    chat.confirming, chat.power_cut = {}, NOBODY
+    chat.confirming, chat.power_cut, chat.menu = {}, NOBODY, None
+    replaced = ended.stage is Stage.OVER and not table.can_post
+    chat.last_totals = [(seat.badge, seat.total) for seat in standings(match)] if replaced else []
     # In a busy chat the result is posted anew, or nobody would see it.
     board.outdate(now, anew=board.buried or (board.busy and not table.private), always=True)
 
@@ -120,6 +128,7 @@ def _forget(chat: Chat, user: User) -> None:
     chat.recent_taps = [tap for tap in chat.recent_taps if tap.user != user]
     chat.without_dm = [each for each in chat.without_dm if each != user]
     chat.power_cut = NOBODY if chat.power_cut == user else chat.power_cut
+    chat.remind = NOBODY if chat.remind == user else chat.remind
     chat.confirming.pop(user, None)
     chat.slap_queries.pop(user, None)
     if user in chat.dms and chat.dms[user].barred:

@@ -1,6 +1,7 @@
 """How a chat leads to the live table, and the start parameter that names a table in such a link."""
 
 import hmac
+import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from dataclasses import dataclass, field
 
@@ -9,6 +10,11 @@ from cambio_tg.table_id import TableId
 # A start parameter is a signature and then the table, in 28 of the 64 characters that Telegram allows.
 _SIGNATURE = 12
 _CHAT_BYTES, _TOPIC_BYTES = 7, 5
+# An inline message's id, of 27 or 32 characters today, goes in as it is. No packed chat starts with this.
+_INLINE = "i"
+_PARAMETER = re.compile(r"[\w-]{1,64}")
+
+FRIEND = "friend"
 
 
 @dataclass(frozen=True)
@@ -23,10 +29,15 @@ class Links:
 
     def live(self, table: TableId) -> str | None:
         """For a URL button. Without a main Mini App it leads to the bot's DM, which then offers `page`."""
-        if self.page_url is None:
+        if self.page_url is None or not _PARAMETER.fullmatch(parameter := self.parameter(table)):
             return None
         verb = "startapp" if self.has_main_web_app else "start"
-        return f"https://t.me/{self.username}?{verb}={self.parameter(table)}"
+        return f"https://t.me/{self.username}?{verb}={parameter}"
+
+    @property
+    def friend(self) -> str | None:
+        """No link opens Telegram's picker of chats, so this leads to a DM whose button does."""
+        return f"https://t.me/{self.username}?start={FRIEND}" if self.supports_inline_queries else None
 
     def page(self, table: TableId) -> str | None:
         """For a `web_app` button, which Telegram takes only in a private chat."""
@@ -34,7 +45,7 @@ class Links:
 
     def parameter(self, table: TableId) -> str:
         packed = table.chat.to_bytes(_CHAT_BYTES, signed=True) + table.topic.to_bytes(_TOPIC_BYTES)
-        name = urlsafe_b64encode(packed).decode()
+        name = _INLINE + table.inline if table.inline else urlsafe_b64encode(packed).decode()
         return self._sign(name) + name
 
     def table(self, parameter: str) -> TableId | None:
@@ -42,6 +53,8 @@ class Links:
         signature, name = parameter[:_SIGNATURE], parameter[_SIGNATURE:]
         if not (self.page_url and parameter.isascii() and hmac.compare_digest(signature, self._sign(name))):
             return None
+        if name.startswith(_INLINE):
+            return TableId.of_inline(name.removeprefix(_INLINE))
         packed = urlsafe_b64decode(name)
         return TableId(
             int.from_bytes(packed[:_CHAT_BYTES], signed=True), int.from_bytes(packed[_CHAT_BYTES:])

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from cambio_tg.match.ids import User
+from cambio_tg.match.ids import NOBODY, User
 from cambio_tg.match.seat_view import face_up
 from cambio_tg.match.state import Stage
 
 from . import pacing
 from .context import Context
-from .delivery import BoardLease, CleanupLease, DmLease, Lease, VerdictsLease
+from .delivery import BoardLease, CleanupLease, DmLease, Lease, ReminderLease, VerdictsLease
 from .stored import PROMPTLY, Dm
 
 LEASE_LASTS = 4_000
@@ -40,6 +40,8 @@ def lease_what_is_owed(context: Context) -> tuple[list[Lease], int | None]:
         elif isinstance(lease, DmLease):
             dm = chat.dms[lease.user]
             dm.paced_to = max(dm.paced_to, now) + _DM_PACE
+        elif isinstance(lease, ReminderLease):
+            chat.remind = NOBODY
     chat.leases += started
     return started, min(later + [lease.until for lease in chat.leases], default=None)
 
@@ -48,6 +50,8 @@ def _settle(context: Context) -> None:
     """Doubt what a late call may have overwritten, and drop the DMs that are done with."""
     chat, match, now = context.chat, context.match, context.now
     pacing.keep_board_true(context, in_flight=any(isinstance(each, BoardLease) for each in chat.leases))
+    if not match.clock.reminded or chat.remind in chat.without_dm or chat.remind in match.presence:
+        chat.remind = NOBODY
     dealing = match.stage is Stage.DEAL
     for user, dm in list(chat.dms.items()):
         if 0 < dm.recheck_at <= now:
@@ -69,6 +73,10 @@ def _owed(context: Context) -> _Owed:
         yield chat.verdicts_from, VerdictsLease(len(chat.verdicts))
     if not context.match.unreachable and BoardLease not in in_flight:
         yield from _board(context, cleaning=CleanupLease in in_flight)
+    if chat.menu:
+        yield chat.menu.until, None
+    if chat.remind:
+        yield _queue_clears(context, _LATER_BACKLOG), ReminderLease(chat.remind)
     busy = _dms_in_flight(context)
     for user, dm in chat.dms.items():
         if not dm.barred and user not in busy:

@@ -29,6 +29,9 @@ def keep_board_true(context: Context, *, in_flight: bool) -> None:
     if 0 < board.recheck_at <= now:
         board.recheck_at = 0
         board.outdate(now, always=True)
+    if context.chat.menu and context.chat.menu.until <= now:
+        context.chat.menu = None
+        board.outdate(now + PROMPTLY)
     quiet = match.stage is Stage.DEAL and match.all_live
     if quiet != board.quiet:
         board.quiet = quiet

@@ -80,10 +80,10 @@ def _board(context: Context, lease: BoardLease, report: Report) -> None:
         context.apply(Shown(lease.version, max(report.at, now - _REPORT_TRAVELS)))
         return
     context.apply(NotShown())
-    if report.result is Result.GONE:
+    if report.result is Result.GONE and context.id.can_post:
         if lease.message == board.message:
             board.message = 0
-    elif report.result is Result.BARRED:
+    elif report.result in (Result.GONE, Result.BARRED):
         context.apply(Unreachable())
     elif report.result is not Result.FLOOD:
         if _gives_up(board, report, now):

@@ -26,6 +26,8 @@ _APPS_CATCH_UP = 3_000
 
 
 def after_draw(board: Board, match: Match, table: TableId, now: int) -> None:
+    if not table.can_post:
+        return
     board.draws_since_post += 1
     lap = max(_SHORTEST_LAP, len(match.order))
     laps = board.laps_per_post if table.supergroup else _QUIET_LAPS
@@ -64,6 +66,8 @@ def hear_chatter(board: Board, table: TableId, message: int) -> None:
 
 def summon(board: Board, match: Match, table: TableId, now: int, *, playing: bool) -> bool:
     """Whether a board is on its way down. It lets the slaps' time pass first."""
+    if not table.can_post:
+        return False
     often = _PLAYER_MAY_ASK_EVERY if playing or not match.in_play else _ONLOOKER_MAY_ASK_EVERY
     if board.message and (table.private or now >= board.asked_at + often):
         slaps = slaps_end(match, now) if match.stage is Stage.DEAL and not match.alone else None

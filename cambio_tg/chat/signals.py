@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from cambio_tg.match.house import House
 from cambio_tg.match.ids import User
 from cambio_tg.match.state import Person
 
@@ -61,6 +62,12 @@ class Relabel(Signal, frozen=True):
 
     title: str = ""
     language: str = ""
+
+
+class ShowMenu(Signal, frozen=True):
+    """Put the settings in the board's place, or without a `house` bring the board back."""
+
+    house: House | None
 
 
 class MovedIn(Signal, frozen=True):

@@ -4,6 +4,7 @@ from msgspec import Struct, field
 
 from cambio_tg.game import Event
 from cambio_tg.match.answers import Answer
+from cambio_tg.match.house import House
 from cambio_tg.match.ids import NOBODY, Badge, Position, User
 from cambio_tg.match.state import FaceUp, SeatNews
 
@@ -12,6 +13,8 @@ from .delivery import Lease
 # How long a change may wait for the board, if the flood budget is not calm.
 AT_ONCE, PROMPTLY, MINOR = 0, 2_000, 30_000
 _MOST_CLEANUPS = 12
+# The number that stands for an inline message, which has none.
+ONLY_MESSAGE = 1
 
 
 class Board(Struct, omit_defaults=True):
@@ -112,6 +115,13 @@ class RecentTap(Struct, array_like=True):
     answer: Answer
 
 
+class Menu(Struct, frozen=True, array_like=True):
+    """The settings, shown in the board's place where they cannot have a message of their own."""
+
+    house: House
+    until: int
+
+
 class Chat(Struct, kw_only=True, omit_defaults=True):
     title: str = ""
     language: str = "en"
@@ -122,6 +132,10 @@ class Chat(Struct, kw_only=True, omit_defaults=True):
     without_dm: list[User] = []
     cleanups: list[Cleanup] = []
     leases: list[Lease] = []
+    # Where the bot cannot post.
+    menu: Menu | None = None
+    remind: User = NOBODY  # who is owed a reminder by DM
+    last_totals: list[tuple[Badge, int]] = []  # of the match whose last count a rematch's lobby replaces
 
     recent_taps: list[RecentTap] = []
     drew_at: int = 0

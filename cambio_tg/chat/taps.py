@@ -17,7 +17,7 @@ from .stored import RecentTap
 BOUNCE = 1_000
 _STEADY_AFTER_DRAW = 500
 _READING_TAKES = 400
-_QUESTIONS = (Code.CONFIRM_CALL, Code.CONFIRM_LEAVE, Code.CONFIRM_END)
+_QUESTIONS = (Code.CONFIRM_CALL, Code.CONFIRM_LEAVE, Code.CONFIRM_END, ChatCode.CONFIRM_STOP)
 _CONFIRM_FROM, _CONFIRM_UNTIL = 1_000, 10_000
 _MOST_RECENT_TAPS = 60
 _MOST_RESENDS = 8
@@ -109,6 +109,9 @@ def _meaning(context: Context, tap: Tap) -> inputs.Input | ChatCode:
             return inputs.Leave(person, seen, sure=_confirms(context, tap))
         case Verb.SET_LEVEL if first.isdecimal() and second in tuple(Level):
             return inputs.SetLevel(person, seen, Badge(int(first)), Level(second))
+        case Verb.STOP if not context.id.can_post and context.match.may_stop(person.user):
+            # With no message for the question, the button is on the board itself.
+            return inputs.Stop(person, seen, tap.admin) if _confirms(context, tap) else ChatCode.CONFIRM_STOP
         case Verb.STOP:
             return inputs.Stop(person, seen, tap.admin)
         case Verb.REMOVE if first.isdecimal() and second.isdecimal():

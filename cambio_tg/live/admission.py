@@ -68,6 +68,8 @@ class Admission:
         return await self._ask(self._members.is_member, person, table)
 
     async def _ask(self, ask: _Ask, person: Person, table: Table) -> bool | None:
+        if table.id.inline:
+            return None
         answers, question = self._answers, (ask, table.id.chat, person.user)
         while answers and answers[oldest := next(iter(answers))][0] < time.monotonic() - _REMEMBERED_FOR:
             del answers[oldest]

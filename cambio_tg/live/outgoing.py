@@ -4,11 +4,10 @@ import msgspec
 
 from cambio_tg import receipts
 from cambio_tg.chat.links import Links
-from cambio_tg.chat.screens.keyboard import add_to_group_url
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.race import CHAT_CREDIT
 from cambio_tg.match.seat_view import SeatView, seat_view
-from cambio_tg.match.state import Match, Person
+from cambio_tg.match.state import Match, Person, Stage
 from cambio_tg.receipts import RequestId
 from cambio_tg.table import Table
 from cambio_tg.words import words
@@ -46,7 +45,7 @@ class Outgoing:
             self._language = language
             frames.append({"type": "texts", "language": language, "texts": page_texts(w)})
 
-        invite = add_to_group_url(self._links.username) if table.id.private else None
+        invite = self._links.friend if table.id.private or view.stage is Stage.LOBBY else None
         shown, events = _encode(page_view(w, view, user, table.chat.title, invite)), self._events.take(view)
         # A frame with nothing new would still give away that someone has passed, or slapped.
         if shown != self._last_view or events:

@@ -7,9 +7,7 @@ TOO_OLD = later("This page was opened over a day ago, so close it and open the t
 NO_LINK = later("Open the table from its button in a game's chat, or send me /start to play here.")
 NO_TABLE = later("This link leads to no table, so use the button on the latest board, or start a new game.")
 OUTSIDER = later("This table is only for the members of its group.")
-JOIN_IN_CHAT = later(
-    "I cannot see who is in this group, so tap ➕ Join in the chat and open the table again."
-)
+JOIN_IN_CHAT = later("I cannot see who is in this chat, so tap ➕ Join in the chat and open the table again.")
 BLOCKED = later("🚫 Whoever runs this bot has blocked you or this chat.")
 ELSEWHERE = later("You have too many tables open, so this one has closed.")
 CROWDED = later("The live table has no room just now, but the game goes on in the chat.")

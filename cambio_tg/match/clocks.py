@@ -113,8 +113,10 @@ def _play_timer(match: Match) -> Timer | None:
     since = match.clock.since
     if match.stage is Stage.COUNT or match.dealt.phase is Phase.OPENING:
         alarm = Alarm.DEAL if match.stage is Stage.COUNT else Alarm.START
+        if match.unready and match.alone:
+            return _idle_timer(match)
         if match.unready:
-            return _idle_timer(match) if match.alone else _after(since, GET_READY, alarm)
+            return _stall_timer(match) if match.awaits_first_ready else _after(since, GET_READY, alarm)
         # The count must be shown before the next deal, however eager everyone is.
         return _after(since, 0, alarm) if alarm is Alarm.DEAL else Timer(0, alarm)
     if match.mover is None:
@@ -129,8 +131,10 @@ def _play_timer(match: Match) -> Timer | None:
 
 def _idle_timer(match: Match) -> Timer | None:
     """Nobody waits for someone who plays alone, but a group may want its table back."""
-    if not match.private:
-        return _after(match.clock.since, FAIR_WAIT, Alarm.DOZE)
+    return _stall_timer(match) if match.private else _after(match.clock.since, FAIR_WAIT, Alarm.DOZE)
+
+
+def _stall_timer(match: Match) -> Timer | None:
     return None if match.clock.stalled else _after(match.clock.since, STANDSTILL, Alarm.STALL)
 
 

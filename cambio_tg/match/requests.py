@@ -105,6 +105,8 @@ def _in_the_lobby(context: Context, request: inputs.Request) -> Answer:
 
 def _ready(context: Context, seat: Seat) -> Answer:
     match = context.match
+    if match.awaits_first_ready:
+        context.wind_clock(match.clock.version)
     if not seat.ready:
         seat.ready = True
         context.tell(Readied())

@@ -26,7 +26,8 @@ def open_lobby(context: Context, lobby: Lobby) -> Answer:
     if match.running:
         close(context, Stage.DESERTED)
     context.tell(LobbyOpened(after=match.stage))
-    fresh = Match(id=context.token(), stage=Stage.LOBBY, house=lobby.house, private=lobby.with_computer)
+    fresh = Match(id=lobby.id or context.token(), stage=Stage.LOBBY, house=lobby.house)
+    fresh.private, fresh.counts_wait = lobby.with_computer, lobby.counts_wait
     for name in set(Match.__struct_fields__) - _OUTLIVES_A_MATCH:
         setattr(match, name, getattr(fresh, name))
     match.seats = [Seat(old.badge, old.name, old.user, old.level) for old in last if not old.asleep]

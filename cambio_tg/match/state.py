@@ -161,6 +161,8 @@ class Lobby(Struct, frozen=True):
     opener: Person | None
     rematch: bool = False
     with_computer: bool = False  # nobody else can come
+    counts_wait: bool = False
+    id: str = ""  # for a match whose buttons are out before it opens
 
 
 class Public(Struct, kw_only=True, omit_defaults=True):
@@ -178,6 +180,7 @@ class Public(Struct, kw_only=True, omit_defaults=True):
     waiting_call: Position | None = None
     unreachable: bool = False
     private: bool = False
+    counts_wait: bool = False  # a count cannot be read after the next deal, so its clock waits for a player
     pause: Break | None = None
     clock: Clock = field(default_factory=Clock)
     verdict: Verdict | None = None  # of the deal's latest race that was won
@@ -224,6 +227,10 @@ class Public(Struct, kw_only=True, omit_defaults=True):
         """Who has yet to take the opening look, or at a count to ask for the next deal."""
         asked = (seat for seat in self.seats if self.stage is Stage.COUNT or seat.badge in self.order)
         return [seat for seat in asked if seat.attentive and not seat.ready]
+
+    @property
+    def awaits_first_ready(self) -> bool:
+        return self.counts_wait and self.stage is Stage.COUNT and not any(seat.ready for seat in self.seats)
 
     @property
     def in_play(self) -> bool:

@@ -77,7 +77,8 @@ def current_wait(match: Match, now: int, *, showing: bool = False) -> Wait | Non
         return Wait(Why.BREAK, match.pause.since, match.pause.since + BREAK_LASTS, match.pause.by)
     if match.stage is Stage.COUNT or match.dealt.phase is Phase.OPENING:
         why = Why.COUNT if match.stage is Stage.COUNT else Why.LOOKS
-        return Wait(why, since or now, None if match.alone or since is None else since + GET_READY)
+        untimed = match.alone or match.awaits_first_ready
+        return Wait(why, since or now, None if untimed or since is None else since + GET_READY)
     if last_slaps or awaits_draw(match):
         end = slaps_end(match, assumed)
         opens = end if last_slaps else draw_opens(match, assumed)

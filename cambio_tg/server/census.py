@@ -14,6 +14,7 @@ from cambio_tg.store.steering import STEERING, Steering
 from cambio_tg.store.store import Store, Unavailable
 from cambio_tg.store.transaction import DUE
 from cambio_tg.table import Table
+from cambio_tg.table_id import INLINE
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,7 @@ _SCRAPE_WAITS = 2.0
 
 class TableRow(Struct):
     table: str
+    chat: int
     title: str
     stage: str
     deal: int
@@ -84,10 +86,14 @@ class Census(Struct):
 
     def wants(self, name: str) -> bool:
         if self.chat is not None:
-            return name == STEERING or name.startswith(f"{TABLE.name}:{self.chat}:")
+            # The name of a table on an inline message does not tell its chat.
+            chats = f"{TABLE.name}:{self.chat}:", f"{TABLE.name}:{INLINE}"
+            return name == STEERING or name.startswith(chats)
         return name.partition(":")[0] in (TABLE.name, PLAYER.name, MATCHES, STEERING)
 
     def _add_table(self, table: Table) -> None:
+        if self.chat not in (None, table.id.chat):
+            return
         match, board = table.match, table.chat.board
         owes_board = board.behind and not match.unreachable
         self.queued_sends += owes_board + len(table.chat.verdicts)
@@ -97,6 +103,7 @@ class Census(Struct):
         self.tables.append(
             TableRow(
                 table=str(table.id),
+                chat=table.id.chat,
                 title=table.chat.title,
                 stage=match.stage.value,
                 deal=match.deal_number,

@@ -10,6 +10,7 @@ import msgspec
 from telegram.error import TelegramError
 
 from cambio_tg.store import embedded
+from cambio_tg.table_id import INLINE
 
 from . import census
 from .census import Census, TableRow
@@ -108,7 +109,8 @@ def _describe(row: TableRow, now: int) -> str:
         row.paused and f"paused: {row.paused}",
         row.stalled and "STALLED",
     ]
-    return f"{row.table}  {row.title or '(no title)'}  {' · '.join(str(part) for part in parts if part)}"
+    title = f"(in chat {row.chat})" if row.table.startswith(INLINE) else row.title or "(no title)"
+    return f"{row.table}  {title}  {' · '.join(str(part) for part in parts if part)}"
 
 
 def _age(seconds: int) -> str:

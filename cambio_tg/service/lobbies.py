@@ -47,6 +47,7 @@ class TableRequest(Struct, frozen=True):
     rematch: bool = False
     lesson: bool = False
     admin: bool = False
+    match: str = ""  # the new match's id, if its buttons are out already
 
 
 def ask_for_table(tables: Tables, request: TableRequest) -> Answer:
@@ -124,7 +125,7 @@ def _open(tables: Tables, request: TableRequest, table: Table) -> Answer:
         tables.submit(old, inputs.Stop(Person(NOBODY, ""), inputs.Seen(old.match.id), admin=True))
 
     language = chat_language(tables, origin)
-    chat.topics = [*(each.id.topic for each in others if each.match.active), table.id.topic]
+    chat.topics = [*(each.id.within for each in others if each.match.active), table.id.within]
     chat.active_day = tables.now // DAY
     if not origin.private:
         chat.language = language
@@ -133,5 +134,12 @@ def _open(tables: Tables, request: TableRequest, table: Table) -> Answer:
         return tables.submit(table, inputs.StartLesson(origin.person), origin.request)
     waiting.lobby_opened(chat, origin.user, tables.now)
     rematch = request.rematch and request.instead_of == table.match.id
-    lobby = Lobby(chat.house, origin.person, rematch, with_computer=origin.private)
+    lobby = Lobby(
+        chat.house,
+        origin.person,
+        rematch,
+        origin.private,
+        counts_wait=not table.id.can_post,
+        id=request.match,
+    )
     return tables.submit(table, inputs.Open(lobby), origin.request)

@@ -55,7 +55,7 @@ class Tables:
 
     def get(self, id: TableId) -> Table:
         table = self.records.table(id)
-        return table if table.exists else self.records.table(TableId(self.chat_id(id.chat), id.topic))
+        return table if table.exists else self.records.table(TableId(self.chat_id(id.chat), id.within))
 
     def in_chat(self, chat: int) -> Iterator[Table]:
         return (table for topic in self.chat(chat).topics if (table := self.get(TableId(chat, topic))).exists)

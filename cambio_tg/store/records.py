@@ -14,7 +14,7 @@ class ChatRecord(Struct, kw_only=True, omit_defaults=True):
     house: House = field(default_factory=House)
     language: str | None = None
     admins_only: list[str] = []  # what its admins keep to themselves
-    topics: list[int] = []  # where it has had a table lately
+    topics: list[int | str] = []  # where it has had a table lately: topics, or inline messages
     stats: dict[User, Stats] = {}  # of this season
     practice: dict[User, Stats] = {}  # matches against computers alone
     season: int = 1

@@ -12,9 +12,9 @@ TRANSCRIPT = Path(__file__).with_name("a_whole_deal.txt")
 
 
 class Scribe:
-    def __init__(self, group):
+    def __init__(self, group, place="the group"):
         self.group, self.lines = group, []
-        group.chat.subscribe(lambda change: self.changed("the group", change))
+        group.chat.subscribe(lambda change: self.changed(place, change))
         for user in group.users:
             group.tg.private_chat(user).subscribe(
                 lambda change, user=user: self.changed(f"{user.name}'s DM", change)
@@ -22,14 +22,17 @@ class Scribe:
 
     def changed(self, where, change):
         message = change.message
-        if message.sender is not self.group.tg.bot:
+        if message.sender is not self.group.tg.bot and not message.inline_id:
             self.lines.append(f"{message.sender.name} writes {message.text}")
         elif change.kind == "deleted":
             self.lines.append(f"  In {where}, message {message.id} is deleted")
         else:
-            rows = ["".join(f"[{button.label}]" for button in row) for row in message.keyboard]
-            body = indent("\n".join([message.text, *rows]), "    | ", lambda _: True).replace("| \n", "|\n")
-            self.lines.append(f"  In {where}, message {message.id} is {change.kind}:\n{body}")
+            self.show(where, message, change.kind)
+
+    def show(self, where, message, how):
+        rows = ["".join(f"[{button.label}]" for button in row) for row in message.keyboard]
+        body = indent("\n".join([message.text, *rows]), "    | ", lambda _: True).replace("| \n", "|\n")
+        self.lines.append(f"  In {where}, message {message.id} is {how}:\n{body}")
 
     async def taps(self, *taps):
         """The taps come at the same moment, in this order."""

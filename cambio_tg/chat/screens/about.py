@@ -3,11 +3,13 @@
 from html import escape
 
 from cambio_tg.chat.buttons import Verb
+from cambio_tg.chat.links import FRIEND, Links
 from cambio_tg.chat.stored import Chat
 from cambio_tg.match.inputs import Seen
 from cambio_tg.table_id import TableId
 from cambio_tg.words import Words, later
 
+from .inline import friend_keys, pick_a_friend
 from .keyboard import Keys, Screen, Where, add_to_group_url, link, next_game_keys
 
 COMMANDS = {
@@ -66,11 +68,13 @@ def invitation(w: Words, table: TableId, chat: Chat, match: str) -> Screen:
     return Screen(text, [[link(w("🃏 Go to the game"), "https://t.me/c/" + "/".join(map(str, path)))]])
 
 
-def start(w: Words, bot: str, payload: str = "") -> Screen:
+def start(w: Words, links: Links, payload: str = "") -> Screen:
+    if payload == FRIEND and links.supports_inline_queries:
+        return pick_a_friend(w, links)
     if payload == TELL_ME:
         text = w("🔔 I will tell you here, once, when a game next opens in the group where you asked.")
     elif payload == "dm":
-        text = w("💬 Done! Cards that you look at will show here too. Go back to your group to play.")
+        text = w("💬 Done! Cards that you look at will show here too. Go back to your game to play.")
     else:
         text = w(
             "🃏 Cambio is a memory game: four hidden cards each, and the lowest total wins.\n\n"
@@ -82,7 +86,8 @@ def start(w: Words, bot: str, payload: str = "") -> Screen:
         [
             [key(w("🎓 Teach me"), Verb.LESSON, style="primary")],
             [key(w("🤖 Play against computers"), Verb.NEW_TABLE)],
-            [link(w("👥 Add me to a group"), add_to_group_url(bot))],
+            *friend_keys(w, links),
+            [link(w("👥 Add me to a group"), add_to_group_url(links.username))],
         ],
     )
 
@@ -112,6 +117,10 @@ def privacy(w: Words, bot: str, contact: str = "", *, private: bool) -> Screen:
             "A chat: its settings, until a year without play. Each player's name, results, rating and "
             "titles, for at most a year after their last match there. The ids of those who asked to be told "
             "of its next game, until they are told, or for 30 days."
+        ),
+        w(
+            "A chat where someone sends a game by typing my name: the same, under a number that does not "
+            "tell me which chat it is. I see nothing else of it, and keep nothing of what is typed."
         ),
         w("You: your id, whether my DMs reach you, and where you have played, until a year without play."),
         w(

@@ -49,6 +49,10 @@ def board_keys(w: Words, view: SeatView, where: Where, *, quiet: bool = False) -
         (seating if view.private else passing).insert(0, key(w("⏭ Skip"), Verb.SKIP))
     if url := where.links.live(where.table):
         seating.insert(0, link(w("🎴 Live"), url))
+    if not where.table.can_post:
+        # No command reaches such a table.
+        passing += [] if view.pause or view.alone else [key(w("☕ Break"), Verb.BREAK)]
+        passing.append(key(w("🛑 Stop"), Verb.STOP))
     rows = [passing, seating, *hands(padded=True), *moves]
     if sum(map(len, rows)) > _MOST_BUTTONS:
         rows = [passing, seating, *hands(padded=False), *moves]

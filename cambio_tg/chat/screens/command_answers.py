@@ -17,6 +17,9 @@ _TOASTS: dict[str, str] = {
     CommandCode.SEASON_ALREADY_CLOSED: later("That season is already closed."),
     CommandCode.STRUCK: later("That name is off the records."),
     CommandCode.NOT_ON_THE_RECORDS: later("That name is not on the records."),
+    CommandCode.OLD_GAME: later("That button is from an earlier game."),
+    CommandCode.MENU_OPENED: later("Choose, then tap Done."),
+    CommandCode.MENU_CLOSED: later("The settings are closed."),
 }
 _POPUPS: dict[str, str] = {
     CommandCode.GAME_IS_ON: later("A game is already on here. Its board has ➕ Join."),
@@ -30,12 +33,18 @@ _POPUPS: dict[str, str] = {
     CommandCode.LOBBY_GONE: later("That lobby has closed. Look in the group for what is on now."),
     CommandCode.NOT_A_MEMBER: later("You are no longer in that group."),
     CommandCode.SEATED_FROM_AFAR: later("You are in, as {who}. Go to the group to play."),
+    CommandCode.OPENER_ONLY: later("Only {who}, who opened the table, can do that."),
+    CommandCode.POST_ANOTHER: later("I have no record of that table. Type {bot} here to send a new one."),
+    CommandCode.TRYING_AGAIN: later(
+        "The game was paused, since I could not change this message. I am trying again. If it stays as it "
+        "is, type {bot} here to send a new one."
+    ),
 }
 
 
-def say_beside_table(w: Words, answer: Answer) -> Popup:
+def say_beside_table(w: Words, answer: Answer, bot: str = "") -> Popup:
     if text := _POPUPS.get(answer.code) or _TOASTS.get(answer.code):
-        return Popup(w(text, who=BADGES[answer.badge]), alert=answer.code in _POPUPS)
+        return Popup(w(text, who=BADGES[answer.badge], bot=f"@{bot}"), alert=answer.code in _POPUPS)
     return say(w, answer)
 
 

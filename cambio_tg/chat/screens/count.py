@@ -55,6 +55,7 @@ def _keyboard(w: Words, view: SeatView, where: Where) -> list[list[Key]]:
     rest = [] if view.alone else [key(w("☕ Break"), Verb.BREAK)]
     rows = [
         halt_keys(w, view, where),
+        [] if where.table.can_post else [key(w("⚙️ Settings"), Verb.SETTINGS), key(w("🛑 Stop"), Verb.STOP)],
         rest + seating_keys(w, view, key),
         [key(w("▶️ Deal"), Verb.DEAL, style="success")],
     ]
@@ -91,6 +92,8 @@ def _next_deal(w: Words, view: SeatView) -> list[str]:
     prompt = "<b>" + w("Tap ▶️ Deal when you are ready.") + "</b>"
     if view.alone:
         return [prompt, *standstill(w, view)]
+    if view.awaits_first_ready:
+        return [prompt, w("The others then have 30 s to read this."), *standstill(w, view)]
     return [prompt, awaiting(w, view, w("next deal: {when}", when=when(w, view)))]
 
 

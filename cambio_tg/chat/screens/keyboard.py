@@ -9,7 +9,7 @@ from cambio_tg.match.seat_view import SeatView
 from cambio_tg.table_id import TableId
 from cambio_tg.words import Words
 
-Key = dict[str, str | dict[str, str]]
+Key = dict[str, str | dict[str, str | bool]]
 
 
 class Screen(NamedTuple):
@@ -46,7 +46,7 @@ class Keys(NamedTuple):
 def next_game_keys(w: Words, where: Where) -> list[list[Key]]:
     return (
         []
-        if where.table.private
+        if where.table.private or not where.table.can_post
         else [[Keys(where.table.topic)(w("🔔 Tell me of the next game"), Verb.TELL_ME)]]
     )
 

@@ -1,13 +1,16 @@
 """The lobby, and what is left of a table that ended without a winner."""
 
+from collections.abc import Sequence
+
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.computer import Level
+from cambio_tg.match.ids import Badge
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.standings import standings
 from cambio_tg.match.state import Stage
 from cambio_tg.words import Words, later, signed
 from cambio_tg.words.marks import BADGES, name_text, player
-from cambio_tg.words.rulebook import LEVELS, differences
+from cambio_tg.words.rulebook import LEVELS, differences, rulebook
 
 from .keyboard import Key, Keys, Screen, Where, link, next_game_keys
 
@@ -18,19 +21,28 @@ _ENDINGS = {
 }
 
 
-def lobby(w: Words, view: SeatView, where: Where) -> Screen:
-    title = w("🃏 Cambio · you against computers") if view.private else w("🃏 Cambio · who is in?")
-    rules = [
+def primer(w: Words) -> list[str]:
+    return [
         "🎯 " + w("You get four hidden cards. The lowest total wins."),
         "🃏 " + w("On your turn, draw a card: swap it in, use its power or discard it."),
         "👋 " + w("Know a card that matches a discard? Tap it first! A wrong tap costs a card."),
         "📣 " + w("Think that you are lowest? Call Cambio."),
     ]
+
+
+def lobby(w: Words, view: SeatView, where: Where, last_totals: Sequence[tuple[Badge, int]] = ()) -> Screen:
+    title = w("🃏 Cambio · you against computers") if view.private else w("🃏 Cambio · who is in?")
+    rules = primer(w)
+    if not where.table.can_post:
+        rules.append(f"<blockquote expandable>{rulebook(w, view.house)}</blockquote>")
     house = ["⚙️ " + " · ".join(changed)] if (changed := differences(w, view.house)) else []
     seats = [player(w, seat) + (f" 🤖 {w(LEVELS[seat.level])}" if seat.level else "") for seat in view.seats]
     if view.missing:
         names = ", ".join(name_text(w, person.name) for person in view.missing)
         seats.append(w("💤 Missing from the last match: {who}", who=names))
+    if last_totals:
+        totals = " · ".join(f"{BADGES[badge]} {signed(total)}" for badge, total in last_totals)
+        seats.append(w("Last match: {totals}", totals=totals))
     blocks = [[f"<b>{title}</b>"], rules, house, seats, [f"<b>{_prompt(w, view)}</b>"]]
     return Screen("\n\n".join("\n".join(block) for block in blocks if block), _keyboard(w, view, where))
 
@@ -62,7 +74,8 @@ def _keyboard(w: Words, view: SeatView, where: Where) -> list[list[Key]]:
     key, links = Keys.of(where, view), where.links
     ways = [link(w("🎴 Live table"), url)] if (url := links.live(where.table)) else []
     leave = key(w("🚪 Leave"), Verb.LEAVE)
-    about = [key(w("📖 Rules"), Verb.RULES), key(w("⚙️ Settings"), Verb.SETTINGS)]
+    first = key(w("📖 Rules"), Verb.RULES) if where.table.can_post else key(w("🛑 Stop"), Verb.STOP)
+    about = [first, key(w("⚙️ Settings"), Verb.SETTINGS)]
     start = [key(w("🤖 Add computer"), Verb.ADD_COMPUTER), key(w("▶️ Deal"), Verb.DEAL, style="success")]
     if view.private:
         return [*_computer_rows(w, view, key), [*ways, leave], start, about]

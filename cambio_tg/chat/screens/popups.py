@@ -115,6 +115,10 @@ POPUPS: dict[str, str] = {
     Code.CONFIRM_END: later(
         "Leave? The match cannot go on without you. Tap 🚪 Leave again within 10 seconds."
     ),
+    ChatCode.CONFIRM_STOP: later(
+        "Stop this table? The match ends with no winner, and leaves no record. "
+        "Tap 🛑 Stop again within 10 seconds."
+    ),
     Code.NOT_ALLOWED: later("Only the chat's admins and whoever opened the table can do that."),
     Code.MATCH_OVER: later(
         "That game is over. Send {cambio} to start a new one, or to find the one that is on."

@@ -72,7 +72,7 @@ def menu(w: Words, in_force: InForce, table: TableId, asker: str) -> Screen:
     """`asker` may close it, whatever their rights."""
     key, lines = Keys(table.topic), []
     keyboard: list[list[Key]] = []
-    for field in [*SETTINGS, LANGUAGE, *(() if table.private else RESERVABLE)]:
+    for field in [*SETTINGS, LANGUAGE, *(RESERVABLE if table.can_post and not table.private else ())]:
         icon, line, labels, in_use = _choices(w, in_force, field)
         lines.append(f"{icon} {line}")
         # A button sets a value rather than stepping to the next, so a repeated tap changes nothing.

@@ -10,6 +10,7 @@ from cambio_tg.table_id import TableId
 from cambio_tg.words import words
 from cambio_tg.words.marks import BADGES
 
+from . import settings
 from .board import board, quiet_board
 from .count import count
 from .keyboard import Screen, Where
@@ -19,10 +20,12 @@ from .popups import card_line
 
 def table_screen(view: SeatView, table: TableId, chat: Chat, links: Links) -> Screen:
     w, where = words(chat.language), Where(table, links)
+    if chat.menu:
+        return settings.menu(w, settings.InForce(chat.menu.house, chat.language), table, "")
     if view.stage is Stage.DEAL:
         return quiet_board(w, view, where) if chat.board.quiet else board(w, view, where, chat.story)
     if view.stage is Stage.LOBBY:
-        return lobby(w, view, where)
+        return lobby(w, view, where, chat.last_totals)
     return (
         count(w, view, where, chat.story)
         if view.stage in (Stage.COUNT, Stage.OVER)
