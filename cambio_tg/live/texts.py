@@ -64,6 +64,7 @@ _PROMPTS = {
     "give_one": later("Tap a card of yours to give it to {who}."),
     "gift_awaited": later("{who} is choosing a card to give."),
     "board_awaited": later("Waiting for Telegram to show this in the chat too."),
+    "board_paces": later("The next draw waits for the chat, which Telegram slows down."),
     "their_turn": later("It is {who}'s turn."),
     "their_last_turn": later("It is {who}'s last turn."),
     "their_turn_slap": later("You can slap until {who} draws."),

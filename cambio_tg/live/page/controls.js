@@ -67,7 +67,7 @@ export class Controls {
     const groups = view ? this.#offered(view) : [[], [], []];
     // A button's sign stays on the line of its word.
     write(byId("prompt"), text.replace(/(?<sign>\p{Extended_Pictographic}\uFE0F?) /gu, "$<sign>\u00a0"));
-    document.body.classList.toggle("lesson", Boolean(view?.lesson));
+    document.body.classList.toggle("lesson", Boolean(view?.lesson && view.deal));
     document.body.classList.toggle("my-move", Boolean(view && view.me != null && mover(view) === view.me));
     byId("bar").classList.toggle("flanked", Boolean(view?.deal) && !this.question);
     const focused = byId("bar").contains(document.activeElement);

@@ -14,6 +14,7 @@ const LONGEST_HAND = 950;
 const ALL_HANDS = 4200;
 const WIDEST_CARD = 54;
 const HEAD_AND_FOOT = 140;
+const LAST_LESSON = 280;
 const ROOMY_ROW = 70;
 
 export class CountScreen {
@@ -59,7 +60,8 @@ export class CountScreen {
       return result;
     });
     this.node.classList.toggle("done", done);
-    this.node.classList.toggle("crowded", (this.node.clientHeight - HEAD_AND_FOOT) / rows.length < ROOMY_ROW);
+    const room = this.node.clientHeight - HEAD_AND_FOOT - (view.lesson ? LAST_LESSON : 0);
+    this.node.classList.toggle("crowded", room / rows.length < ROOMY_ROW);
     const over = view.stage === "over";
     const news = ending(view, count, this.#step >= hands.length);
     write(this.#headline, over && done ? winnersInWords(view, count) : (news[0] ?? t("the_count")));
@@ -67,8 +69,10 @@ export class CountScreen {
     const verdict = view.verdict?.race === this.#lastRace ? view.verdict : null;
     write(this.#verdict, verdict ? verdictInWords(view, verdict) : "");
     mark(this.#verdict, "data-winner", verdict && emoji(verdict.winner));
-    const notes = [...news.slice(over ? 0 : 1), ...(count.notes ?? [])];
+    const notes = [...(view.lesson ? [] : news.slice(over ? 0 : 1)), ...(count.notes ?? [])];
     this.#notes.replaceChildren(...notes.map((note) => element("li", "", note)));
+    this.#notes.classList.toggle("taught", Boolean(view.lesson));
+    shrinkToFit(this.#notes);
     arrange(
       this.#list,
       rows.map((row) => row.node),

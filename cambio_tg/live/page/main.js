@@ -34,7 +34,9 @@ function onFrame(frame, answered) {
       stage.show(frame.view, frame.events ?? []);
       break;
     case "answer":
-      if (frame.text && (!frame.ok || answered?.act === "slap")) stage.controls.toast(frame.text);
+      // The lesson says how a slap went itself, in the place that the answer would cover.
+      if (!frame.ok || (answered?.act === "slap" && !stage.view?.lesson))
+        stage.controls.toast(frame.text ?? "");
       if (!frame.ok && answered?.act !== "slap") cue("refused");
       stage.draw();
       break;

@@ -14,7 +14,7 @@ export function prompt(view) {
   }
   if (view.may.includes("wake")) return t(view.paused ? "paused" : "you_sleep");
   if (view.paused) return t("paused");
-  if (view.lesson) return view.lesson.text;
+  if (view.lesson) return view.deal ? view.lesson.text : "";
   if (view.stage === "lobby") {
     if (view.may.includes("join")) return t("lobby_join");
     if (view.seats.length < 2) return t("lobby_alone");
@@ -44,7 +44,8 @@ function inDeal(view, deal) {
   if (deal.drawn) return holding(view, deal, deal.drawn);
   if (may.includes("look")) return t("look_first");
   if (deal.phase === "opening") return t(view.looks?.length ? "remember" : "others_look");
-  if (deal.covered || view.wait?.why === "board") return t("board_awaited");
+  if (deal.covered) return t("board_awaited");
+  if (view.wait?.why === "board") return t("board_paces");
 
   const maySlap = racing(view) && may.includes("slap");
   if (may.includes("draw") && !heldBack(view, "draw")) {
