@@ -49,6 +49,10 @@ def dispatch(context: Context, given: inputs.Input | signals.Signal) -> Answer:
             chat.title, chat.language = title or chat.title, language or chat.language
         case signals.ShowMenu(house):
             _show_menu(chat, house, context.now)
+        case signals.MenuChoice(house, language):
+            chat.language = language
+            context.apply(inputs.SetHouse(house))
+            _show_menu(chat, house, context.now)
         case signals.MovedIn(lobby):
             _move_in(context, lobby)
         case signals.InheritDms(dms):

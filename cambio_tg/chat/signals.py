@@ -70,6 +70,13 @@ class ShowMenu(Signal, frozen=True):
     house: House | None
 
 
+class MenuChoice(Signal, frozen=True):
+    """What is in force after a tap in those settings."""
+
+    house: House
+    language: str
+
+
 class MovedIn(Signal, frozen=True):
     """The table is now in the supergroup that its group became, in place of the lobby with that message."""
 

@@ -45,7 +45,9 @@ class Outgoing:
             self._language = language
             frames.append({"type": "texts", "language": language, "texts": page_texts(w)})
 
-        invite = self._links.friend if table.id.private or view.stage is Stage.LOBBY else None
+        # A table on an inline message is where that offer leads.
+        inviting = table.id.private or (view.stage is Stage.LOBBY and not table.id.inline)
+        invite = self._links.friend if inviting else None
         shown, events = _encode(page_view(w, view, user, table.chat.title, invite)), self._events.take(view)
         # A frame with nothing new would still give away that someone has passed, or slapped.
         if shown != self._last_view or events:

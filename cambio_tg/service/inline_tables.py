@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from cambio_tg.chat.buttons import Verb, first_match
 from cambio_tg.chat.codes import ChatCode, CommandCode
 from cambio_tg.chat.screens.settings import LANGUAGE
-from cambio_tg.chat.signals import Relabel, ShowMenu, Tap
+from cambio_tg.chat.signals import MenuChoice, ShowMenu, Tap
 from cambio_tg.match.answers import OK, Answer, Code
 from cambio_tg.match.house import choose
-from cambio_tg.match.inputs import Seen, SetHouse
+from cambio_tg.match.inputs import Seen
 from cambio_tg.match.state import Stage
 from cambio_tg.store.format import DAY
 from cambio_tg.table import Table
@@ -52,7 +52,7 @@ def open_menu(tables: Tables, table: Table, origin: Origin, tap: Tap) -> Answer:
     if origin.user != match.opener:
         return Answer(Code.NOT_ALLOWED)
     if (chat := tables.chat(origin.chat)).first_time(origin.update):
-        tables.submit(table, ShowMenu(chat.house))
+        tables.submit(table, ShowMenu(chat.house if match.running else match.house))
     return Answer(CommandCode.MENU_OPENED)
 
 
@@ -80,6 +80,5 @@ def take_choice(tables: Tables, table: Table, origin: Origin, tap: Tap) -> Answe
     if chat.first_time(origin.update):
         chat.house, chat.active_day = house or table.chat.menu.house, tables.now // DAY
         chat.language = word if language else chat.language
-        tables.submit(table, ShowMenu(chat.house))
-        tables.submit(table, Relabel(language=word) if language else SetHouse(chat.house))
+        tables.submit(table, MenuChoice(chat.house, word if language else table.chat.language))
     return OK

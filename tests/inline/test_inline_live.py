@@ -98,7 +98,9 @@ async def test_without_a_main_mini_app_the_way_in_leads_through_the_bots_dm():
         assert [seat["name"] for seat in (await here.phone(anna, dm)).view["seats"]] == ["Anna", "Ben"]
 
 
-@pytest.mark.parametrize(("inline_mode", "invite"), [(True, "https://t.me/CambioBot?start=friend"), (False, None)])
+@pytest.mark.parametrize(
+    ("inline_mode", "invite"), [(True, "https://t.me/CambioBot?start=friend"), (False, None)]
+)
 @simulated
 async def test_the_live_lobby_offers_play_with_a_friend_only_where_inline_mode_is_on(inline_mode, invite):
     async with inline_club(inline_mode=inline_mode) as here:

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from cambio_tg.sandbox import Limits
 from cambio_tg.table_id import TableId
+from cambio_tg.words import LANGUAGES
 from tests.harness.club import FIVES, club
 from tests.harness.group import Group
 from tests.harness.inline import InlineTable, between_two, in_a_group, post
@@ -90,7 +92,7 @@ async def test_the_table_speaks_the_language_that_it_was_posted_in_until_its_ope
         assert table.last.labels[-1] == join
         await table.tap(ben, next(each for each in table.last.labels if each.startswith("⚙️")))
         await table.tap(ben, "🌐 English")
-        await table.tap(ben, "Done")
+        await table.tap(ben, "Done", wait=3)
         assert await table.tap(anna, "➕ Join") == "You are 🐼. Lowest total wins."
 
 
@@ -154,7 +156,9 @@ async def test_a_slow_player_is_reminded_once_by_a_dm_that_notifies_if_one_can_r
         await table.start()
         await asyncio.sleep(50)
         sent = [call.params for call in here.tg.calls if "It is your move" in call.params.get("text", "")]
-        assert [(each["chat_id"], each.get("disable_notification")) for each in sent] == [(anna.id, None)] * dms
+        assert [(each["chat_id"], each.get("disable_notification")) for each in sent] == [
+            (anna.id, None)
+        ] * dms
         assert "Anna, the table is waiting for you" in table.last.text
 
 
@@ -363,6 +367,19 @@ async def test_a_lobby_sent_to_the_bot_itself_gets_no_reply_and_can_be_played():
         await table.deal()
         assert "🃏 Draw" in table.last.labels
         assert "One command opens a table" not in "".join(each.text for each in dm.posts)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@simulated
+async def test_telegram_takes_a_full_lobby_with_the_rules_folded_into_it(language):
+    async with club(1, limits=Limits.lifted()) as here:
+        users = await here.people([letter * 20 for letter in "ABCDEFGHIJ"], language=language, dms=False)
+        table = await post(here, here.tg.add_group("Many", users), users)
+        (join,) = table.last.labels
+        for user in users:
+            await table.tap(user, join)
+        await asyncio.sleep(3)
+        assert all(user.name in table.last.text for user in users)
 
 
 def test_an_inline_tables_name_leads_back_to_it_and_its_chat_is_none_of_telegrams():

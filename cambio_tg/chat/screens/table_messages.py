@@ -10,18 +10,19 @@ from cambio_tg.table_id import TableId
 from cambio_tg.words import words
 from cambio_tg.words.marks import BADGES
 
-from . import settings
 from .board import board, quiet_board
 from .count import count
+from .inline import menu
 from .keyboard import Screen, Where
 from .lobby import closed, lobby
 from .popups import card_line
+from .settings import InForce
 
 
 def table_screen(view: SeatView, table: TableId, chat: Chat, links: Links) -> Screen:
     w, where = words(chat.language), Where(table, links)
     if chat.menu:
-        return settings.menu(w, settings.InForce(chat.menu.house, chat.language), table, "")
+        return menu(w, view, table, InForce(chat.menu.house, chat.language))
     if view.stage is Stage.DEAL:
         return quiet_board(w, view, where) if chat.board.quiet else board(w, view, where, chat.story)
     if view.stage is Stage.LOBBY:
