@@ -67,29 +67,27 @@ def _around_the_deal(view: SeatView, me: Seat) -> Iterator[Act]:
 
 def _moves(view: SeatView) -> Iterator[Act]:
     deal = view.dealt
+    own_turn = deal.turn == deal.seat
     if deal.may_look:
         yield Act.LOOK
     if deal.giver == deal.seat:
         yield Act.GIVE
-        return
-    to_move = deal.turn == deal.seat and deal.giver is None
-    if to_move and deal.phase is Phase.HOLD:
+    elif own_turn and deal.phase is Phase.HOLD:
         yield Act.SWAP
         if not deal.must_swap:
             yield Act.DISCARD
             if deal.drawn and deal.rules.power(deal.drawn):
                 yield Act.USE
-    elif to_move and deal.phase is Phase.POWER:
+    elif own_turn and deal.phase is Phase.POWER:
         yield from (Act.PICK, Act.DISCARD)
     elif deal.may_slap and view.race:
         yield Act.SLAP
-    if view.pause:
+    if view.pause or deal.turn is None:
         return
-    drawing = to_move and deal.phase is Phase.DRAW
-    if drawing:
+    before_draw = own_turn and deal.phase is Phase.DRAW
+    if before_draw and deal.giver is None:
         yield Act.DRAW
         if deal.rules.may_take_discard and deal.top and not deal.slapped:
             yield Act.TAKE
-    uncalled = deal.caller is None and view.waiting_call is None
-    if uncalled and (drawing or (deal.rules.call_at_any_moment and deal.turn is not None)):
+    if deal.caller is None and view.waiting_call is None and (before_draw or deal.rules.call_at_any_moment):
         yield Act.CALL

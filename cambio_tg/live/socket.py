@@ -1,6 +1,7 @@
 """One WebSocket, and what it may not do: stay silent, send too much, or stop reading."""
 
 import asyncio
+import secrets
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
@@ -51,7 +52,8 @@ class Socket:
     def __init__(self, receive: Receive, send: Send) -> None:
         self._receive, self._send = receive, send
         self._credit, self._credited_at = float(FRAMES_AT_ONCE), time.monotonic()
-        self._pings, self._pinged_at, self._pong_owed = 0, 0.0, False
+        self._pinged_at = 0.0
+        self._pong_owed: int | None = None
         self._round_trips: deque[float] = deque(maxlen=_PINGS_KEPT)
 
     @property
@@ -74,10 +76,10 @@ class Socket:
             raise Closed(Close.TOO_LARGE)
         if self._credit < 0 or (frame := read_frame(text)) is None:
             raise Closed(Close.BROKE_A_RULE)
-        if isinstance(frame, Pong) and self._pong_owed and frame.n == self._pings:
-            self._pong_owed = False
+        if isinstance(frame, Pong) and frame.n == self._pong_owed:
+            self._pong_owed = None
             self._round_trips.append(now - self._pinged_at)
-            if self._pings < _FIRST_PINGS:
+            if len(self._round_trips) < _FIRST_PINGS:
                 await self._ping()
         return frame
 
@@ -87,7 +89,7 @@ class Socket:
     async def keep_pinging(self) -> None:
         """A phone's socket dies without a word, and a router cuts one that is silent."""
         while True:
-            if not self._pong_owed:
+            if self._pong_owed is None:
                 await self._ping()
             elif time.monotonic() - self._pinged_at >= PONG_WITHIN:
                 raise Closed(Close.BROKE_A_RULE)
@@ -99,8 +101,9 @@ class Socket:
                 await self._write({"type": "websocket.close", "code": int(code)})
 
     async def _ping(self) -> None:
-        self._pings, self._pinged_at, self._pong_owed = self._pings + 1, time.monotonic(), True
-        await self.send({"type": "ping", "n": self._pings})
+        # A number that could be foreseen could be answered without reading.
+        self._pinged_at, self._pong_owed = time.monotonic(), secrets.randbits(31)
+        await self.send({"type": "ping", "n": self._pong_owed})
 
     async def _write(self, message: Message) -> None:
         try:

@@ -10,12 +10,14 @@ from typing import Any, ClassVar
 
 import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from .app import Asgi
 from .lifetime import in_background
 
 MAX_HEAD = 65_536
 MAX_FRAME = 4_096
+SOCKET_BYTES_AT_ONCE, SOCKET_BYTES_A_SECOND = 32_768, 4_096
 REQUEST_WITHIN = 25.0
 BACKLOG = 1_024
 
@@ -89,6 +91,29 @@ class _Connection(HttpToolsProtocol):
         return next(iter(self.awaited), None) or next(idle, self)
 
 
+class _WebSocket(WebSocketsSansIOProtocol):
+    """The app never sees a flood of the protocol's own pings or of empty fragments, so bytes are counted."""
+
+    _credit, _credited_at = float(SOCKET_BYTES_AT_ONCE), 0.0
+
+    def data_received(self, data: bytes) -> None:
+        if self.handshake_initiated:
+            earned = (monotonic() - self._credited_at) * SOCKET_BYTES_A_SECOND
+            self._credit = min(SOCKET_BYTES_AT_ONCE, self._credit + earned) - len(data)
+        self._credited_at = monotonic()
+        if self._credit < 0:
+            self.transport.abort()
+        else:
+            super().data_received(data)
+
+    async def send(self, message: Any) -> None:
+        # A polite close would wait for ever for a peer that does not read.
+        if message["type"] == "websocket.close" and self.transport.get_write_buffer_size():
+            self.transport.abort()
+        else:
+            await super().send(message)
+
+
 class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
@@ -104,7 +129,7 @@ async def serving(
     config = uvicorn.Config(
         app,
         http=_Connection,
-        ws="websockets-sansio",
+        ws=_WebSocket,
         ws_max_size=MAX_FRAME,
         ws_per_message_deflate=False,
         ws_ping_interval=_PING_EVERY,

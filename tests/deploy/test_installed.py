@@ -6,11 +6,13 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from itertools import product
 from zipfile import ZipFile
 
 import pytest
 from redis.asyncio import Redis
 
+from tests.harness.phones import Phone, over_websocket, start_parameter
 from tests.harness.processes import ROOT, Bot, Process
 from tests.server.scene import Scene
 
@@ -64,8 +66,14 @@ async def test_the_procfile_deploys_over_itself_within_herokus_smallest_redis(in
             return bot
 
         old = await start_dyno()
-        await scene.open_lobby()
+        lobby = await scene.open_lobby()
         new = await start_dyno()
+        # A worker that takes one of these sockets holds a subscription too.
+        start = start_parameter(lobby)
+        for bot, user in product((old, new), (scene.anna, scene.ben, scene.cleo) * 4):
+            connect = over_websocket(lambda bot=bot: bot.url)
+            phone = await scene.enter_async_context(Phone(connect, scene.tg.launch_data(user), start))
+        assert (await new.request("GET", "/app/main.js"))[0] == 200
         checks = [bot.request("GET", "/healthz") for bot in (old, new) for _ in range(100)]
         assert {status for status, _ in await asyncio.gather(*checks)} == {200}
         async with Redis.from_url(url, ssl_cert_reqs="none") as client:
@@ -74,3 +82,4 @@ async def test_the_procfile_deploys_over_itself_within_herokus_smallest_redis(in
         await old.stop()
         assert old.output.count("worker stopped") == 2
         await scene.join(scene.ben)
+        await phone.until(lambda view: len(view["seats"]) == 2)

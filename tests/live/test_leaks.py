@@ -1,38 +1,62 @@
-"""Random matches, with every frame to every seat and watcher checked in two independent ways."""
+"""Random matches, and every frame of theirs to every seat and watcher: what it tells, and what it offers."""
 
 import asyncio
-import json
 import random
 import re
+from itertools import product
+from types import SimpleNamespace
 
 import msgspec
 import pytest
 from msgspec.structs import replace
 
+from cambio_tg.chat.links import Links
 from cambio_tg.game import DECK, Phase
+from cambio_tg.live.answers import answer_frame
+from cambio_tg.live.offers import offers
 from cambio_tg.live.outgoing import Outgoing
+from cambio_tg.match import inputs
 from cambio_tg.match.actions import LOOK_LASTS
-from cambio_tg.match.state import Person
+from cambio_tg.match.apply import apply
+from cambio_tg.match.seat_view import seat_view
+from cambio_tg.match.state import Person, Stage
 from cambio_tg.table import Table
+from cambio_tg.words import words
 from tests.harness.live_club import live_club
 from tests.harness.live_players import LivePlayer
 from tests.harness.players import Style
-from tests.harness.virtual_time import simulated
+from tests.harness.virtual_time import run
 
 CARD = re.compile(r"\b(10|[2-9AJQK])([shdc]\b|[♠♥♦♣])|Joker")
-RESTLESS = Style(pace=1, spread=0.9, laps=2, guesses=0.25, misses=0.2)
 
 
-async def play(here, preset, seed):
+RESTLESS = Style(pace=1, spread=0.9, laps=3, guesses=0.25, misses=0.2)
+
+
+@pytest.fixture(scope="module", params=[("italian", 1), ("international", 2)])
+def played(request):
+    async def in_a_club(preset, seed):
+        async with live_club(seed=seed) as here:
+            return await restless_match(here, preset, seed)
+
+    return run(in_a_club(*request.param))
+
+
+async def restless_match(here, preset, seed):
     """Three people, a computer and a watcher. One keeps hiding their page or losing their socket."""
     here.tg.faults.latency, rng = 0.3, random.Random(seed)
     group = await here.group(3)
-    await group.choose(f"preset-{preset}", "deals-2")
+    await group.choose(f"preset-{preset}", "deals-1")
     await group.lobby()
     phones = await here.phones(group, [*group.users, group.onlooker])
     sent = {phone: [] for phone in phones}
     for phone in phones:
         phone.sent.subscribe(lambda frame, phone=phone: sent[phone].append((phone.now, frame)))
+    commits = []
+    for worker in here.workers:
+        worker.service.listeners.append(
+            lambda saved, _, now=worker.store.now: commits.extend((each.table, now()) for each in saved[-1:])
+        )
     await phones[0].move("add_computer")
     players = [LivePlayer(phone, RESTLESS, seed=seed + n) for n, phone in enumerate(phones[:3])]
     playing = asyncio.gather(*(player.play(matches=1) for player in players))
@@ -41,7 +65,8 @@ async def play(here, preset, seed):
             await asyncio.sleep(rng.uniform(2, 12))
             await rng.choice([phones[2].drop, lambda: phones[2].show(not phones[2].shown), phones[3].drop])()
     await playing
-    return group, phones, sent
+    people = [Person(user.id, user.name) for user in (*group.users, group.onlooker)]
+    return SimpleNamespace(people=people, sent=sent, commits=commits)
 
 
 def cards_in(value, path=""):
@@ -55,13 +80,9 @@ def cards_in(value, path=""):
         yield path
 
 
-@pytest.mark.parametrize(("preset", "seed"), [("italian", 1), ("international", 2)])
-@simulated
-async def test_a_frame_names_a_card_only_where_and_while_the_rules_show_it(preset, seed):
-    async with live_club(seed=seed) as here:
-        _, phones, sent = await play(here, preset, seed)
-    seen = set()
-    for phone in phones:
+def test_a_frame_names_a_card_only_where_and_while_the_rules_show_it(played):
+    seen, sent = set(), played.sent
+    for phone in sent:
         looked = [
             (at, move) for at, move in sent[phone] if move.get("act") in ("look", "pick", "draw", "take")
         ]
@@ -91,9 +112,13 @@ async def test_a_frame_names_a_card_only_where_and_while_the_rules_show_it(prese
     assert seen == allowed.keys()
 
 
+def copy_of(table):
+    return msgspec.json.decode(msgspec.json.encode(table), type=Table)
+
+
 def redrawn(table, user, rng):
     """The same table with other cards, and another race's token, wherever this person cannot know them."""
-    table = msgspec.json.decode(msgspec.json.encode(table), type=Table)
+    table = copy_of(table)
     match, deal, me = table.match, table.match.deal, table.match.present_seat_of(user)
 
     def other(cards):
@@ -127,19 +152,33 @@ def redrawn(table, user, rng):
     return table
 
 
-@simulated
-async def test_no_byte_of_a_frame_depends_on_a_card_that_its_reader_cannot_know():
-    commits, rng = [], random.Random(3)
-    async with live_club(1, seed=3) as here:
-        worker = here.workers[0]
-        worker.service.listeners.append(
-            lambda saved, _: commits.extend((each.table, worker.store.now()) for each in saved[-1:])
-        )
-        group, _, _ = await play(here, "italian", 3)
-    commits = [(table, now) for table, now in commits if table.id.chat == group.chat.id]
-    assert any(table.match.race and table.match.race.shown_at is None for table, _ in commits)
-    for user in (*group.users, group.onlooker):
-        true, twin = (Outgoing(Person(user.id, user.name), here.links, None) for _ in range(2))
-        for table, now in commits:
-            frames = true.frames(table, now), twin.frames(redrawn(table, user.id, rng), now)
-            assert json.loads(msgspec.json.encode(frames[0])) == json.loads(msgspec.json.encode(frames[1]))
+def test_no_byte_of_a_frame_depends_on_a_card_that_its_reader_cannot_know(played):
+    rng = random.Random(3)
+    assert any(table.match.race and table.match.race.shown_at is None for table, _ in played.commits)
+    for person in played.people:
+        true, twin = (Outgoing(person, Links("bot"), None) for _ in range(2))
+        for table, now in played.commits:
+            frames = true.frames(table, now), twin.frames(redrawn(table, person.user, rng), now)
+            assert msgspec.json.encode(frames[0]) == msgspec.json.encode(frames[1])
+
+
+def test_a_move_is_offered_exactly_when_the_match_would_take_it(played):
+    checked = set()
+    for (table, now), person in product(played.commits, played.people):
+        view = seat_view(table.match, person.user, now)
+        waiting = view.covered or (view.draw_at or 0) > now or (table.match.race and table.match.race.claims)
+        if view.stage is not Stage.DEAL or waiting or (view.me and view.me.asleep):
+            continue
+        may, seen = offers(view, person.user), inputs.Seen(view.id, view.deal_number, view.race)
+        moves = {
+            "draw": inputs.Draw(person, seen),
+            "take": inputs.Take(person, seen),
+            "discard": inputs.Discard(person, seen),
+            "call": inputs.Call(person, seen, sure=True),
+            "break": inputs.Break(person, seen),
+        }
+        for act, move in moves.items():
+            answer, _ = apply(copy_of(table).match, move, now, random.Random(0))
+            assert answer_frame(words("en"), "", answer, view)["ok"] == (act in may), (act, answer, view.deal)
+            checked.add((act, act in may))
+    assert len(checked) >= 2 * len(moves) - 1  # one preset never lets a discard be taken

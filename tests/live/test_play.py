@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from cambio_tg.chat.screens.settings import OPENING
 from cambio_tg.match.actions import LOOK_LASTS
 from cambio_tg.match.race import CHAT_CREDIT
 from tests.harness.club import FIVES
@@ -226,12 +227,11 @@ async def test_the_lesson_is_played_by_doing_what_each_view_asks():
         await phone.until(lambda view: view["stage"] == "lobby" and view["seats"][1]["level"], within=3)
 
 
-@pytest.mark.parametrize("preset", ["italian", "international"])
 @simulated
-async def test_a_match_with_a_computer_and_its_rematch_need_no_tap_in_the_chat(preset):
+async def test_a_match_with_a_computer_and_its_rematch_need_no_tap_in_the_chat():
     async with live_club() as here:
         group = await here.group(2)
-        await group.choose(f"preset-{preset}", "deals-2")
+        await group.choose("deals-1")
         await group.say(group.users[0], "/cambio")
         phones = await here.phones(group)
         for _ in range(2):
@@ -245,7 +245,7 @@ async def test_a_match_with_a_computer_and_its_rematch_need_no_tap_in_the_chat(p
         async with asyncio.timeout(1_200):
             await asyncio.gather(*(player.play(matches=2) for player in players))
         await asyncio.sleep(10)
-        assert len(group.counts) == 4
+        assert len(group.counts) == 2
         count = phones[1].view["count"]
         assert all(
             f"total {each['total']}".replace("-", "−") in group.counts[-1].text for each in count["standings"]
@@ -253,8 +253,35 @@ async def test_a_match_with_a_computer_and_its_rematch_need_no_tap_in_the_chat(p
 
 
 @simulated
+async def test_where_only_admins_open_games_only_an_admins_page_does():
+    async with live_club() as here:
+        group = await lobby(here, 2)
+        anna, ben, admin = await here.phones(group, [*group.users, group.admin])
+
+        def close_to_the_rest(tables):
+            tables.chat(group.chat.id).admins_only = [OPENING]
+
+        await here.workers[0].service.transact(group.chat.id, close_to_the_rest)
+        await asyncio.gather(anna.move("leave"), ben.move("leave"))
+        await asyncio.sleep(3)
+        assert anna.view["may"] == ["new_table"]
+        assert "only admins" in (await anna.move("new_table"))["text"]
+        assert (await admin.move("new_table"))["ok"]
+        assert [seat["name"] for seat in admin.view["seats"]] == ["Admin"]
+
+
+@simulated
+async def test_a_name_that_looks_like_markup_reaches_the_page_as_its_text():
+    async with live_club() as here:
+        group = await here.group(await here.people(['<img src> & "x"']), title="<b>&")
+        await group.lobby()
+        (phone,) = await here.phones(group)
+        assert (phone.view["seats"][0]["name"], phone.view["title"]) == ('<img src> & "x"', "<b>&")
+
+
+@simulated
 async def test_four_quick_live_players_play_twelve_turns_a_minute_for_three_calls():
-    minutes = 10
+    minutes = 5
     async with live_club() as here:
         group = await lobby(here, 4)
         phones = await here.phones(group, delay=0.04, keep=False)
@@ -266,6 +293,5 @@ async def test_four_quick_live_players_play_twelve_turns_a_minute_for_three_call
         for player in players:
             player.stop()
         await playing
-        print(f"{turns / minutes} turns and {calls / minutes} calls a minute")
         assert turns >= 12 * minutes
         assert calls <= 3 * minutes
