@@ -8,10 +8,10 @@ GROUP_CALLS = 20
 # A second more than Telegram's minute, since a call arrives a little after we count it.
 WINDOW = 61_000
 # With no more calls than this in the window, nobody waits. Each further one holds a draw back for longer.
-_CALM = 11
-_WAIT_A_CALL, _LONGEST_WAIT = 1_700, 10_000
-# What a turn can need after its draw: a discard, a miss, a slap and a gift, each no sooner than this.
-_A_TURN = (1_000, 3_000, 3_000, 5_000)
+_CALM = 13
+_WAIT_A_CALL, _LONGEST_WAIT = 2_600, 10_200
+# After its draw a turn needs a call for the discard, and often one for a slap: no sooner than this.
+_DISCARD_AFTER, _SLAP_AFTER = 1_000, 2_500
 # Any chat takes about a call a second, and a short burst.
 _BURST, _BURST_LASTS = 3, 3_000
 
@@ -25,28 +25,29 @@ class Budget(Struct, omit_defaults=True):
 
     def free_at(self) -> int:
         """When a call may be made."""
-        return max(self.paused_until, self._leaves(_BURST, _BURST_LASTS), self._down_to(GROUP_CALLS - 1))
+        return max(self.paused_until, self._leaves(_BURST, _BURST_LASTS), self.room_at(1))
+
+    def room_at(self, calls: int) -> int:
+        """When the window has room for this many."""
+        return 0 if self.private else self._leaves(GROUP_CALLS - calls + 1, WINDOW)
 
     def calm_at(self) -> int:
         """When a call costs nobody a wait."""
-        return self._down_to(_CALM - 1)
-
-    def room_at(self) -> int:
-        """When a whole turn's calls would each find room."""
-        return max(self._down_to(GROUP_CALLS - n) - after for n, after in enumerate(_A_TURN, 1))
+        return self.room_at(GROUP_CALLS - _CALM + 1)
 
     def draw_at(self, discarded_at: int, now: int) -> int:
         """A little later as the window fills, so that it seldom comes to waiting for room."""
         used = 0 if self.private else sum(call > now - WINDOW for call in self.calls)
         wait = min(_LONGEST_WAIT, (used - _CALM) * _WAIT_A_CALL)
-        return max(discarded_at + wait if wait > 0 else 0, self.room_at())
+        return max(
+            discarded_at + wait if wait > 0 else 0,
+            self.room_at(1) - _DISCARD_AFTER,
+            self.room_at(2) - _SLAP_AFTER,
+        )
 
     def spend(self, at: int) -> None:
         self.calls = [call for call in self.calls if call > at - WINDOW][1 - GROUP_CALLS :]
         insort(self.calls, at)
-
-    def _down_to(self, calls: int) -> int:
-        return 0 if self.private else self._leaves(calls + 1, WINDOW)
 
     def _leaves(self, latest: int, span: int) -> int:
         """When the call that is this many from the end has left the span."""

@@ -13,6 +13,7 @@ _RIDE_ALONG = 4_000
 # The desktop app discards the answer to a tap on a message that is gone.
 _DELETE_AFTER = 2_000
 _CLEAN_UP_WITHIN = 10_000
+_CALLS_OF_A_TURN = 4
 _COUNTDOWN_MAY_ERR = 1_500
 # A page that reloads, or a player who glances at the chat, should not cost two edits.
 _GO_QUIET_AFTER = 10_000
@@ -58,7 +59,9 @@ def board_at(context: Context) -> int:
 
 def cleanup_at(context: Context) -> int:
     board, budget = context.chat.board, context.around.budget
-    spare_at = max(min(budget.calm_at(), board.posted_at + _CLEAN_UP_WITHIN), budget.room_at())
+    spare_at = max(
+        min(budget.calm_at(), board.posted_at + _CLEAN_UP_WITHIN), budget.room_at(_CALLS_OF_A_TURN)
+    )
     return max(spare_at, board.posted_at + _DELETE_AFTER, budget.free_at(), board.not_before)
 
 

@@ -14,8 +14,9 @@ from .signals import Tap
 from .stored import AT_ONCE, MINOR, Board, Chat
 
 _BURIED_UNDER = 4
-# A message that reaches the bot is mostly a command, which has a reply as well.
-_BURIED_UNDER_HEARD = 2
+# What reaches the bot is mostly a command and brings a reply, but both are short or folded.
+# So the board follows a few of them only when that holds nobody up.
+_PUSHED_UP_BY_HEARD, _BURIED_UNDER_HEARD = 2, 4
 # Between two boards in a chat that was quiet: in this deal, and in an earlier one.
 _QUIET_LAPS, _ONCE_QUIET_LAPS = 4, 2
 _SHORTEST_LAP = 4
@@ -35,6 +36,8 @@ def after_draw(board: Board, match: Match, table: TableId, now: int) -> None:
     probe = worth_a_look and board.draws_since_post > lap * laps
     if probe or (board.buried and (table.private or board.draws_since_post > len(match.order) // 2)):
         board.outdate(now + (AT_ONCE if board.busy or board.buried else MINOR), anew=True)
+    elif board.heard >= _PUSHED_UP_BY_HEARD:
+        board.outdate(now + MINOR, anew=True)
 
 
 def before_race(board: Board) -> None:
@@ -46,7 +49,7 @@ def before_race(board: Board) -> None:
 def posted(chat: Chat, match: Match, table: TableId, message: int, now: int) -> None:
     board = chat.board
     if table.supergroup and board.message and board.draws_since_post:
-        board.busy = message - board.message > _BURIED_UNDER
+        board.busy = _unheard(board, message) > _BURIED_UNDER
         board.laps_per_post = 1 if board.busy else _QUIET_LAPS
     elif table.supergroup and not board.message:
         # A new deal's board, or a new lobby. The gap since the last count can only show a busy chat.
@@ -59,9 +62,14 @@ def posted(chat: Chat, match: Match, table: TableId, message: int, now: int) -> 
 
 def hear_chatter(board: Board, table: TableId, message: int) -> None:
     if 0 < board.message < message and not board.buried:
+        far_below = table.supergroup and _unheard(board, message) >= _BURIED_UNDER
         board.heard += 1
-        far_below = table.supergroup and message - board.message >= _BURIED_UNDER
         board.buried = far_below or board.heard >= _BURIED_UNDER_HEARD
+
+
+def _unheard(board: Board, message: int) -> int:
+    """The gap between the board and this message, less the commands in it and their replies."""
+    return message - board.message - 2 * board.heard
 
 
 def summon(board: Board, match: Match, table: TableId, now: int, *, playing: bool) -> bool:

@@ -5,18 +5,18 @@ from random import Random
 from msgspec.structs import replace
 
 from cambio_tg import game
+from cambio_tg.chat.links import Links
 from cambio_tg.chat.screens.help import help_now
 from cambio_tg.chat.screens.table_messages import table_screen
-from cambio_tg.chat.stored import Chat, Line, SeatNews
+from cambio_tg.chat.stored import Chat, Line
 from cambio_tg.computer import Level
 from cambio_tg.game import Card, Phase, Place
 from cambio_tg.game.outcome import Draft
-from cambio_tg.match.changes import News
 from cambio_tg.match.dealing import MOST_SLOTS
 from cambio_tg.match.house import House, Preset, choose
 from cambio_tg.match.ids import BADGES
 from cambio_tg.match.seat_view import seat_view
-from cambio_tg.match.state import Clock, Match, Race, Seat, Stage, Tally
+from cambio_tg.match.state import Clock, Match, News, Person, Race, Seat, SeatNews, Stage, Tally
 from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 from cambio_tg.words import words
@@ -42,15 +42,15 @@ def changed(table, chat=None, **fields):
 
 
 def view_of(table, user=None):
-    return seat_view(table.match, user, 0)
+    return seat_view(table.match, user, 2)
 
 
 def screen_of(table, bot="bot"):
-    return table_screen(view_of(table), table.id, table.chat, bot)
+    return table_screen(view_of(table), table.id, table.chat, Links(bot, "https://bot.test/app", b"s", True))
 
 
 def help_of(table, user):
-    return help_now(words(table.chat.language), view_of(table, user), table.chat.story)
+    return help_now(words(table.chat.language), view_of(table, user))
 
 
 def every_event(card):
@@ -86,16 +86,18 @@ def fullest(house, language, stage=Stage.DEAL, *, cards=(16,) * 10, card="Joker"
     table = table_of(deal, replace(house, deals=10, turn_seconds=86_400, slap_seconds=12), language)
     table.id, table.chat.title, match = TableId(-1, 2**31 - 1), LONGEST_TITLE, table.match
     match.id, match.stage, match.deal_number, match.race = "match", stage, 10, Race("token0", 0, 0, 5_000)
-    match.clock = Clock(reminded=True)
+    match.clock = Clock(since=1, reminded=True, overdue=True, stalled=True)
     match.seats += [Seat(badge, LONGEST_NAME, user=2**52 - badge) for badge in range(len(cards), BADGES)]
     for seat in match.seats:
-        seat.total, seat.tally = -1_000, TALLY
+        seat.total, seat.tally, seat.rating, seat.rating_change = -1_000, TALLY, 9_999, -999
         # Six have left, to make room for the six who wait for the next deal.
         seat.left, seat.asleep = 3 < seat.badge < 10, seat.badge > 1
+    for seat in match.seats[4:10]:
+        seat.removed, seat.removed_by = True, Person(1, LONGEST_NAME)
     match.seats[3].level, match.seats[3].tally = Level.HARD, replace(TALLY, races_won=10_000)
     events = every_event(Card(card))
     rivals = [list(range(9)), []]
     table.chat.story = [
-        Line(1, events[n % len(events)], [], rivals=rivals[n // len(events) % 2]) for n in range(160)
+        Line(1, events[n % len(events)], [], n < 80, rivals=rivals[n // len(events) % 2]) for n in range(160)
     ]
     return table
