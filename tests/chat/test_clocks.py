@@ -58,7 +58,7 @@ async def test_a_gift_has_its_own_clock_and_then_the_last_card_is_given():
         await group.tap(cili, "🦊1", wait=55)
         assert "💤" not in group.board.text
         await asyncio.sleep(10)
-        assert "🐸 gave 🐸4" in group.board.text and "💤" in group.line("Cili")
+        assert "gave 🐸4" in group.board.text and "💤" in group.line("Cili")
         await asyncio.sleep(45)
         assert "💤" not in group.line("Ben") and group.mover == ben
 
@@ -96,7 +96,7 @@ async def test_an_expired_tables_buttons_say_what_happened_and_how_to_start_agai
         await asyncio.sleep(200)
         leap(7 * 86_400 + 60)
         answer = await group.tap(group.users[0], "🃏 Draw")
-        assert "expired" in answer and "/cambio@CambioBot" in answer
+        assert "no record" in answer and "/cambio@CambioBot" in answer
         await group.say(group.users[0], "/cambio")
         assert "▶️ Deal" in group.last.labels
 

@@ -1,4 +1,4 @@
-"""Computers at the table, playing alone, and the guided deal."""
+"""Computers at the table, playing alone, and the lesson."""
 
 import asyncio
 import re
@@ -14,6 +14,8 @@ async def play_along(group, user):
     while "🔁 Rematch" not in group.last.labels:
         if "▶️ Deal" in group.last.labels:
             await group.tap(user, "▶️ Deal", wait=4)
+        elif "Tap 👀 Look" in group.last.text:
+            await group.tap(user, "👀 Look", wait=4)
         elif "🃏 Draw" in group.last.labels and group.mover == user:
             board = group.board
             await group.tap(user, "🃏 Draw", board)
@@ -50,10 +52,10 @@ async def test_a_computers_level_is_set_and_it_is_sent_away_from_the_lobby():
         await group.lobby()
         await group.tap(ben, "🤖 Add computer", wait=3)
         lobby = group.last
-        level, remove = (button.label for button in lobby.keyboard[-1])
+        level, remove = (button.label for button in lobby.keyboard[0])
         assert "Join" in await group.tap(group.onlooker, level)
         for _ in range(2):
-            await group.tap(ben, level, lobby)
+            await group.tap(ben, data=lobby.button(level).data, on=group.last)
         assert "🤖 hard" in group.last.text
         await group.tap(ben, remove, wait=3)
         assert "🤖 hard" not in group.last.text
@@ -66,7 +68,7 @@ async def against_a_hard_computer(here):
     (anna,) = group.users
     await group.lobby()
     await group.tap(anna, "🤖 Add computer", wait=3)
-    await group.tap(anna, group.last.keyboard[-1][0].label)
+    await group.tap(anna, group.last.keyboard[0][0].label)
     await group.deal()
     await group.look()
     await group.draw(anna)
@@ -82,7 +84,7 @@ async def test_a_computer_never_slaps_within_a_second_and_a_half_and_its_move_su
         assert "slapped" not in group.board.text
         await here.kill_workers()
         await here.start_worker()
-        await group.chat.wait_for(lambda message: "🐼 slapped 🐼1" in message.text, within=6)
+        await group.chat.wait_for(lambda message: "Chip slapped 🐼1" in message.text, within=6)
 
 
 @simulated
@@ -92,7 +94,7 @@ async def test_a_computer_loses_to_a_person_in_the_same_grace():
         while not any(b'"claims"' in value for value in (await here.stored()).values()):  # noqa: ASYNC110
             await asyncio.sleep(0.05)
         assert (await group.tap(anna, "🦊1", wait=3)).startswith("✅")
-        assert "just ahead of 🐼" in group.board.text
+        assert "just before Chip" in group.board.text
 
 
 @simulated
@@ -126,7 +128,7 @@ def asked_for(board):
 
 
 @simulated
-async def test_a_newcomer_who_does_what_the_guided_deal_says_wins_it_in_about_two_minutes():
+async def test_a_newcomer_who_does_what_the_lesson_says_wins_it_in_about_two_minutes():
     async with club() as here:
         alone = await here.alone()
         (anna,) = alone.users
@@ -140,19 +142,20 @@ async def test_a_newcomer_who_does_what_the_guided_deal_says_wins_it_in_about_tw
         assert " ".join(tapped) == "👀 Look 🃏 Draw 🦊2 🦊1 🃏 Draw ✨ Use 🐼3 🐼3 🦊4 📣 Cambio! 📣 Cambio!"
         assert asyncio.get_running_loop().time() - began < 130
         assert "Anna called Cambio and was right" in alone.last.text
-        assert "startgroup" in alone.last.buttons[-1].url
+        assert "startgroup" in alone.last.buttons[0].url
         await alone.say(anna, "/stats")
         assert "1 match" not in alone.last.text
 
 
 @simulated
-async def test_in_the_guided_deal_a_wrong_tap_gets_a_hint_and_nobody_is_timed_out():
+async def test_in_the_lesson_a_wrong_tap_gets_a_hint_and_nobody_is_timed_out():
     async with club() as here:
         alone = await here.alone()
         (anna,) = alone.users
         await alone.tap(anna, "🎓 Teach me")
         for right in ("👀 Look", "🃏 Draw", "🦊2", "🦊1"):
             await asyncio.sleep(3_600)
+            await alone.tap(anna, "❓ Help", wait=3)
             board = alone.board
             for wrong in ("🗑 Discard", "🐼1", "📣 Cambio!", "❓ Help"):
                 assert right in await alone.tap(anna, wrong)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import random
 
 import pytest
@@ -102,7 +103,7 @@ async def test_a_damaged_table_stops_no_other_and_its_chat_can_play_again(seed):
         await sound.start()
         await group.turn(group.users[0])
         key, board = f"{here.tg.bot.id}:table:{group.chat.id}:0", group.board
-        stored = await here.redis.get(key)
+        stored, here.tg.stale_grace = await here.redis.get(key), math.inf
         for _ in range(60):
             body = json.dumps(damaged(json.loads(stored[HEADER:]), rng)).encode()
             await here.redis.set(key, b"%02d:%012d:%s" % (VERSION, rng.randrange(10**12), body))

@@ -61,9 +61,9 @@ async def test_rule_20_totals_add_up_the_dealer_moves_on_and_a_tie_is_shared():
         await group.choose("deals-2")
         await group.start()
         last = await group.finish_match()
-        assert "🦊 Anna called Cambio and was right" in group.counts[0].text
-        assert "🐼 Ben called Cambio and was right" in last.text
-        assert "🦊 Anna, 🐼 Ben share the win with 33" in last.text
+        assert "Anna called Cambio and was right" in group.counts[0].text
+        assert "Ben called Cambio and was right" in last.text
+        assert "Anna, Ben share the win with 33" in last.text
 
 
 @simulated
@@ -76,11 +76,11 @@ async def test_a_rematch_seats_the_same_people_once_however_many_tap():
         lobbies = [post for post in group.posts if "▶️ Deal" in post.labels]
         assert len(lobbies) == 1 and "🦊 Anna\n🐼 Ben\n🐸 Cili" in lobbies[0].text
         await group.deal()
-        assert group.board.text.count("total 0") == 3 and len(group.counts) == 3
+        assert "deal 1 of 3" in group.board.text and len(group.counts) == 3
 
 
 @simulated
-async def test_whoever_joins_a_running_match_starts_the_next_deal_at_the_highest_total():
+async def test_whoever_joins_a_running_match_is_charged_the_highest_score_of_each_deal_so_far():
     async with club() as here:
         group = await here.playing(count=2)
         assert "from the next deal" in await group.tap(group.onlooker, "➕ Join")
@@ -113,11 +113,11 @@ async def test_rule_21_a_leaver_is_counted_but_cannot_win_and_alone_the_match_en
         await group.twice(anna, "🚪 Leave")
         await group.turn(ben)
         await asyncio.sleep(6)
-        assert "A♣️ 2♣️ 3♣️ K♥️ = 5" in group.last.text and "🐼 Ben wins the match with 30" in group.last.text
+        assert "A♣️ 2♣️ 3♣️ K♥️ = 5" in group.last.text and "Ben wins the match with 30" in group.last.text
 
 
 @simulated
-async def test_rule_21_a_leaver_is_not_dealt_in_until_they_return_to_the_same_total():
+async def test_rule_21_a_leaver_is_not_dealt_in_and_is_charged_the_highest_score_of_the_deal_that_they_miss():
     async with club() as here:
         group = await here.playing()
         cili = group.users.pop()
@@ -128,9 +128,8 @@ async def test_rule_21_a_leaver_is_not_dealt_in_until_they_return_to_the_same_to
         assert "deal 2" in group.board.text and "Cili" not in group.board.text
         await group.tap(cili, "➕ Join")
         await group.look()
-        await group.finish_deal()
-        await asyncio.sleep(33)
-        assert group.line("Cili").endswith("total 15")
+        count = await group.finish_deal()
+        assert "🐸 Cili · missed the deal = 37 · total 52" in count.text and "+10 = 37" in count.text
 
 
 async def leaves(group, user):
@@ -283,10 +282,10 @@ async def test_any_name_leaves_the_board_valid_in_order_and_tells_players_apart(
     async with club() as here:
         group = await here.playing("", await here.people(names))
         await asyncio.sleep(10)
-        lines = group.board.text.split("\n\n")[1].splitlines()
+        lines = group.board.text.splitlines()[1:11]
         assert [line.removeprefix("👉 ")[0] for line in lines] == list("🦊🐼🐸🐙🦁🐧🦉🐝🐨🐬")
         assert all(name in line for name, line in zip(names[:3], lines, strict=False))
-        assert all(line.count("·") == 2 and len(line) < 50 for line in lines)
+        assert all(line.count("·") == 1 and len(line) < 50 for line in lines)
         assert group.board.text.count("👉") == 1 and "/stop" not in group.board.text
 
 

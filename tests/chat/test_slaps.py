@@ -33,7 +33,7 @@ async def test_the_lowest_update_id_wins_in_whatever_order_the_slaps_arrive(arri
             "4 cards",
             "3 cards",
         ]
-        assert "🐸 slapped 🐸1, just ahead of 🦊 🐼" in group.board.text
+        assert "Cili slapped 🐸1 just before Anna, Ben" in group.board.text
 
 
 @simulated
@@ -50,13 +50,15 @@ async def test_after_the_verdict_a_slap_costs_nothing_and_reveals_nothing():
 
 
 @simulated
-async def test_a_wrong_slap_is_judged_at_once_even_during_a_grace():
+async def test_rule_10_a_wrong_slap_while_a_right_one_waits_for_its_verdict_is_too_slow_and_free():
     async with club() as here:
         group, anna, ben, _ = await five_discarded(here)
         right, wrong = group.press(ben, "🐼1"), group.press(anna, "🦊2")
-        assert (await wrong.answered()).text.startswith("❌")
+        assert (await wrong.answered()).text.startswith("🐢")
         assert right.answer is None
         assert (await right.answered()).text.startswith("✅")
+        await asyncio.sleep(3)
+        assert "4 cards" in group.line("Anna")
 
 
 @simulated
@@ -91,8 +93,9 @@ async def test_nobody_can_slap_a_discard_before_the_board_shows_it():
         here.tg.faults.once("hang", "editMessageText", group.chat)
         await group.tap(ben, "🗑 Discard")
         assert (await group.tap(ben, "🐼1")).startswith("🐢")
+        assert await group.tap(anna, "🃏 Draw", wait=0) == "Waiting for Telegram's board."
         await asyncio.sleep(7)
-        assert await group.tap(anna, "🃏 Draw") == "Slaps are open. Draw in 4 s."
+        assert await group.tap(anna, "🃏 Draw") == "Slaps first. Draw in 4 s."
         assert (await group.tap(ben, "🐼1")).startswith("✅")
 
 
@@ -106,7 +109,7 @@ async def test_slaps_stay_open_five_seconds_and_seven_after_a_power(taps, second
         for label in taps:
             await group.tap(anna, label)
         await asyncio.sleep(seconds - 1.3)
-        assert await group.tap(ben, "🃏 Draw") == "Slaps are open. Draw in 1 s."
+        assert await group.tap(ben, "🃏 Draw") == "Slaps first. Draw in 1 s."
         assert (await group.tap(ben, "🃏 Draw")).startswith("2♦️")
         assert (await group.tap(anna, "🦊1")).startswith("🐢")
 
@@ -119,10 +122,10 @@ async def test_a_draw_waits_for_the_verdict_and_the_gift_and_a_call_follows_them
         await group.tap(anna, "📣 Cambio!")
         slap = group.press(cili, "🦊1")
         assert "Judging" in await group.tap(ben, "🃏 Draw", wait=0)
-        assert "follows" in await group.tap(anna, "📣 Cambio!")
+        assert "counts after" in await group.tap(anna, "📣 Cambio!")
         assert (await slap.answered()).alert
         assert await group.tap(ben, "🃏 Draw") == "🐸 must give a card first."
-        assert "🔒" not in group.board.text
+        assert "🔒" not in group.board.text and "Anna has called" in group.board.text
         await group.tap(cili, "🐸2", wait=3)
         assert "🔒" in group.line("Anna") and "4 cards" in group.line("Anna")
         assert (await group.draw(ben)).startswith("8♣️")
@@ -155,7 +158,7 @@ async def test_a_gift_owed_at_the_end_is_in_the_count():
         (count,) = group.counts
         assert "🐼 Ben · 4♠️ 6♦️ K♦️ = 9" in count.text
         assert "🦊 Anna · 7♥️ Q♠️ A♦️ 10♣️ +5 = 34" in count.text
-        assert "🐼 gave 🐼3" in count.text
+        assert "gave 🐼3" in count.text
 
 
 @simulated
@@ -166,7 +169,7 @@ async def test_whoever_sheds_their_last_card_is_out_and_in_the_results():
         for slot in range(1, 5):
             await group.turn(group.mover)
             assert (await group.tap(anna, f"🦊{slot}", wait=3)).startswith("✅")
-        assert "🦊 Anna went out" in group.last.text
+        assert "Anna went out" in group.last.text
         assert "🦊 Anna · no cards = −5 · total −5" in group.last.text
         assert "= 28 · total 28" in group.last.text
 
@@ -190,9 +193,9 @@ async def test_a_missed_card_shows_until_the_next_discard_and_its_line_until_the
     async with club() as here:
         group, anna, ben, cili = await five_discarded(here)
         await group.tap(cili, "🦊2", wait=3)
-        assert "🐸 missed with 🦊2 (Q♠️)" in group.board.text
+        assert "Cili missed with 🦊2 (Q♠️)" in group.board.text
         await group.turn(ben)
-        assert "🐸 missed with 🦊2 and" in group.board.text
+        assert "Cili missed with 🦊2, +1 card" in group.board.text
         await group.turn(cili)
         assert "missed" in group.board.text
         await group.turn(anna)

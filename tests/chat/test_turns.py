@@ -1,6 +1,7 @@
 """What each tap on the board does."""
 
 import asyncio
+import math
 
 import pytest
 
@@ -54,22 +55,22 @@ async def test_repeating_a_tap_never_undoes_or_skips_a_step_of_a_power():
         assert await group.twice(anna, "✨ Use") == await group.tap(anna, "✨ Use")
         assert "different card" in await group.twice(anna, "🦊1")
         await group.tap(anna, "🐼2")
-        assert "🦊 swapped 🦊1 and 🐼2" in group.board.text
+        assert "Anna swapped 🦊1 and 🐼2" in group.board.text
 
 
 @simulated
-async def test_a_look_repeats_for_15_seconds_what_was_seen_then():
+async def test_a_look_repeats_for_15_seconds_but_not_for_a_slot_that_its_card_has_left():
     async with club() as here:
         group = await here.playing("5c Qs Ad 10c | 5s 6d 7h 3c | 6s | 10h", 2)
         anna, ben = group.users
         await group.draw(anna)
         for label in ("✨ Use", "🐼1", "🦊3"):
             await group.tap(anna, label)
-        assert "🐼1 5♠️" in await group.tap(ben, "👀 Look")
-        assert "🐼1 5♠️" in group.dm(ben)
+        for text in await group.tap(ben, "👀 Look"), group.dm(ben):
+            assert "🐼2 6♦️" in text and "🐼1" not in text
         await asyncio.sleep(10)
-        assert "♠️" not in await group.tap(ben, "👀 Look")
-        assert "♠️" not in group.dm(ben)
+        assert "♦️" not in await group.tap(ben, "👀 Look")
+        assert "♦️" not in group.dm(ben)
 
 
 @simulated
@@ -100,7 +101,7 @@ async def test_each_deal_sends_one_silent_protected_dm_without_cards():
 
 
 @simulated
-async def test_whoever_missed_the_opening_look_may_take_it_until_their_first_turn():
+async def test_whoever_missed_the_opening_look_may_take_it_later_or_gets_it_with_their_first_draw():
     async with club() as here:
         here.stack("5c Qs Ad 10c | 5s 6d 7h 3c | 4h 9d 2c Kh | 6s | 10h")
         group = await here.group(3)
@@ -116,8 +117,7 @@ async def test_whoever_missed_the_opening_look_may_take_it_until_their_first_tur
         look = await group.tap(ben, "👀 Look")
         assert "🐼2 6♦️" in look and "🐼1" not in look
         await group.turn(ben)
-        await group.turn(cili)
-        assert "No second look" in await group.tap(cili, "👀 Look")
+        assert "\n🐸1 4♥️ = 4\n🐸2 9♦️ = 9" in await group.draw(cili)
 
 
 @pytest.mark.parametrize(("gap", "called"), [(0.5, False), (1.1, True), (9.9, True), (10.5, False)])
@@ -194,7 +194,7 @@ async def test_a_malformed_update_is_acknowledged_and_blocks_nothing(body):
 async def test_any_tap_on_an_earlier_deals_board_does_nothing_and_says_so():
     async with club() as here:
         group = await here.playing()
-        old = group.board
+        old, here.tg.stale_grace = group.board, math.inf
         await group.finish_deal()
         await asyncio.sleep(35)
         await group.look()
@@ -203,15 +203,3 @@ async def test_any_tap_on_an_earlier_deals_board_does_nothing_and_says_so():
             assert "earlier deal" in await group.tap(group.mover, label, old)
         assert (await group.tap(group.mover, "🦊1", old)).startswith("🐢")
         assert group.board.text == before.text
-
-
-@simulated
-async def test_help_tells_the_events_that_the_board_does_not_show_yet():
-    async with club() as here:
-        group = await here.playing("5c Qs Ad 10c | 5s 6d 7h 3c | 6s | Jh", 2)
-        anna, ben = group.users
-        await group.draw(anna)
-        await group.tap(anna, "✨ Use")
-        await group.tap(anna, "🦊3", wait=0)
-        assert "looked at" not in group.board.text
-        assert "🦊 looked at 🦊3" in await group.tap(ben, "❓ Help")

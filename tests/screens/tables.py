@@ -41,12 +41,12 @@ def changed(table, chat=None, **fields):
     return replace(table, id=TableId(chat) if chat else table.id, match=replace(table.match, **fields))
 
 
-def view_of(table, user=None):
-    return seat_view(table.match, user, 2)
+def view_of(table, user=None, now=2):
+    return seat_view(table.match, user, now)
 
 
-def screen_of(table, bot="bot"):
-    return table_screen(view_of(table), table.id, table.chat, Links(bot, "https://bot.test/app", b"s", True))
+def screen_of(table, bot="bot", now=2):
+    return table_screen(view_of(table, now=now), table.id, table.chat, Links(bot, "https://bot.test/app", b"s", True))
 
 
 def help_of(table, user):

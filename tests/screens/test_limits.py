@@ -206,15 +206,6 @@ def test_help_gives_advice_and_the_powers_in_every_phase(language):
         assert in_power or text.endswith("\n".join(short_powers(words(language), house.rules))), text
 
 
-@every_language
-def test_help_tells_the_latest_of_more_news_than_fits(language):
-    table = fullest(HOUSES[0], language)
-    table.chat.story[-1].what = game.Called(1)
-    for user in range(12):
-        said = help_of(table, user)
-        assert whole(said) and said.text.endswith(words(language)("{who} called Cambio!", who="🐼"))
-
-
 @pytest.mark.parametrize("text", ["a" * 201, "🦊" * 101, "a" + "🦊" * 100])
 def test_an_answer_that_is_too_long_all_the_same_is_cut_between_characters(text):
     assert re.fullmatch("a*🦊*…", Popup(text).text)

@@ -13,7 +13,7 @@ from cambio_tg.match import lesson
 from cambio_tg.match.house import CHOICES
 from cambio_tg.match.state import Seat, Stage
 from cambio_tg.words import LANGUAGES, words
-from tests.screens.tables import HOUSES, changed, help_of, screen_of, table_of
+from tests.screens.tables import HOUSES, LONGEST_NAME, changed, help_of, screen_of, table_of
 
 
 def playing(house=HOUSES[0], **changes):
@@ -32,25 +32,25 @@ def advice(table, user):
     return help_of(table, user).text.partition("\n")[0]
 
 
-def test_the_boards_last_line_says_whose_move_it_is():
+def test_the_boards_last_lines_say_whose_move_it_is_in_words_that_outlast_a_draw():
     def last(table):
-        return screen_of(table).text.splitlines()[-1]
+        return screen_of(table).text.partition("Pile")[2].partition("\n")[2]
 
-    assert last(playing()) == "<b>⏳ 🦊 Anna, your turn: 🃏 Draw</b>"
-    assert last(playing(phase=Phase.HOLD, drawn="2h")) == "<b>⏳ 🦊 Anna is playing</b>"
-    assert last(playing(giver=1, gap=game.Place(2, 0))).startswith("<b>🎁 🐼, tap one of your cards")
+    assert last(playing()).startswith("<b>⏳ 🦊 Anna's turn</b>")
+    assert last(playing(phase=Phase.HOLD, drawn="2h")) == last(playing())
+    assert last(playing(giver=1, gap=game.Place(2, 0))).startswith(f"<b>🎁 {LONGEST_NAME} 🐼, tap a card")
 
 
 @pytest.mark.parametrize("chat", [-1, 1])
 @pytest.mark.parametrize("seats", [1, 2])
 def test_a_lobby_names_only_buttons_that_it_has(chat, seats):
     table = playing()
-    screen = screen_of(changed(table, chat=chat, stage=Stage.LOBBY, seats=table.match.seats[:seats]))
+    screen = screen_of(changed(table, chat=chat, private=chat > 0, stage=Stage.LOBBY, seats=table.match.seats[:seats]))
     named = re.findall("➕ Join|▶️ Deal|🤖 Add computer", screen.text)
     assert named and set(named) <= {key["text"] for row in screen.keyboard for key in row}
 
 
-def test_the_guided_deal_lights_the_button_that_its_lesson_names():
+def test_the_lesson_lights_the_button_that_its_lesson_names():
     table = table_of(lesson.DEAL, lesson.HOUSE)
     for table.match.lesson_step, move in enumerate(lesson.SCRIPT):
         screen = screen_of(table)
@@ -82,7 +82,7 @@ def test_help_offers_nothing_that_would_be_refused():
 
 
 @pytest.mark.parametrize(
-    ("phase", "labels"), [(Phase.OPENING, ["👀 Look"]), (Phase.DRAW, ["🃏 Draw"]), (Phase.LAST_SLAPS, [])]
+    ("phase", "labels"), [(Phase.OPENING, ["👀 Look"]), (Phase.DRAW, []), (Phase.LAST_SLAPS, [])]
 )
-def test_the_board_lights_the_button_that_the_deal_waits_for(phase, labels):
+def test_the_board_lights_only_a_button_that_is_right_until_the_next_edit(phase, labels):
     assert lit(screen_of(playing(phase=phase))) == labels
