@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import DecodeError, Raw, Struct, json
 
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.ids import User
@@ -19,27 +19,38 @@ class RequestId(NamedTuple):
     key: int | str
 
 
-class _Receipt(Struct, array_like=True):
+class _Receipt(Struct, frozen=True, array_like=True):
     key: int | str
     answer: Answer
 
 
-# The user who asked last is last.
-Receipts = dict[User, list[_Receipt]]
+# A list of `_Receipt` for each user, the latest user last. They are half of a table's size, and most steps
+# need none of them, so they stay encoded but for the user at hand.
+Receipts = dict[User, Raw]
+
+_decode = json.Decoder(list[_Receipt]).decode
 
 
 def first_answer(receipts: Receipts, request: RequestId) -> Answer | None:
-    return next((each.answer for each in receipts.get(request.user, ()) if each.key == request.key), None)
+    return next((each.answer for each in _read(receipts, request.user) if each.key == request.key), None)
 
 
 def keep(receipts: Receipts, request: RequestId, answer: Answer) -> None:
-    own = receipts.pop(request.user, [])[1 - _PER_USER :]
-    receipts[request.user] = [*own, _Receipt(request.key, answer)]
+    own = _read(receipts, request.user)[1 - _PER_USER :]
+    receipts.pop(request.user, None)
+    receipts[request.user] = Raw(json.encode([*own, _Receipt(request.key, answer)]))
     if len(receipts) > _MOST_USERS:
         del receipts[next(iter(receipts))]
 
 
 def settle(receipts: Receipts, user: User, verdict: Answer) -> None:
-    for receipt in receipts.get(user, ()):
-        if receipt.answer.code == Code.PENDING:
-            receipt.answer = verdict
+    if own := _read(receipts, user):
+        settled = [_Receipt(each.key, verdict) if each.answer.code == Code.PENDING else each for each in own]
+        receipts[user] = Raw(json.encode(settled))
+
+
+def _read(receipts: Receipts, user: User) -> list[_Receipt]:
+    try:
+        return _decode(receipts[user])
+    except (KeyError, DecodeError):
+        return []

@@ -15,7 +15,7 @@ from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.changes import Change, Forgotten, Judged
 from cambio_tg.match.ids import User
 from cambio_tg.match.inputs import Input, Tick
-from cambio_tg.match.seat_view import seat_view, with_cards
+from cambio_tg.match.seat_view import with_cards
 from cambio_tg.match.state import Match
 from cambio_tg.receipts import Receipts, RequestId
 from cambio_tg.table_id import TableId
@@ -60,14 +60,15 @@ def step(
     if answer is None:
         answer = dispatch(context, given)
         if request and answer.looked_at:
-            answer = with_cards(answer, seat_view(table.match, request.user, around.now))
+            answer = with_cards(answer, table.match, request.user, around.now)
         # An onlooker's refusal is not stored, so onlookers cannot crowd a table.
         if request and (
             context.changes or (table.match.seat_of(request.user) and answer.code not in _NO_RECEIPT)
         ):
             receipts.keep(table.receipts, request, answer)
     reports.expire_leases(context)
-    context.apply(Tick())
+    if context.needs_tick:
+        context.apply(Tick())
     for change in context.changes:
         if isinstance(change, Judged):
             receipts.settle(table.receipts, change.user, change.answer)

@@ -21,7 +21,7 @@ _PUSHED_UP_BY_HEARD, _BURIED_UNDER_HEARD = 2, 4
 _QUIET_LAPS, _ONCE_QUIET_LAPS = 4, 2
 _SHORTEST_LAP = 4
 _PLAYER_MAY_ASK_EVERY = 10_000
-_ONLOOKER_MAY_ASK_EVERY = 30_000
+_ONLOOKER_MAY_ASK_EVERY = 60_000
 _LONGEST_WAIT_FOR_SLAPS = 7_000
 _APPS_CATCH_UP = 3_000
 
@@ -34,10 +34,9 @@ def after_draw(board: Board, match: Match, table: TableId, now: int) -> None:
     laps = board.laps_per_post if table.supergroup else _QUIET_LAPS
     worth_a_look = not table.private and (board.busy or (match.deal and match.deal.caller is None))
     probe = worth_a_look and board.draws_since_post > lap * laps
-    if probe or (board.buried and (table.private or board.draws_since_post > len(match.order) // 2)):
+    pushed_up = board.buried or board.heard >= _PUSHED_UP_BY_HEARD
+    if probe or (pushed_up and (table.private or board.draws_since_post > len(match.order) // 2)):
         board.outdate(now + (AT_ONCE if board.busy or board.buried else MINOR), anew=True)
-    elif board.heard >= _PUSHED_UP_BY_HEARD:
-        board.outdate(now + MINOR, anew=True)
 
 
 def before_race(board: Board) -> None:
@@ -76,7 +75,7 @@ def summon(board: Board, match: Match, table: TableId, now: int, *, playing: boo
     """Whether a board is on its way down. It lets the slaps' time pass first."""
     if not table.can_post:
         return False
-    often = _PLAYER_MAY_ASK_EVERY if playing or not match.in_play else _ONLOOKER_MAY_ASK_EVERY
+    often = _PLAYER_MAY_ASK_EVERY if playing else _ONLOOKER_MAY_ASK_EVERY
     if board.message and (table.private or now >= board.asked_at + often):
         slaps = slaps_end(match, now) if match.stage is Stage.DEAL and not match.alone else None
         board.asked_at, board.summoned = now, True

@@ -105,10 +105,12 @@ def face_up(match: Match, seat: Seat, now: int) -> tuple[FaceUp, ...]:
     return tuple(each for each in match.looks.get(seat.badge, ()) if each.until > now)
 
 
-def with_cards(answer: Answer, view: SeatView) -> Answer:
-    cards = {(each.badge, each.slot): each for each in view.looks}
-    if view.me and view.deal and view.deal.drawn:
-        cards[view.me.badge, IN_HAND] = FaceUp(view.me.badge, IN_HAND, view.deal.drawn, 0)
+def with_cards(answer: Answer, match: Match, user: User, now: int) -> Answer:
+    """The answer with those of the cards that it names which are in this person's view."""
+    seat, deal = match.present_seat_of(user), match.deal
+    cards = {(each.badge, each.slot): each for each in face_up(match, seat, now)} if seat else {}
+    if seat and deal and deal.drawn and deal.turn == match.position_of(seat):
+        cards[seat.badge, IN_HAND] = FaceUp(seat.badge, IN_HAND, deal.drawn, 0)
     return replace(
         answer, looked_at=(), cards=tuple(cards[slot] for slot in answer.looked_at if slot in cards)
     )

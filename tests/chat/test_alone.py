@@ -95,8 +95,21 @@ async def test_the_lesson_offers_only_its_next_step_and_ends_with_the_rest_of_th
         alone = await here.alone()
         (anna,) = alone.users
         await alone.tap(anna, "🎓 Teach me")
-        steps = "👀 Look,🃏 Draw,🦊2,⏭ Skip,🦊1,🃏 Draw,✨ Use,🐼3,⏭ Skip,🐼3,🦊4,📣 Cambio!,📣 Cambio!,⏭ Skip,⏭ Skip"
+        steps = "👀 Look,🃏 Draw,🦊2,⏭ Skip,🦊1,🃏 Draw,✨ Use,🐼3,⏭ Skip,🐼3,🦊4,"
+        steps += "📣 Cambio!,📣 Cambio!,⏭ Skip,⏭ Skip"
         answers = [await alone.tap(anna, label) for label in steps.split(",")]
-        assert not [text for text in answers if "🗑" in text or "one of your" in text or "another player's card to" in text]
-        for rule in ("Red king −1", "joker 0", "8: look", "10: swap", "J: all three", "you add 10", "is a race"):
+        assert not [
+            text
+            for text in answers
+            if "🗑" in text or "one of your" in text or "another player's card to" in text
+        ]
+        for rule in (
+            "Red king −1",
+            "joker 0",
+            "8: look",
+            "10: swap",
+            "J: all three",
+            "you add 10",
+            "is a race",
+        ):
             assert rule in alone.last.text

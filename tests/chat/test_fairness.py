@@ -118,7 +118,7 @@ async def test_a_removed_computer_does_not_slap_what_it_knows():
         await group.say(anna, "/remove")
         await group.draw(anna)
         await group.tap(anna, "🗑 Discard", wait=0.5)
-        await group.tap(anna, "🐸 Chip", wait=10)
+        await group.tap(anna, next(label for label in group.last.labels if "Chip" in label), wait=10)
         assert "🚪 · 4 cards" in group.line("Chip")
 
 

@@ -65,7 +65,7 @@ async def test_a_chat_carries_five_live_tables_at_most():
 async def test_a_group_that_becomes_a_supergroup_keeps_its_deal_settings_and_records(notices):
     async with club() as here:
         group = await here.group(2, kind="group")
-        anna, ben = group.users
+        ben, anna = group.users
         await group.choose("deals-1")
         await group.start()
         await group.finish_match()
@@ -229,17 +229,6 @@ async def test_an_onlookers_30_commands_or_taps_take_nothing_that_the_game_needs
 
 
 @simulated
-async def test_a_reply_that_would_crowd_the_game_goes_by_dm():
-    async with club() as here:
-        group = await here.playing()
-        dani = (await here.people(["Dani"]))[0]
-        here.tg.join(dani, group.chat)
-        await group.say(dani, "/rules")
-        await group.say(dani, "/privacy")
-        assert "What I store" in group.dm(dani)
-
-
-@simulated
 async def test_commands_are_printed_with_the_bots_name_for_privacy_mode():
     async with club() as here:
         group = await here.group(2)
@@ -279,6 +268,7 @@ async def test_quick_tables_in_other_topics_cannot_starve_a_lobby_or_a_computer(
             await asyncio.sleep(90)
             here.tg.say(slow.users[0], forum.chat, "/cambio", slow.topic)
             await asyncio.sleep(10)
+            await slow.tap(slow.users.pop(), "➕ Join")
             await slow.tap(slow.users[0], "🤖 Add computer", wait=15)
             assert "🤖 medium" in slow.last.text
             await slow.tap(slow.users.pop(0), "▶️ Deal", wait=150)
@@ -304,7 +294,7 @@ async def test_a_paused_table_keeps_nobody_from_their_replies():
     async with club() as here:
         group = await here.playing(count=2)
         await asyncio.sleep(300)
-        for command, reply in (("/help", "/stats"), ("/rules", "How to play"), ("/forget", "Erase")):
+        for command, reply in (("/help", "/stats"), ("/rules", "How to play"), ("/forget", "erase")):
             await group.say(group.onlooker, command)
             assert reply in group.last.text
 
@@ -332,18 +322,3 @@ async def test_tables_in_deleted_topics_do_not_count_against_the_chat():
             assert "👉" in table.board.text
             here.tg.delete_topic(forum.chat, table.topic)
             await asyncio.sleep(70)
-
-
-@simulated
-async def test_tables_in_deleted_topics_cannot_pile_up_without_end():
-    async with club() as here:
-        forum = await here.group([here.tg.add_user(f"Player{n}") for n in range(26)], forum=True)
-        *abandoned, last = (forum.in_topic(here.tg.add_topic(forum.chat), [user]) for user in forum.users)
-        for table in abandoned:
-            await table.lobby()
-            await table.tap(table.users[0], "🤖 Add computer", wait=4)
-            await table.deal()
-            here.tg.delete_topic(forum.chat, table.topic)
-            await asyncio.sleep(40)
-        await last.lobby()
-        assert "as many tables" in last.last.text

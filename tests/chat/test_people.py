@@ -129,7 +129,7 @@ async def test_rule_21_a_leaver_is_not_dealt_in_and_is_charged_the_highest_score
         await group.tap(cili, "➕ Join")
         await group.look()
         count = await group.finish_deal()
-        assert "🐸 Cili · missed the deal = 37 · total 52" in count.text and "+10 = 37" in count.text
+        assert "🐸 Cili · missed the deal = 32 · total 47" in count.text and "+5 = 32" in count.text
 
 
 async def leaves(group, user):
@@ -184,8 +184,11 @@ async def test_stop_asks_first_and_belongs_to_the_opener_and_the_admins():
         await group.say(anna, "/stop")
         board = group.board
         await group.tap(group.admin, "🛑 Stop it", wait=5)
-        assert "stopped" in group.last.text and group.last.labels == ["🃏 New game"]
-        assert "over" in await group.tap(anna, "🃏 Draw", board)
+        assert (
+            "stopped" in group.chat.message(board.id).text
+            and "🃏 New game" in group.chat.message(board.id).labels
+        )
+        assert "over" in await group.tap(anna, data=board.button("🃏 Draw").data, on=board)
         assert "♣️" not in group.dm(anna)
 
 

@@ -53,7 +53,9 @@ async def test_after_the_verdict_a_slap_costs_nothing_and_reveals_nothing():
 async def test_rule_10_a_wrong_slap_while_a_right_one_waits_for_its_verdict_is_too_slow_and_free():
     async with club() as here:
         group, anna, ben, _ = await five_discarded(here)
-        right, wrong = group.press(ben, "🐼1"), group.press(anna, "🦊2")
+        right = group.press(ben, "🐼1")
+        await asyncio.sleep(0.2)
+        wrong = group.press(anna, "🦊2")
         assert (await wrong.answered()).text.startswith("🐢")
         assert right.answer is None
         assert (await right.answered()).text.startswith("✅")

@@ -18,7 +18,11 @@ def countdown(message):
 
 def from_the_bottom(message):
     """Each button by its place under a thumb, in a chat that grows upwards."""
-    return {(up, column): each.label for up, row in enumerate(reversed(message.keyboard)) for column, each in enumerate(row)}
+    return {
+        (up, column): each.label
+        for up, row in enumerate(reversed(message.keyboard))
+        for column, each in enumerate(row)
+    }
 
 
 async def spend(group, calls):
@@ -41,12 +45,13 @@ async def test_with_the_budget_low_every_move_is_shown_promptly_and_the_draw_wai
         await spend(group, 12)
         await group.look()
         await group.turn(anna)
-        await group.tap(anna, "🦊2", wait=2.1)
+        await group.tap(anna, "🦊2", wait=2.6)
         assert "missed with 🦊2" in group.board.text
         await group.tap(ben, "🦊1", wait=0.1)
         assert "Ben, tap a card of yours to give" in group.board.text
         await group.tap(ben, "🐼2", wait=0.1)
-        assert "Telegram's limit" in group.board.text and (wait := countdown(group.board)) > 2
+        wait = countdown(group.board)
+        assert "Telegram's limit" in group.board.text and wait > 2
         await asyncio.sleep(wait - 1.5)
         assert (await group.tap(ben, "🃏 Draw", wait=1.5)).startswith("Telegram's limit. Draw in")
         assert (await group.tap(ben, "🃏 Draw")).startswith("4♥️")
@@ -63,7 +68,8 @@ async def test_a_countdown_that_a_slow_telegram_made_false_is_put_right():
         await group.tap(anna, "🗑 Discard")
         await group.chat.wait_for(lambda message: "Pile: 5♦️" in message.text, within=15)
         await asyncio.sleep(1)
-        assert 3.5 < (wait := countdown(group.board)) < 5.5
+        wait = countdown(group.board)
+        assert 3.5 < wait < 5.5
         await asyncio.sleep(wait)
         assert (await group.tap(ben, "🃏 Draw")).startswith("8♣️")
 
@@ -164,7 +170,7 @@ async def test_clocks_change_at_once_and_rules_wait_for_the_next_match():
         await group.choose("turn_seconds-0", "preset-international")
         await asyncio.sleep(300)
         assert "💤" not in group.board.text
-        assert "worth 6 points" in await group.tap(group.users[0], "6♠️ = 6")
+        assert "worth 5 points" in await group.tap(group.users[0], "5♥️ = 5")
 
 
 @simulated

@@ -25,7 +25,9 @@ class Books(KitchenTable):
         answer = super()._apply(given)
         ends = [each for each in self.changes[told:] if isinstance(each, Ended) and each.after is Stage.DEAL]
         if ends and self.match.deal:
-            self.deals.append(dict(zip(self.match.order, (each.total for each in scores(self.match.deal)), strict=True)))
+            self.deals.append(
+                dict(zip(self.match.order, (each.total for each in scores(self.match.deal)), strict=True))
+            )
         return answer
 
 
@@ -65,5 +67,9 @@ def test_a_missed_deal_costs_its_worst_score_and_only_the_last_deals_players_win
     if table.match.stage is Stage.OVER:
         best = winners(table.match)
         assert all(seat.badge in table.deals[-1] for seat in best)
-        ranked = [seat for seat in table.match.seats if seat.badge in table.deals[-1] and (seat.removed or not seat.left)]
+        ranked = [
+            seat
+            for seat in table.match.seats
+            if seat.badge in table.deals[-1] and (seat.removed or not seat.left)
+        ]
         assert [seat.total for seat in best[:1]] == sorted(seat.total for seat in ranked)[:1]

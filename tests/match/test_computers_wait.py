@@ -23,5 +23,7 @@ def test_no_computer_calls_before_the_person_has_had_two_turns(preset):
                 table.ask(ANNA, inputs.Discard)
         events = [event for change in table.changes if isinstance(change, Played) for event in change.events]
         for at in (at for at, event in enumerate(events) if isinstance(event, Called)):
-            turns_before_a_call.add(sum(isinstance(each, Discarded) and each.seat == 0 for each in events[:at]))
+            turns_before_a_call.add(
+                sum(isinstance(each, Discarded) and each.seat == 0 for each in events[:at])
+            )
     assert min(turns_before_a_call) == 2

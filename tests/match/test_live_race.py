@@ -18,7 +18,9 @@ def holding_a_five(live):
     """Everyone has a 5 in their first slot, and Anna has drawn another. `live` has each allowance."""
     table = KitchenTable(*PLAYERS)
     table.ask(ANNA, inputs.Ready)
-    table.match.deal = replace(stacked_deal(ITALIAN, HANDS, "6s", cards("5d 2c 3c"), dealer=2), phase=Phase.DRAW)
+    table.match.deal = replace(
+        stacked_deal(ITALIAN, HANDS, "6s", cards("5d 2c 3c"), dealer=2), phase=Phase.DRAW
+    )
     for person, each in live.items():
         table.give(inputs.Present(person.user, each))
     table.ask(ANNA, inputs.Draw)
@@ -26,7 +28,7 @@ def holding_a_five(live):
 
 
 def race(live, *slaps):
-    """Each slap is (who, its arrival, its reaction if live). Returns the winner, and when the verdict came."""
+    """Each slap is (who, its arrival, its reaction if live). Returns the winner and the verdict's time."""
     table = holding_a_five(live)
     table.ask(ANNA, inputs.Discard)
     shown = table.now
@@ -44,15 +46,25 @@ ALL = {ANNA: 150, BEN: 500, CILI: 150}
 @pytest.mark.parametrize(
     ("live", "slaps", "verdict"),
     [
-        pytest.param(ALL, [(ANNA, 950, 900), (BEN, 1_200, 800)], (BEN, 1_200), id="the quicker hand, on a slow link"),
+        pytest.param(
+            ALL, [(ANNA, 950, 900), (BEN, 1_200, 800)], (BEN, 1_200), id="the quicker hand, on a slow link"
+        ),
         pytest.param(ALL, [(BEN, 1_200, 800)], (BEN, 1_200), id="at once, when nobody could beat it"),
         pytest.param(ALL, [(ANNA, 950, 900)], (ANNA, 1_400), id="a slow link is waited for"),
-        pytest.param(ALL, [(BEN, 1_000, 700), (CILI, 1_000, 0)], (BEN, 1_000), id="a lie gains the allowance"),
-        pytest.param(ALL, [(ANNA, 900, 5_000), (BEN, 1_300, 950)], (ANNA, 1_300), id="no later than it arrived"),
-        pytest.param({ANNA: 150}, [(ANNA, 900, 850), (BEN, 1_150, None)], (BEN, 1_450), id="the chat's credit"),
+        pytest.param(
+            ALL, [(BEN, 1_000, 700), (CILI, 1_000, 0)], (BEN, 1_000), id="a lie gains the allowance"
+        ),
+        pytest.param(
+            ALL, [(ANNA, 900, 5_000), (BEN, 1_300, 950)], (ANNA, 1_300), id="no later than it arrived"
+        ),
+        pytest.param(
+            {ANNA: 150}, [(ANNA, 900, 850), (BEN, 1_150, None)], (BEN, 1_450), id="the chat's credit"
+        ),
         pytest.param({ANNA: 150}, [(ANNA, 900, 750), (BEN, 1_099, None)], (BEN, 1_399), id="just in time"),
         pytest.param({ANNA: 150}, [(ANNA, 900, 750), (BEN, 1_101, None)], (ANNA, 1_100), id="just too late"),
-        pytest.param(ALL, [(ANNA, 900, 850), (BEN, 1_000, None)], (ANNA, 1_300), id="no credit after a live view"),
+        pytest.param(
+            ALL, [(ANNA, 900, 850), (BEN, 1_000, None)], (ANNA, 1_300), id="no credit after a live view"
+        ),
         pytest.param({}, [(CILI, 900, None), (ANNA, 1_000, None)], (CILI, 1_200), id="nobody live"),
     ],
 )

@@ -120,6 +120,9 @@ async def _an_evening(here):
     await lobby.deal()
     await (await here.group(2, language="hu")).say(next(reversed(here.tg.users.values())), "/cambio")
 
+    resting = await here.playing(count=2)
+    await resting.say(resting.users[0], "/break")
+
     pupil = await here.alone()
     await pupil.tap(pupil.users[0], "🎓 Teach me")
     counted, power, gift, race = await asyncio.gather(*(here.playing() for _ in range(4)))

@@ -46,7 +46,9 @@ def view_of(table, user=None, now=2):
 
 
 def screen_of(table, bot="bot", now=2):
-    return table_screen(view_of(table, now=now), table.id, table.chat, Links(bot, "https://bot.test/app", b"s", True))
+    return table_screen(
+        view_of(table, now=now), table.id, table.chat, Links(bot, "https://bot.test/app", b"s", True)
+    )
 
 
 def help_of(table, user):

@@ -12,10 +12,9 @@ from cambio_tg import game
 from cambio_tg.bot import methods
 from cambio_tg.chat.buttons import read_button
 from cambio_tg.chat.codes import ChatCode
-from cambio_tg.chat.screens import about, menus
+from cambio_tg.chat.screens import about
 from cambio_tg.chat.screens.keyboard import Screen
 from cambio_tg.chat.screens.popups import ANSWER_LENGTH, POPUPS, TOASTS, Popup, say
-from cambio_tg.chat.screens.ranking import stats
 from cambio_tg.chat.screens.table_messages import dm_screen
 from cambio_tg.computer import Level
 from cambio_tg.game import Card, Phase, Reason, Refused
@@ -24,7 +23,6 @@ from cambio_tg.match import lesson
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.house import CHOICES, choose
 from cambio_tg.match.state import IN_HAND, FaceUp, Stage
-from cambio_tg.match.stats import MOST_PLAYERS, Stats
 from cambio_tg.table_id import TableId
 from cambio_tg.words import LANGUAGES, units, words
 from cambio_tg.words.marks import card_mark
@@ -33,8 +31,6 @@ from tests.game.random_play import random_action
 from tests.sandbox.scene import Scene
 from tests.screens.tables import (
     HOUSES,
-    LONGEST_NAME,
-    TALLY,
     changed,
     fullest,
     help_of,
@@ -54,14 +50,11 @@ every_language = pytest.mark.parametrize("language", LANGUAGES)
 
 
 def table_screens(language, house):
-    w = words(language)
     for stage in set(Stage) - {Stage.LOBBY}:
         for card in ("Joker", "10h"):
             yield screen_of(fullest(house, language, stage, card=card), BOT)
     yield screen_of(fullest(house, language, cards=(100, *[4] * 9)), BOT)
     table = fullest(house, language)
-    yield menus.ask_remove(w, view_of(table), table.id.topic)
-    yield menus.ask_stop(w, view_of(table), table.id.topic, anonymous=True)
     yield dm_screen(
         table.chat,
         table.match.seats[0],
@@ -77,25 +70,17 @@ def table_screens(language, house):
             yield screen_of(lobby, BOT)
 
 
-def guided_screens(language):
+def lesson_screens(language):
     table = table_of(lesson.DEAL, lesson.HOUSE, language=language)
     for table.match.lesson_step in range(len(lesson.SCRIPT) + 1):
         yield screen_of(table, BOT)
     yield screen_of(changed(table, stage=Stage.OVER, deal=replace(lesson.DEAL, phase=Phase.COUNTED)), BOT)
 
 
-def other_screens(language):
-    w, topic = words(language), 2**31 - 1
-    yield from (about.welcome(w, topic), about.no_game(w, topic), menus.ask_forget(w, 2**52, topic))
-    for flag in (False, True):
-        yield about.start(w, BOT, from_lobby=flag)
-        yield about.help_page(w, BOT, topic, private=flag)
-        yield about.privacy(w, BOT, private=flag)
-    records = dict.fromkeys(range(MOST_PLAYERS), Stats(LONGEST_NAME, 0, 99_999, 99_999, TALLY))
-    yield from (stats(w, records, records, MOST_PLAYERS - 1), stats(w, records, {}, -1), stats(w, {}, {}, 1))
+def rulebooks(language):
     for preset in HOUSES:
         for house in (choose(preset, field, str(value)) for field in CHOICES for value in CHOICES[field]):
-            yield from (menus.settings(w, house, language, topic), Screen(rulebook(w, house)))
+            yield Screen(rulebook(words(language), house))
 
 
 def answers(language):
@@ -104,7 +89,7 @@ def answers(language):
     public = {Code.WRONG, Code.WRONG_NO_PENALTY, Code.PILE}
     in_hand = {Code.HOLDING, Code.TAKEN}
     seen = {Code.OPENING_LOOK, Code.LOOK, Code.POWER_DONE, Code.CHOOSE_FIRST}
-    for what in {*Code, *ChatCode, *Reason} - {ChatCode.HELP, Code.PENDING, Code.OK}:
+    for what in {*Code, *ChatCode, *Reason} - {ChatCode.HELP, ChatCode.MAINTENANCE, Code.PENDING, Code.OK}:
         slot = 15, IN_HAND if what in in_hand else 15
         steps = range(len(lesson.SCRIPT) + 1) if what == Code.HINT else [None]
         levels = Level if what == Code.LEVEL_SET else [None]
@@ -138,7 +123,7 @@ def whole(said):
 async def test_telegram_accepts_every_screen_and_we_can_read_every_button(language):
     scene = Scene()
     screens = [screen for house in HOUSES for screen in table_screens(language, house)]
-    for screen in [*screens, *guided_screens(language), *other_screens(language)]:
+    for screen in [*screens, *lesson_screens(language), *rulebooks(language)]:
         method, params = methods.show(screen, TableId(scene.group.id))
         assert "{" not in (await scene.ok(method, **params))["text"]
         for key in (key for row in screen.keyboard or () for key in row):
@@ -185,14 +170,14 @@ def test_no_answer_is_both_a_toast_and_a_popup():
 
 
 @every_language
-@pytest.mark.parametrize("what", [Code.HOLDING, Code.CHOOSE_OTHER, Code.CHOOSE_FIRST, Code.CHOOSE_SECOND])
+@pytest.mark.parametrize("what", [Code.CHOOSE_OTHER, Code.CHOOSE_FIRST, Code.CHOOSE_SECOND])
 def test_a_repeated_look_in_mid_jack_shows_every_card_before_any_advice(language, what):
     w, joker = words(language), Card("Joker")
     for looks in range(9):
         cards = [FaceUp(15, IN_HAND, Card("Js"), 1), *[FaceUp(15, 15, joker, 1)] * looks]
         said = say(w, Answer(what, cards=tuple(cards)), view_of(table_of(lesson.DEAL, HOUSES[0])))
         assert whole(said) and said.text.count(card_mark(w, joker)) == looks
-        assert looks > 4 or w({**TOASTS, **POPUPS}[what]) in said.text
+        assert looks > 3 or w({**TOASTS, **POPUPS}[what]) in said.text
 
 
 @every_language

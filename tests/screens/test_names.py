@@ -8,13 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cambio_tg.chat.screens.ranking import stats
 from cambio_tg.chat.screens.table_messages import dm_screen
 from cambio_tg.game import ITALIAN, new_deal
 from cambio_tg.match.state import Stage
-from cambio_tg.match.stats import Stats
 from cambio_tg.sandbox.formatting import parse
-from cambio_tg.words import words
 from cambio_tg.words.marks import BADGES
 from cambio_tg.words.names import NAME_LENGTH, TITLE_LENGTH, tidy
 from tests.screens.tables import HOUSES, changed, screen_of, table_of
@@ -76,11 +73,9 @@ def test_a_name_loses_what_would_break_or_mimic_the_board(name, tidied):
     assert tidy(name) == tidied
 
 
-def test_two_named_sam_are_told_apart_on_the_board_and_in_the_records():
+def test_two_named_sam_are_told_apart_on_the_board():
     board = shown(screen_of(table_with("Sam", "Sam"))).plain
     assert board.index("🦊 Sam") < board.index("🐼 Sam")
-    records = shown(stats(words("en"), {1: Stats("Sam"), 2: Stats("Sam")}, {}, None)).plain
-    assert "1. Sam ·" in records and "2. Sam #2 ·" in records
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=300)

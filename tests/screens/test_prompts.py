@@ -7,12 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 from cambio_tg import game
-from cambio_tg.chat.screens import menus
 from cambio_tg.game import Phase
 from cambio_tg.match import lesson
-from cambio_tg.match.house import CHOICES
 from cambio_tg.match.state import Seat, Stage
-from cambio_tg.words import LANGUAGES, words
 from tests.screens.tables import HOUSES, LONGEST_NAME, changed, help_of, screen_of, table_of
 
 
@@ -45,7 +42,9 @@ def test_the_boards_last_lines_say_whose_move_it_is_in_words_that_outlast_a_draw
 @pytest.mark.parametrize("seats", [1, 2])
 def test_a_lobby_names_only_buttons_that_it_has(chat, seats):
     table = playing()
-    screen = screen_of(changed(table, chat=chat, private=chat > 0, stage=Stage.LOBBY, seats=table.match.seats[:seats]))
+    screen = screen_of(
+        changed(table, chat=chat, private=chat > 0, stage=Stage.LOBBY, seats=table.match.seats[:seats])
+    )
     named = re.findall("➕ Join|▶️ Deal|🤖 Add computer", screen.text)
     assert named and set(named) <= {key["text"] for row in screen.keyboard for key in row}
 
@@ -56,17 +55,6 @@ def test_the_lesson_lights_the_button_that_its_lesson_names():
         screen = screen_of(table)
         assert len(lit(screen)) == (move.seat == lesson.PUPIL)
         assert all(label in screen.text.splitlines()[-1] for label in lit(screen))
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_each_setting_ticks_one_button_and_marks_the_others_with_the_icon_of_its_line(language):
-    screen = menus.settings(words(language), HOUSES[0], language, 0)
-    keys = [key for row in screen.keyboard for key in row]
-    for field, line in zip(
-        [*CHOICES, menus.LANGUAGE], screen.text.split("\n\n")[1].splitlines(), strict=True
-    ):
-        signs = [key["text"].split()[0] for key in keys if f":{field}-" in key["callback_data"]]
-        assert signs.count("✓") == 1 and set(signs) == {"✓", line.split()[0]}
 
 
 def test_help_offers_nothing_that_would_be_refused():

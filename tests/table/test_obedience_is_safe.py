@@ -1,4 +1,4 @@
-"""A player who trusts what Look shows, and does what the board or their latest answer says, takes no penalty."""
+"""Whoever trusts what Look shows, and does what the board or their latest answer says, takes no penalty."""
 
 import re
 from collections import Counter
@@ -53,7 +53,11 @@ class Obedient(Evening):
         self.updates += 1
         tap = Tap(self.updates, "q", Person(user, NAMES[user]), read_button(keys[0]["callback_data"]), 1)
         answer = self.step(tap, RequestId(user, self.updates))
-        assert answer.code not in (Code.WRONG, Code.WRONG_NO_PENALTY), (label, self.told.get(user), self.board.text)
+        assert answer.code not in (Code.WRONG, Code.WRONG_NO_PENALTY), (
+            label,
+            self.told.get(user),
+            self.board.text,
+        )
         self.heard[answer.code] += 1
         view = seat_view(self.table.match, user, self.now)
         text = "" if answer.code == Code.PENDING else say(W, answer, view).text
@@ -62,7 +66,9 @@ class Obedient(Evening):
 
     def any_card(self, user):
         seat = self.table.match.seat_of(user)
-        slots = [key["text"] for row in self.board.keyboard for key in row if reading.SLOT.fullmatch(key["text"])]
+        slots = [
+            key["text"] for row in self.board.keyboard for key in row if reading.SLOT.fullmatch(key["text"])
+        ]
         own = [slot for slot in slots if seat and slot[0] == BADGES[seat.badge]]
         return self.rng.choice(self.rng.choice([own or slots, slots]) or ["🃏 Draw"])
 
@@ -122,4 +128,6 @@ def test_obedience_is_safe():
         heard.update(evening.heard)
 
     play()
-    assert all(heard[code] for code in (Code.PENDING, Code.GAVE, Code.SWAPPED, Code.POWER_DONE, Code.WELCOME_BACK))
+    assert all(
+        heard[code] for code in (Code.PENDING, Code.GAVE, Code.SWAPPED, Code.POWER_DONE, Code.WELCOME_BACK)
+    )

@@ -8,11 +8,14 @@ MINUTES = 8
 
 
 @simulated
-async def test_quick_players_get_five_turns_a_minute_and_prompt_discards_without_a_429():
+async def test_quick_players_get_five_turns_a_minute_and_a_prompt_board_without_a_429():
     pace = await group_pace(4, MINUTES)
 
     assert pace.turns_a_minute >= 5
-    assert share_within(pace.discards, 1.5) >= 0.98
+    assert share_within(pace.discards + pace.won_slaps, 1.5) >= 0.98
+    assert share_within(pace.misses + pace.gifts + pace.calls, 3) >= 0.98
+    assert share_within(pace.commands, 10) == 1
+    assert share_within(pace.draws, 12) >= 0.95
     assert pace.refusals == 0
     assert all((pace.won_slaps, pace.misses, pace.gifts, pace.calls, pace.commands, pace.draws))
 
@@ -35,5 +38,5 @@ async def test_nothing_counts_as_shown_before_a_slow_telegram_could_show_it():
 
 
 @simulated
-async def test_a_person_in_a_hurry_finishes_a_match_against_two_computers():
-    assert 0 <= await waiting_share(minutes=0) < 0.9
+async def test_a_person_in_a_hurry_waits_little_in_a_match_against_two_computers():
+    assert 0 <= await waiting_share(minutes=0) < 0.35

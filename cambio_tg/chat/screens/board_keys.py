@@ -81,7 +81,7 @@ def _to_tap(view: SeatView) -> tuple[Verb, str] | None:
     """The verb and argument of the button to light: only one that is right until the next edit."""
     match lesson.next_move(view) if lesson.awaits_pupil(view) else None:
         case None:
-            return (Verb.LOOK, "") if view.dealt.phase is Phase.OPENING else None
+            return (Verb.LOOK, "") if view.dealt.phase is Phase.OPENING and view.lesson_step is None else None
         case Swap(slot=slot) | Give(slot=slot):
             return Verb.CARD, f"{lesson.PUPIL}{slot}"
         case Slap(place=place) | Pick(place=place):
