@@ -197,7 +197,7 @@ async def test_a_missed_card_shows_until_the_next_discard_and_its_line_until_the
         await group.tap(cili, "🦊2", wait=3)
         assert "Cili missed with 🦊2 (Q♠️)" in group.board.text
         await group.turn(ben)
-        assert "Cili missed with 🦊2, +1 card" in group.board.text
+        assert "Cili missed with 🦊2: +1" in group.board.text
         await group.turn(cili)
         assert "missed" in group.board.text
         await group.turn(anna)

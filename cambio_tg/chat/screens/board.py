@@ -6,9 +6,9 @@ from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.state import Seat
 from cambio_tg.words import Words, signed
 from cambio_tg.words.lessons import lesson
-from cambio_tg.words.marks import called, name_text, player
+from cambio_tg.words.marks import BADGES, card_mark, name_text, player
 
-from .board_keys import board_keys, top_card
+from .board_keys import board_keys
 from .keyboard import Screen, Where
 from .narration import story
 from .status import halt, standstill, status
@@ -87,12 +87,12 @@ def _seat_line(w: Words, view: SeatView, position: int) -> str:
 
 def _pile(w: Words, view: SeatView) -> str:
     seen = view.dealt
-    line = w("Pile: {card}", card=f"<b>{top_card(w, seen)}</b>")
+    line = w("Pile: {card}", card=f"<b>{card_mark(w, seen.top)}</b>" if seen.top else w("empty"))
     if not seen.slaps_open:
         return line
     if seen.turn is None:
         return f"{line} · " + w("slap a match")
     mover = view.seat_at(seen.turn)
     if view.alone and mover.attentive:
-        return f"{line} · " + w("slap a match until you draw")
-    return f"{line} · " + w("slap a match until {who} draws", who=called(w, view, mover))
+        return f"{line} · " + w("slap a match till you draw")
+    return f"{line} · " + w("slap a match till {who} draws", who=BADGES[mover.badge])

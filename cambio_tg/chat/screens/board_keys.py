@@ -39,7 +39,7 @@ def board_keys(w: Words, view: SeatView, where: Where, *, quiet: bool = False) -
         return rows
 
     seating = [*seating_keys(w, view, keys), key(w("❓ Help"), Verb.HELP)]
-    pile = key("🎴" if quiet else top_card(w, view.dealt), Verb.PILE)
+    pile = key("🎴" if quiet else _top_card(w, view.dealt), Verb.PILE)
     moves = [
         [pile, key(w("👀 Look"), Verb.LOOK), key(w("📣 Cambio!"), Verb.CALL)],
         [key(w("🃏 Draw"), Verb.DRAW), key(w("✨ Use"), Verb.USE), key(w("🗑 Discard"), Verb.DISCARD)],
@@ -73,7 +73,7 @@ def halt_keys(w: Words, view: SeatView, where: Where) -> list[Key]:
     return [Keys(where.table.topic)(w("🃏 New game"), Verb.NEW_TABLE)] if view.gives_way else []
 
 
-def top_card(w: Words, seen: View) -> str:
+def _top_card(w: Words, seen: View) -> str:
     return f"{card_mark(w, seen.top)} = {signed(seen.rules.points(seen.top))}" if seen.top else w("empty")
 
 

@@ -28,7 +28,8 @@ def count(w: Words, view: SeatView, where: Where, lines: list[Line]) -> Screen:
             f"🏁 <b>{heading}</b> · {_how_it_ended(w, view, view.count)}",
             *(["<blockquote expandable>" + "\n".join(last_moves) + "</blockquote>"] if last_moves else []),
         ],
-        [*(_seat_line(w, view, view.count, seat) for seat in standings(view)), *additions(w, view)],
+        [_seat_line(w, view, view.count, seat) for seat in standings(view)],
+        [f"<i>{line}</i>" for line in additions(w, view)],
     ]
     if view.lesson_step is not None:
         blocks += [[f"<b>{_winners(w, view)}</b>"], what_is_left(w)]

@@ -79,7 +79,7 @@ def _keyboard(w: Words, view: SeatView, where: Where) -> list[list[Key]]:
     start = [key(w("🤖 Add computer"), Verb.ADD_COMPUTER), key(w("▶️ Deal"), Verb.DEAL, style="success")]
     if view.private:
         return [*_computer_rows(w, view, key), [*ways, leave], start, about]
-    ways.append(link(w("💬 Cards by DM too"), f"https://t.me/{links.username}?start=dm"))
+    ways.append(link(w("💬 Cards by DM"), f"https://t.me/{links.username}?start=dm"))
     join = key(w("➕ Join"), Verb.JOIN, style="primary")
     return [*_computer_rows(w, view, key), ways, [*about, leave], start, [join]]
 

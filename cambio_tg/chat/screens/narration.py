@@ -1,6 +1,6 @@
 """The story in words. What one player did in a row shares a line."""
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from cambio_tg import game
 from cambio_tg.chat.stored import Line
@@ -36,9 +36,13 @@ def _actor(line: Line) -> int | None:
 
 def _tell(w: Words, view: SeatView, run: list[Line]) -> list[str]:
     actor = _actor(run[0])
+    # A swap is told with the discard that follows it.
     texts = [
-        _news(w, view, line.what) if isinstance(line.what, SeatNews) else _deed(w, view, line.what, line)
-        for line in run
+        _news(w, view, line.what)
+        if isinstance(line.what, SeatNews)
+        else _deed(w, view, line.what, line, before)
+        for before, line in pairwise([None, *run])
+        if line and not (isinstance(line.what, game.Swapped) and line is not run[-1])
     ]
     if actor is None:
         return [text for text in texts if text]
@@ -58,7 +62,7 @@ def _news(w: Words, view: SeatView, news: SeatNews) -> str:
     return w(_NEWS[news.news], who=called(w, view, seat))
 
 
-def _deed(w: Words, view: SeatView, event: Event, line: Line) -> str:
+def _deed(w: Words, view: SeatView, event: Event, line: Line, before: Line | None) -> str:
     def at(place: Place) -> str:
         return slot_mark(view.order[place.seat], place.slot)
 
@@ -70,7 +74,11 @@ def _deed(w: Words, view: SeatView, event: Event, line: Line) -> str:
 
     match event:
         case game.Swapped():
-            return w("replaced {slot}", slot=own(event.slot))
+            return w("swapped the drawn card into {slot}", slot=own(event.slot))
+        case game.Discarded() if before and isinstance(before.what, game.Swapped):
+            return w(
+                "discarded {card} from {slot}", card=card_mark(w, event.card), slot=own(before.what.slot)
+            )
         case game.Discarded():
             return w("discarded {card}", card=card_mark(w, event.card))
         case game.Looked():
@@ -83,7 +91,7 @@ def _deed(w: Words, view: SeatView, event: Event, line: Line) -> str:
         case game.Slapped():
             return w("slapped {slot}", slot=at(event.place))
         case game.Missed(penalised=True):
-            return w("missed with {slot}, +1 card", slot=at(event.place) + face(event.card))
+            return w("missed with {slot}: +1", slot=at(event.place) + face(event.card))
         case game.Missed():
             return w("missed with {slot}", slot=at(event.place) + face(event.card))
         case game.Gave():

@@ -12,7 +12,7 @@ from cambio_tg.words import Words
 from cambio_tg.words.marks import called, player
 
 _IN_SECONDS_UP_TO = 100
-_NAMED_AT_MOST = 3
+_NAMED_AT_MOST = 4
 # Telegram takes about this long to accept a board, and some waits run from then.
 _ON_ITS_WAY = 200
 
