@@ -1,24 +1,26 @@
-"""How many tables fit in Telegram's 30 sends a second. CPU is not the limit, so this runs in virtual time."""
+"""Tables under each reading of Telegram's overall limit. CPU is not the limit, so time is virtual."""
 
 import asyncio
 import math
 import time
 from functools import partial
 
-from cambio_tg.sandbox import Change, Tap, Telegram, User
+from cambio_tg.sandbox import Change, Chat, Limits, Tap, Telegram, User
 from tests.harness import reading, virtual_time
 from tests.harness.club import club
 from tests.harness.pace import share_within
 from tests.harness.players import Party, Player, Style
 from tests.harness.reading import Screen, Stamp
 
-from .figures import Carried, Trial, most
+from .figures import Carried, Trial
 from .gauges import sends, tell
 from .play import SEATS, playing
-from .report import CARRIED_SHARE
+from .report import CROWD
 
 IN_TIME = 1.5
-_LATENCY, _WARM_UP = 0.05, 60
+_LATENCY, _CROWD_COMES_IN, _LAST_WAIT = 0.05, 30, 10
+# Sitting a table down takes a dozen new messages, and those have Telegram's limit in any case.
+_WARM_UP, _WARM_UP_A_TABLE = 60, 0.8
 
 
 class _TimedPlayer(Player):
@@ -76,38 +78,58 @@ class _TimedParty(Party):
         self._dm_texts.setdefault(user.id, []).append((time.time(), change.message.text))
 
 
-async def try_tables(tables: int, pace: float, seconds: float) -> Trial:
-    async with club(workers=1) as here:
+async def try_tables(tables: int, pace: float, seconds: float, limits: Limits, newcomers: int = 0) -> Trial:
+    """The newcomers send /start during the first half minute that is measured."""
+    async with club(workers=1, limits=limits) as here:
         here.tg.faults.latency = _LATENCY
         parties = [_TimedParty(here.tg, pace, seed) for seed in range(tables)]
-        async with playing(parties, _WARM_UP):
+        async with playing(parties, max(_WARM_UP, tables * _WARM_UP_A_TABLE)):
             start, sent = time.time(), sends(here.tg)
-            await asyncio.sleep(seconds)
+            crowd, _ = await asyncio.gather(_crowd(here.tg, newcomers), asyncio.sleep(seconds))
             end, sent = time.time(), sends(here.tg) - sent
-            await asyncio.sleep(2 * IN_TIME)
-    boards = [delay for party in parties for delay in party.board_delays(start, end)]
+            await asyncio.sleep(_LAST_WAIT)
+    # A table at which nothing was discarded must not pass for a prompt one.
+    boards = [delay for party in parties for delay in party.board_delays(start, end) or [math.inf]]
     dms = [delay for party in parties for delay in party.dm_delays(start, end)]
-    turns = len(boards) / tables / seconds * 60
-    return Trial(tables, share_within(boards, IN_TIME), share_within(dms, IN_TIME), turns, sent / seconds)
+    return Trial(
+        tables,
+        share_within(boards, IN_TIME),
+        share_within(dms, IN_TIME),
+        turns_a_minute=len(boards) / tables / (end - start) * 60,
+        sends_a_second=sent / (end - start),
+        slowest=max(boards),
+        welcomed=sum(bool(chat.messages[1:]) for chat in crowd),
+    )
+
+
+async def _crowd(tg: Telegram, newcomers: int) -> list[Chat]:
+    chats = []
+    for _ in range(newcomers):
+        user = tg.add_user("Newcomer")
+        chats.append(tg.private_chat(user))
+        tg.say(user, chats[-1], "/start")
+        await asyncio.sleep(_CROWD_COMES_IN / newcomers)
+    return chats
+
+
+def _trial(tables: int, pace: float, seconds: float, limits: Limits, newcomers: int = 0) -> Trial:
+    made = virtual_time.run(try_tables(tables, pace, seconds, limits, newcomers))
+    tell(
+        f"  {tables} tables: {made.boards:.1%} of discards and {made.dms:.1%} of looks in time, the slowest "
+        f"discard in {made.slowest:.1f} s, {made.turns_a_minute:.1f} turns a minute, "
+        f"{made.sends_a_second:.1f} sends/s"
+    )
+    return made
 
 
 def measure_carried(pace: float, seconds: float) -> Carried:
-    """Everyone has DMs on in both searches: it is the bot that sheds them."""
-    tell(f"Tables carried at 30 sends a second, {seconds:.0f} s of virtual time for each trial")
-    trials: dict[int, Trial] = {}
+    """Everyone has DMs on in every trial: it is the bot that sheds them."""
+    tell(f"Tables if Telegram takes 30 calls a second in all, {seconds:.0f} s of virtual time for each trial")
+    with_dms, shed = (_trial(tables, pace, seconds, Limits()) for tables in (40, 150))
+    tell("Tables if it limits only new messages")
+    return Carried(with_dms, shed, _trial(300, pace, seconds, Limits(broadcasts_only=True)))
 
-    def trial(tables: int) -> Trial:
-        if tables not in trials:
-            trials[tables] = made = virtual_time.run(try_tables(tables, pace, seconds))
-            tell(
-                f"  {tables} tables: {made.boards:.1%} of discards and {made.dms:.1%} of looks in time, "
-                f"{made.turns_a_minute:.1f} turns a minute, {made.sends_a_second:.1f} sends/s"
-            )
-        return trials[tables]
 
-    def boards_come(tables: int) -> bool:
-        return trial(tables).boards >= CARRIED_SHARE
-
-    shed = most(boards_come, start=128)
-    with_dms = most(lambda tables: boards_come(tables) and trial(tables).dms >= CARRIED_SHARE, start=40)
-    return Carried(with_dms, shed, trials)
+def measure_crowd(pace: float, seconds: float) -> Trial:
+    tell(f"{CROWD:,} newcomers, if Telegram takes 30 calls a second in all")
+    return _trial(20, pace, seconds, Limits(), CROWD)

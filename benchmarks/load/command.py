@@ -2,7 +2,7 @@
 
 Tables have four players with DMs on. Each pauses for the pace, give or take 30%, before every tap.
 From a pace of 4 s on, their turn clock is 10 minutes, so that slowness alone earns no reminders.
-The whole bot's send limit is lifted and each chat's limits stay. A whole run takes some 45 minutes.
+On real workers only each chat's limits stay, and not the bot's. A whole run takes some 45 minutes.
 
 parts:
   cpu      200 tables, then the baseline at the same tap rate (2 min)
@@ -11,7 +11,9 @@ parts:
            worker, which shows how much of the difference is conflicts (5 min after cpu)
   idle     one worker and 10,000 paused tables (1.5 min)
   surge    more updates at once than a worker takes (1 min)
-  carried  the most tables that fit in 30 sends a second, in virtual time (6 min)
+  carried  40 and 150 tables if Telegram takes 30 calls a second in all, and 300 if it limits only new
+           messages. In virtual time, with SENDS_PER_SECOND unset (9 min)
+  crowd    20 tables while 2,000 newcomers send /start in 30 s, in virtual time (1 min)
 
 how it measures:
   CPU          The system's account of the bot's processes and Redis, after a warm-up, over all taps.
@@ -40,7 +42,7 @@ from pathlib import Path
 
 import uvloop
 
-from .carried import measure_carried
+from .carried import measure_carried, measure_crowd
 from .extremes import measure_idle, measure_surge, paused_table
 from .figures import Load, Results
 from .gauges import tell
@@ -81,6 +83,9 @@ class Bench:
     def carried(self) -> None:
         self.results.carried = measure_carried(self._pace, self._seconds(90))
 
+    def crowd(self) -> None:
+        self.results.crowd = measure_crowd(self._pace, self._seconds(150))
+
     def _small(self, workers: int, *, by_chat: bool = False) -> Load:
         return uvloop.run(measure_bot(SMALL, self._pace, 45, self._seconds(45), workers, by_chat=by_chat))
 
@@ -91,7 +96,7 @@ class Bench:
 # The parts that are compared with each other run close together, and the longest comes last.
 PARTS: dict[str, Callable[[Bench], None]] = {
     part.__name__: part
-    for part in (Bench.cpu, Bench.workers, Bench.idle, Bench.surge, Bench.carried, Bench.memory)
+    for part in (Bench.cpu, Bench.workers, Bench.idle, Bench.surge, Bench.carried, Bench.crowd, Bench.memory)
 }
 
 
@@ -132,7 +137,7 @@ def main() -> int:
         help="%(default)s without the flag, and %(const)s without a file",
     )
     options = parser.parse_args()
-    if options.only != ["carried"] and not shutil.which("redis-server"):
+    if set(options.only) - {"carried", "crowd"} and not shutil.which("redis-server"):
         parser.error("redis-server is not on PATH")
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if 0 <= soft < _OPEN_FILES:

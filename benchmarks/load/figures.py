@@ -1,7 +1,7 @@
 """What the benchmark measures, and the arithmetic on it. Times are in seconds, and sizes in bytes."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
@@ -84,12 +84,16 @@ class Trial(NamedTuple):
     dms: float
     turns_a_minute: float
     sends_a_second: float
+    slowest: float
+    welcomed: int = 0
 
 
 class Carried(NamedTuple):
-    with_dms: int
-    shed: int
-    trials: dict[int, Trial]
+    """Two trials at 30 calls a second in all, and one with no overall limit on edits."""
+
+    with_dms: Trial
+    shed: Trial
+    unlimited: Trial
 
 
 @dataclass
@@ -104,6 +108,7 @@ class Results:
     idle: Idle | None = None
     surge: Surge | None = None
     carried: Carried | None = None
+    crowd: Trial | None = None
 
     @property
     def loads(self) -> dict[str, Load]:
@@ -145,14 +150,3 @@ def recovery(taps: Sequence[tuple[float, float]], since: float, prompt: float) -
     """From `since` to the last slow one of the (time, wait) taps. Infinite unless a prompt one follows."""
     last_slow = max([since, *(at for at, wait in taps if wait > prompt)])
     return last_slow - since if any(at > last_slow for at, _ in taps) else math.inf
-
-
-def most(holds: Callable[[int], bool], start: int) -> int:
-    """The largest number for which `holds`, to within a tenth: by growing, then by halving the gap."""
-    low, high = 0, start
-    while holds(high):
-        low, high = high, high + math.ceil(high / 2)
-    while high - low > max(1, low / 10):
-        middle = (low + high) // 2
-        low, high = (middle, high) if holds(middle) else (low, middle)
-    return low

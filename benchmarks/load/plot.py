@@ -72,11 +72,11 @@ def _memory(axes: Axes, results: Results) -> None:
 
 def _carried(axes: Axes, results: Results) -> None:
     assert results.carried is not None
-    trials = sorted(results.carried.trials.values())
-    tables = [trial.tables for trial in trials]
-    axes.plot(
-        tables, [trial.boards * 100 for trial in trials], "o-", color=_BOT, label="discards on the board"
-    )
-    axes.plot(tables, [trial.dms * 100 for trial in trials], "o-", color=_SECOND, label="looks in a DM")
+    trials = results.carried
+    limits = "30 calls/s in all", "30 calls/s in all", "edits unlimited"
+    names = [f"{trial.tables} tables,\n{limit}" for trial, limit in zip(trials, limits, strict=True)]
+    boards, dms = [trial.boards * 100 for trial in trials], [trial.dms * 100 for trial in trials]
+    axes.bar(names, boards, -0.3, align="edge", color=_BOT, label="discards on the board")
+    axes.bar(names, dms, 0.3, align="edge", color=_SECOND, label="looks in a DM")
     axes.axhline(CARRIED_SHARE * 100, color="black", linestyle=":", label="carried")
-    axes.set(title="At 30 sends a second (virtual time)", xlabel="tables", ylabel="% in time", ylim=(0, 105))
+    axes.set(title="Under Telegram's limit (virtual time)", ylabel="% in time", ylim=(0, 135))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from .figures import Carried, Load, Results, Surge, growth, percentile
+from .figures import Carried, Load, Results, Surge, Trial, growth, percentile
 
 KB, MB = 1_000, 1_000_000
 CPU_SHARE, WORKERS_SHARE = 0.4, 1.25
@@ -12,12 +12,12 @@ VERDICT_WITHIN, ROUND_TRIPS, TABLE_BYTES = 0.05, 3, 8 * KB
 WORKER_BYTES, FLAT_WITHIN, MEMORY_MINUTES = 100 * MB, 2 * MB, 30
 QUEUE_GROWTH, RECOVERY_WITHIN = 1.5, 20
 CARRIED_SHARE = 0.98
+CROWD, CROWD_WITHIN = 2_000, 3
 
 
 class Verdict(StrEnum):
     MET = "met"
     MISSED = "NOT MET"
-    REPORTED = "reported"
     TOO_SHORT = "too short to tell"
     UNSOUND = "unsound: see the warnings"
 
@@ -57,6 +57,8 @@ def rows(results: Results) -> Iterator[Row]:
         yield from _surge(results.surge)
     if results.carried:
         yield from _carried(results.carried)
+    if results.crowd:
+        yield _crowd(results.crowd)
 
 
 def warnings(results: Results) -> Iterator[str]:
@@ -175,12 +177,26 @@ def _surge(surge: Surge) -> Iterator[Row]:
 
 
 def _carried(carried: Carried) -> Iterator[Row]:
-    for name, tables in (("every DM", carried.with_dms), ("DMs shed", carried.shed)):
-        trial = carried.trials.get(tables)
-        details = f": {trial.turns_a_minute:.1f} turns a minute, {trial.dms:.0%} of DMs" if trial else ""
+    for trial, limit, every_dm in (
+        (carried.unlimited, "no overall limit on edits", True),
+        (carried.with_dms, "30 calls a second in all", True),
+        (carried.shed, "30 calls a second in all", False),
+    ):
         yield Row(
-            f"Tables at 30 sends/s, {name}", f"{tables}{details}", "none (virtual time)", Verdict.REPORTED
+            f"{trial.tables} tables, {limit}",
+            f"{trial.boards:.1%} of discards, {trial.dms:.1%} of DMs, {trial.turns_a_minute:.1f} turns/min",
+            f"{CARRIED_SHARE:.0%} of {'both' if every_dm else 'discards'} in time",
+            _judge(trial.boards >= CARRIED_SHARE and (trial.dms >= CARRIED_SHARE or not every_dm)),
         )
+
+
+def _crowd(trial: Trial) -> Row:
+    return Row(
+        f"The slowest discard at {trial.tables} tables, among {CROWD:,} newcomers",
+        f"{trial.slowest:.1f} s, {trial.welcomed:,} welcomed",
+        f"< {CROWD_WITHIN} s, and all welcomed",
+        _judge(trial.slowest < CROWD_WITHIN and trial.welcomed == CROWD),
+    )
 
 
 def _details(name: str, load: Load) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 BROADCASTS_PER_SECOND = 30
 PERIOD = 1_000
 
-_USED_UP, _LITTLE_USED = 0.8, 0.4
+_USED_UP, _LITTLE_USED = 0.8, 0.55
 _RISE, _CAREFUL_RISE, _DECAY, _FALL = 1.15, 1.04, 0.95, 0.85
 # One chat can be slow, or flooded, by itself. Only a share of all calls says anything about the bot.
 _FEWEST_CALLS, _SLOW_SHARE, _FLOOD_SHARE, _FEWEST_FLOODS = 12, 0.5, 0.05, 2

@@ -14,7 +14,6 @@ from benchmarks.load.figures import (
     Surge,
     Trial,
     growth,
-    most,
     percentile,
     recovery,
     verdict_delays,
@@ -38,6 +37,8 @@ SMALL = Load(
 BASELINE = replace(SMALL, taps=2_000, cpu={"bot": 11}, answers=[0.02] * 100, verdicts=[], table_bytes=[])
 LARGE = replace(SMALL, tables=2_000, seconds=1_800, rss=[(at, 70 * MB) for at in range(100)])
 SURGE = Surge(900, 100, failed=0, early=0.2, late=0.25, recovery=3, overdue=0, rss_before=MB, rss_after=MB)
+TRIAL = Trial(40, boards=0.98, dms=0.98, turns_a_minute=6, sends_a_second=20, slowest=2.9, welcomed=2_000)
+CARRIED = Carried(TRIAL, TRIAL._replace(tables=150, dms=0), TRIAL._replace(tables=300))
 GOOD = Results(
     SMALL,
     BASELINE,
@@ -45,7 +46,8 @@ GOOD = Results(
     {1: SMALL, 2: SMALL, 4: replace(SMALL, cpu={"bot": 8.9, "redis": 1})},
     idle=Idle(10_000, 60, 11),
     surge=SURGE,
-    carried=Carried(40, 0, {40: Trial(40, 1, 0.99, 6, 20)}),
+    carried=CARRIED,
+    crowd=TRIAL,
 )
 
 
@@ -84,14 +86,8 @@ def test_recovery_ends_with_the_last_slow_tap_and_needs_a_prompt_one_after_it():
     assert recovery([], since=10, prompt=1) == math.inf
 
 
-@pytest.mark.parametrize("limit", [0, 1, 31, 32, 70, 180, 1_000])
-def test_the_search_finds_a_number_that_holds_within_a_tenth_of_the_limit(limit):
-    assert limit / 1.1 <= most(lambda tables: tables <= limit, 32) <= limit
-
-
 def test_figures_within_their_targets_are_all_met():
-    assert len(figures(GOOD, Verdict.MET)) == 12
-    assert len(figures(GOOD, Verdict.REPORTED)) == 2
+    assert len(figures(GOOD, Verdict.MET)) == 16
     assert "Warning" not in report(GOOD)
 
 
@@ -114,6 +110,11 @@ def test_figures_within_their_targets_are_all_met():
         ({"surge": SURGE._replace(late=0.31)}, "Beyond capacity: the wait"),
         ({"surge": SURGE._replace(recovery=math.inf)}, "Beyond capacity: recovery"),
         ({"surge": SURGE._replace(overdue=1)}, "Beyond capacity: recovery"),
+        ({"carried": CARRIED._replace(with_dms=TRIAL._replace(dms=0.979))}, "40 tables"),
+        ({"carried": CARRIED._replace(shed=CARRIED.shed._replace(boards=0.979))}, "150 tables"),
+        ({"carried": CARRIED._replace(unlimited=CARRIED.unlimited._replace(dms=0.979))}, "300 tables"),
+        ({"crowd": TRIAL._replace(slowest=3)}, "The slowest discard"),
+        ({"crowd": TRIAL._replace(welcomed=1_999)}, "The slowest discard"),
     ],
 )
 def test_a_figure_just_past_its_target_fails_its_own_row_alone(change, missed):
