@@ -67,7 +67,7 @@ class Sender:
 
     def take(self, saved: list[Saved], send_at: float) -> None:
         """Each send has its place in the whole bot's budget, the first at `send_at`. Answers need none."""
-        for table, leases, _ in saved:
+        for table, leases, *_ in saved:
             # One commit's calls stay together, so that they share a report.
             hurried = any(_hurried(lease) for lease in leases)
             for lease in leases:

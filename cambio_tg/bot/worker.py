@@ -11,6 +11,7 @@ from cambio_tg.service.background import Background
 from cambio_tg.service.submit import Service
 from cambio_tg.service.sweeper import Sweeper
 from cambio_tg.service.throttling import Throttling
+from cambio_tg.service.waiting_list import WaitingList
 from cambio_tg.store.store import Store, Unavailable
 from cambio_tg.table_id import TableId
 
@@ -19,6 +20,7 @@ from .api import Api
 from .handling import Bot
 from .invitations import Invitations
 from .members import Members
+from .outages import Outages
 from .queries import answer_query
 from .replies import Replies
 from .sender import Sender
@@ -43,6 +45,9 @@ class Worker:
         self.service.listeners += [self._sweeper.expect, self._sender.take, Invitations(self._bot).take]
         self.members = Members(self._bot)
         self._sweep = Background()
+        self._waiting_list = WaitingList(store, self._sweeper.call)
+        self._outages = Outages(api, self.service)
+        self.service.listeners += [self._waiting_list.hear, self._outages.hear]
         self._throttling = Throttling(store)
         if store.sends.adapts:
             store.meter.call_ended = self._throttling.call_ended
@@ -55,10 +60,10 @@ class Worker:
         """Take no new lease, and finish or give up those held. What is left stays due, for other workers."""
         self.service.may_send = False
         self._sweeper.stop()
-        await self._sweep.finish(0)
+        await asyncio.gather(self._sweep.finish(0), self._waiting_list.stop())
         parts = self._sender, self._sweeper.running, self._bot.replies.running
         await asyncio.gather(*(part.finish(_TIME_TO_FINISH) for part in parts))
-        await self._throttling.running.finish(0)
+        await asyncio.gather(self._throttling.running.finish(0), self._outages.running.finish(0))
 
     async def handle(self, body: bytes) -> bytes | None:
         """Commit one update, and return the method that rides in the response, if any.
@@ -67,6 +72,7 @@ class Worker:
         would block its queue.
         """
         self._store.meter.count("updates")
+        self._outages.updates += 1
         try:
             update = read_update(body)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):

@@ -12,17 +12,16 @@ from cambio_tg.match.state import Match
 from cambio_tg.table_id import TableId
 
 from .budget import Budget
+from .delivery import Backlog
 from .follow import follow
 from .stored import Chat
 
 
 class Surroundings(NamedTuple):
-    """`backlog` is how long a call would queue in the whole bot's budget."""
-
     now: int
     rng: Random
     budget: Budget
-    backlog: int = 0
+    backlog: Backlog = Backlog()
     may_send: bool = True
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from cambio_tg.game import Phase
 from cambio_tg.match.ids import NOBODY, User
 from cambio_tg.match.seat_view import face_up
-from cambio_tg.match.state import Stage
+from cambio_tg.match.state import Match, Stage
 
 from . import pacing
 from .context import Context
@@ -13,8 +14,13 @@ from .stored import PROMPTLY, Dm
 
 LEASE_LASTS = 4_000
 _DM_PACE, _DM_BURST = 1_000, 2_000
-# How long a call may queue in the whole bot's budget. Beyond it a look's DM is skipped, and the rest waits.
-_LOOK_BACKLOG, _LATER_BACKLOG, _URGENT_BACKLOG = 300, 700, 2_000
+# The longest backlog that a call may join: a look's DM, which is else skipped; a call that can be put off;
+# and one that cannot, whose table else joins the waiting list.
+_LOOK_BACKLOG, _LATER_BACKLOG, _URGENT_BACKLOG = 300, 500, 2_000
+_LOOK_WORTH_SENDING = 1_200
+# A board that play does not wait for is put off for so long, since the next discard's would carry it.
+_PUT_OFF = 8_000
+_CALL_MAY_BE_LOST = 5_000
 
 # A call that is owed with its earliest time, or a bare time at which to look again.
 _Owed = Iterator[tuple[int, Lease | None]]
@@ -34,7 +40,7 @@ def lease_what_is_owed(context: Context) -> tuple[list[Lease], int | None]:
         lease.id, lease.until = f"{around.rng.getrandbits(32):08x}", now + LEASE_LASTS
         started.append(lease)
         if isinstance(lease, BoardLease | CleanupLease):
-            around.budget.spend(now + around.backlog)
+            around.budget.spend(now + around.backlog.calls)
         if isinstance(lease, BoardLease):
             pacing.promise(context)
         elif isinstance(lease, DmLease):
@@ -89,8 +95,11 @@ def _board(context: Context, *, cleaning: bool) -> _Owed:
         yield board.recheck_at, None
     if board.behind:
         anew, due_at = board.anew > board.shown or not board.message, board.due_at
-        longest = _LATER_BACKLOG if due_at > context.now else _URGENT_BACKLOG
-        at = max(pacing.board_at(context), _queue_clears(context, longest))
+        at, urgent_at = pacing.board_at(context), due_at + (0 if _awaited(context.match) else _PUT_OFF)
+        if urgent_at > context.now:
+            at = max(at, min(urgent_at, _queue_clears(context, _LATER_BACKLOG)))
+        else:
+            at = _urgently(context, at)
         yield at, BoardLease(0 if anew else board.message, board.edition, context.match.version)
         if at <= context.now or due_at <= context.now + PROMPTLY:
             return
@@ -99,10 +108,29 @@ def _board(context: Context, *, cleaning: bool) -> _Owed:
         yield at, CleanupLease(chat.cleanups[0].message)
 
 
-def _queue_clears(context: Context, longest: int) -> int:
-    # The extra wait spreads out tables that would all come back at once.
+def _awaited(match: Match) -> bool:
+    """Whether play stands still until the board is out."""
+    if match.stage is not Stage.DEAL or match.dealt.giver is not None:
+        return True
+    if match.race is not None:
+        return match.race.shown_at is None
+    return match.clock.since is None and match.dealt.phase in (Phase.OPENING, Phase.DRAW)
+
+
+def _urgently(context: Context, at: int) -> int:
+    """The time of a call that cannot be put off. Beyond the queue, the table waits until it is called."""
+    backlog = context.around.backlog
+    if at > context.now or backlog.calls <= _URGENT_BACKLOG:
+        return at
+    backlog.waits = True
+    return context.now + backlog.calls + _CALL_MAY_BE_LOST
+
+
+def _queue_clears(context: Context, longest: int, *, message: bool = False) -> int:
     now, rng, _, backlog, _ = context.around
-    return now + backlog - longest + rng.randrange(1_000) if backlog > longest else 0
+    excess = (backlog.messages if message else backlog.calls) - longest
+    # The extra wait spreads out tables that would all come back at once.
+    return now + excess + rng.randrange(2 * longest) if excess > 0 else 0
 
 
 def _dm(context: Context, user: User, dm: Dm) -> _Owed:
@@ -110,15 +138,20 @@ def _dm(context: Context, user: User, dm: Dm) -> _Owed:
     live = user in match.presence
     seat = match.seat_of(user) if match.looks and not dm.owed and not live else None
     wanted = face_up(match, seat, context.now) if seat else ()
-    at, calm = max(dm.not_before, dm.paced_to - _DM_BURST), context.around.backlog <= _LOOK_BACKLOG
+    at = max(dm.not_before, dm.paced_to - _DM_BURST)
 
     if dm.message and dm.showing != wanted:
-        if calm:
+        calm_at = _queue_clears(context, _LOOK_BACKLOG)
+        if not calm_at:
             yield at, DmLease(user, dm.message, wanted)
         elif dm.showing is None or not set(dm.showing) <= set(wanted):
-            yield max(at, _queue_clears(context, _URGENT_BACKLOG)), DmLease(user, dm.message)
-    elif dm.owed and not dm.recheck_at and calm and not live:
-        yield at, DmLease(user)
+            yield _urgently(context, at), DmLease(user, dm.message)
+        elif calm_at < match.moved_at + _LOOK_WORTH_SENDING:
+            yield calm_at, None
+    elif dm.owed and not dm.recheck_at and not live:
+        calm_at = _queue_clears(context, _LOOK_BACKLOG, message=True)
+        if not calm_at or match.dealt.phase is Phase.OPENING:
+            yield max(at, calm_at), DmLease(user)
     if dm.recheck_at:
         yield dm.recheck_at, None
     yield from ((card.until, None) for card in wanted if dm.showing and card in dm.showing)

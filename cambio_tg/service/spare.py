@@ -10,7 +10,7 @@ _PATIENCE = 300
 _MOST_WAITING = 10_000
 # The longer nothing has gone out, the longer a queue the next may join: in the end ahead of a look's DM,
 # but never one in which a board or the removal of a card would have to wait its turn.
-_EMPTY_QUEUE, _LONGEST_QUEUE = 50, 700
+_EMPTY_QUEUE, _LONGEST_QUEUE = 50, 500
 # A notice goes out behind any queue, but a worker's notices take only one place in so many.
 _NOTICE_EVERY = 10
 _LOOK_AGAIN = 100

@@ -5,10 +5,10 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from cambio_tg.chat.context import Surroundings
-from cambio_tg.chat.delivery import Lease, VerdictsLease, posts_message
+from cambio_tg.chat.delivery import Backlog, Lease, VerdictsLease, posts_message
 from cambio_tg.chat.signals import Signal
 from cambio_tg.match.answers import Answer
-from cambio_tg.match.changes import Ended
+from cambio_tg.match.changes import Change, Ended
 from cambio_tg.match.ids import User
 from cambio_tg.match.inputs import Input, Rate
 from cambio_tg.match.state import Stage
@@ -28,11 +28,12 @@ T = TypeVar("T")
 
 
 class Saved(NamedTuple):
-    """A table as it was committed, the calls that this worker leased, and when the table is next due."""
+    """A table as it was committed, the calls that this worker leased, its next due time and what changed."""
 
     table: Table
     leases: list[Lease]
     due: int | None
+    changes: list[Change]
 
 
 class Tables:
@@ -62,9 +63,8 @@ class Tables:
 
     def submit(self, table: Table, given: Input | Signal, request: RequestId | None = None) -> Answer:
         records = self.records
-        around = Surroundings(
-            self.now, self._rng, records.budget(table.id.chat), records.backlog, self._may_send
-        )
+        backlog = Backlog(records.backlog, records.message_backlog)
+        around = Surroundings(self.now, self._rng, records.budget(table.id.chat), backlog, self._may_send)
         was_unreachable = table.match.unreachable
         stranger = request.user if request and request.user > 0 and not table.knows(request.user) else None
         answer, changes, leases, due = step(table, given, around, request)
@@ -76,9 +76,11 @@ class Tables:
         if self.now < table.match.watched_until:
             records.announce(table.id)
         records.wake_table_at(table.id, due)
+        if backlog.waits:
+            records.join_waiting_list(table.id)
         records.sends += sum(not isinstance(lease, VerdictsLease) for lease in leases)
         records.new_messages += sum(map(posts_message, leases))
-        self.saved.append(Saved(table, leases, due))
+        self.saved.append(Saved(table, leases, due, changes))
         over = any(isinstance(change, Ended) and change.stage is Stage.OVER for change in changes)
         if over and (ratings := enter_results(records, table)):
             self.submit(table, Rate(ratings))

@@ -16,6 +16,7 @@ from cambio_tg.table_id import TableId
 from .background import Background, until_beat
 from .results import tidy_stats
 from .submit import Saved, Service, Tables
+from .waiting_list import KEPT_QUEUE
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +39,7 @@ class Sweeper:
 
     def expect(self, saved: list[Saved], _send_at: float) -> None:
         now = self._store.now()
-        for table, _, due in saved:
+        for table, _, due, _ in saved:
             if timer := self._timers.pop(table.id, None):
                 timer.cancel()
             if due is None or self._stopped:
@@ -54,6 +55,10 @@ class Sweeper:
     def wake(self, id: TableId, probe: Callable[[Table], None] | None = None) -> None:
         """A table that cannot be stepped, or that fails the `probe`, is set aside."""
         self.running.start(self._wake(id, probe))
+
+    async def call(self, id: TableId) -> None:
+        """Wake a table that has come to the front of the waiting list."""
+        await self._wake(id, None, called=True)
 
     def stop(self) -> None:
         self._stopped = True
@@ -110,8 +115,12 @@ class Sweeper:
         del self._timers[id]
         self.wake(id)
 
-    async def _wake(self, id: TableId, probe: Callable[[Table], None] | None) -> None:
+    async def _wake(
+        self, id: TableId, probe: Callable[[Table], None] | None, *, called: bool = False
+    ) -> None:
         def decide(tables: Tables) -> None:
+            if called:
+                tables.records.backlog = min(tables.records.backlog, KEPT_QUEUE)
             table = tables.records.table(id)
             if probe:
                 probe(table)

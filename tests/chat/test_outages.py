@@ -77,7 +77,7 @@ async def test_a_muted_bot_is_counted_and_logged_though_no_game_is_on(caplog):
 @pytest.mark.parametrize("outage", ["502", "token"])
 @simulated
 async def test_after_a_quarter_hour_of_failed_calls_the_last_count_comes_by_itself(outage, caplog):
-    async with club() as here:
+    async with club(1) as here:
         group = await here.group(2)
         anna, ben = group.users
         await group.choose("deals-1")
@@ -139,3 +139,40 @@ async def test_a_worker_that_cannot_renew_its_lease_leaves_the_call_to_another()
         await asyncio.sleep(15)
         assert cut_off.store.meter.counts["calls"] == calls and "Pile: 5♦️" in group.board.text
         here.workers.append(cut_off)
+
+
+async def refuse_delivery(url, headers, body):
+    return 502, b""
+
+
+async def hang_delivery(url, headers, body):
+    await asyncio.sleep(3_600)
+
+
+@pytest.mark.parametrize(
+    ("delivery", "thought"), [(refuse_delivery, 5), (refuse_delivery, 54), (hang_delivery, 25)]
+)
+@simulated
+async def test_while_deliveries_fail_for_100_seconds_nobody_is_timed_out(delivery, thought, caplog):
+    async with club() as here:
+        group = await here.playing()
+        here.tg.stale_grace = math.inf
+        await asyncio.sleep(thought)
+        here.tg.post = delivery
+        group.press(group.users[0], "🃏 Draw")
+        await asyncio.sleep(100)
+        here.tg.post = here.post
+        await asyncio.sleep(30)
+        assert "💤" not in group.board.text and group.mover is group.users[0]
+        assert counted(here, "outages") > 0 and "starts again" in logged(caplog, group)[0]
+        await asyncio.sleep(120)
+        assert "💤" in group.line("Anna")
+
+
+@simulated
+async def test_while_deliveries_work_clocks_run_out_and_many_tables_share_a_few_questions():
+    async with club(1) as here:
+        groups = await asyncio.gather(*(here.playing(dms=False) for _ in range(5)))
+        await asyncio.sleep(62)
+        assert all("💤" in group.line("Anna") for group in groups)
+        assert sum(call.method == "getWebhookInfo" for call in here.tg.calls) == 2
