@@ -20,7 +20,7 @@
  * @property {"blocks" | "rows"} style
  * @property {Spot[]} others Clockwise from the player's left.
  * @property {Spot} mine
- * @property {Box} [felt] The table's top, on whose edge the names sit.
+ * @property {Box & {corner: number}} [felt] The table's top, on whose edge the names sit.
  * @property {Box} story
  * @property {Box} hand
  * @property {Box} stock
@@ -68,20 +68,25 @@ function inBlocks(width, height, others, seated) {
     const grids = [1, 2, 3, 4, 5].slice(0, others).map((columns) => {
       const rows = Math.ceil(others / columns);
       const byHeight = (area / rows - TAG - 2) / (2 * TALL + 0.24);
-      return { columns, rows, w: Math.floor(Math.min((width / columns - 14) / 4.5, byHeight, own)) };
+      return { columns, rows, w: Math.floor(Math.min((width / columns - 22) / 4.45, byHeight, own)) };
     });
     const { columns, rows, w } = grids.reduce((best, grid) => (grid.w >= best.w ? grid : best));
-    if (w < Math.max(SMALLEST_IN_BLOCKS, seated ? own * (others === 1 ? 0.9 : 0.6) : 0)) continue;
+    if (w < Math.max(SMALLEST_IN_BLOCKS, seated ? own * (others === 1 ? 0.9 : 0.57) : 0)) continue;
     const pitch = area / rows;
     const above = Math.min((pitch - blockHeight(w)) / 2, 40);
     const wide = Math.min(width - 6, Math.max(620, columns * 6 * w + 240));
     const spread = Math.min(width, wide + 6);
+    const spots = cells(others, columns).map(([across, row]) =>
+      block((width - spread) / 2 + across * spread, row * pitch + above, w, false),
+    );
+    const left = (width - wide) / 2;
+    // As round as it can be with the top row's cards still on it.
+    const clear = Math.min(...spots.filter(({ box }) => box.y === above).map(({ box }) => box.x - left));
+    const corner = Math.min(wide * 0.17, 96, 22 + 1.6 * clear);
     return {
       style: "blocks",
-      felt: { x: (width - wide) / 2, y: above + TAG / 2, w: wide, h: height - above - TAG },
-      others: cells(others, columns).map(([across, row]) =>
-        block((width - spread) / 2 + across * spread, row * pitch + above, w, false),
-      ),
+      felt: { x: left, y: above + TAG / 2, w: wide, h: height - above - TAG, corner },
+      others: spots,
       mine: block(width / 2, height - mineHeight, own, true),
       ...centre(width, area, story, pile),
     };

@@ -52,6 +52,7 @@ export class Table {
     this.middle.draw(view, view.deal, layout);
     put(this.#story, layout.story);
     if (layout.felt) put(this.#felt, layout.felt);
+    this.#felt.style.borderRadius = `${layout.felt?.corner ?? 0}px`;
     write(this.#veil, view.wait?.why === "break" ? "☕" : view.paused ? "💤" : "");
     this.node.classList.toggle("resting", this.#veil.hasChildNodes());
     this.#sayCards(scene, pileInWords(view.deal));
