@@ -39,7 +39,7 @@ def deal(**changes):
 @pytest.fixture
 async def table(browser):
     """The page, with reduced motion, once it has said hello and has its texts."""
-    table = ScriptedPage(await browser.new_page(viewport=LARGE, reduced_motion="reduce"))
+    table = ScriptedPage(await browser.new_page(viewport=LARGE, has_touch=True, reduced_motion="reduce"))
     app = web.Application()
     app.router.add_get(PATH, serve_index)
     app.router.add_get(f"{PATH}/socket", table.accept)

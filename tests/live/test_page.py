@@ -117,9 +117,11 @@ async def test_a_slap_carries_its_reaction_and_is_sent_again_until_it_is_answere
     assert slap.items() >= {"act": "slap", "place": [1, 2], "match": "m", "deal": 2, "race": "r1"}.items()
 
     assert (await table.reconnect())["since"] == 2
-    assert await table.show(racing) == [slap]
-    await table.tell({"type": "answer", "id": slap["id"], "ok": True, "text": "🐢 Too slow."})
+    lost = view(deal=deal(), verdict={"race": "r1", "winner": 1, "times": [[1, slap["reaction"] - 250]]})
+    assert await table.show(lost) == [slap]
+    await table.tell({"type": "answer", "id": slap["id"], "ok": False, "text": "🐢 Too slow."})
     await expect(table.page.get_by_role("alert")).to_have_text("🐢 Too slow.")
+    await expect(table.page.locator("[data-winner]")).to_contain_text("🦊+0.25 s")
     await table.reconnect()
     assert await table.show(racing) == []
 
@@ -139,6 +141,17 @@ async def test_a_draw_waits_for_the_slaps_a_call_asks_first_and_a_verdict_ends_w
     assert [move["act"] for move in await table.tell()] == ["call", "draw"]
     await table.show(view(deal=deal(race="r2", open=True), verdict=verdict))
     assert await page.locator("[data-winner]").count() == 0
+
+
+async def test_a_double_tap_that_swaps_a_card_does_not_go_on_to_slap_it(table):
+    await table.show(view(deal=deal(phase="hold", turn=0, drawn="9d"), may=["swap"]))
+    await table.page.tap('[data-slot="🦊2"]')
+    [swap] = await table.show(view(deal=deal(race="r2", open=True), may=["slap"]))
+    await table.page.tap('[data-slot="🦊2"]')
+    assert (swap["act"], await table.tell()) == ("swap", [])
+    await table.wait(400)
+    await table.page.tap('[data-slot="🦊2"]')
+    assert [move["act"] for move in await table.tell()] == ["slap"]
 
 
 def test_the_page_with_all_that_it_loads_is_under_80_kb_compressed():

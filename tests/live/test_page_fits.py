@@ -2,6 +2,8 @@
 
 import pytest
 
+from cambio_tg.words import words
+from cambio_tg.words.lessons import what_is_left
 from tests.live.scripted_page import LARGE, RULES, SMALL, deal, seats, table, view  # noqa: F401
 from tests.sandbox.browser import browser  # noqa: F401
 
@@ -19,7 +21,7 @@ FAULTS = """() => {
     const room = (node.closest("main") ?? document.body).getBoundingClientRect();
     if (left < 0 || right > innerWidth || top < room.top - 1 || bottom > room.bottom + 1) blame("off", node);
   }
-  for (const node of all("html, .lobby, .count, .results, .notice, .headline, .story, #prompt, .action")) {
+  for (const node of all("html, .lobby, .count, .results, .taught, .headline, .story, #prompt, .action")) {
     const beyond = Math.max(node.scrollHeight - node.clientHeight, node.scrollWidth - node.clientWidth);
     if (beyond > 1) blame("cut", node);
   }
@@ -35,7 +37,7 @@ BOXES = """() => Object.fromEntries([...document.querySelectorAll("[data-slot]")
   (slot) => [slot.dataset.slot, slot.getBoundingClientRect().toJSON()]))"""
 
 
-def screens(players, now):
+def screens(players, language, now):
     full = seats(players, 12, LONGEST_NAME)
     computers = [full[0], *(seat | {"level": "medium"} for seat in full[1:])]
     timed = {"seats": full, "wait": {"why": "turn", "since": now, "until": now + 600_000}}
@@ -71,6 +73,13 @@ def screens(players, now):
         "count": view(**timed, stage="count", count=count, may=["deal"]),
         "over": view(seats=full, stage="over", count=count, may=["rematch"], invite="https://t.me/bot"),
         "closed": view(seats=full, stage="deserted", may=["new_table"]),
+        "taught": view(
+            stage="over",
+            count={"hands": count["hands"][:2], "standings": [], "notes": what_is_left(words(language))},
+            lesson=lesson,
+            may=["play_computers"],
+            invite="https://t.me/bot",
+        ),
         "lesson": view(deal=deal(), lesson=lesson, may=["use"]),
     }
 
@@ -89,7 +98,7 @@ async def test_every_screen_fits_with_up_to_ten_players_and_twelve_cards_in_a_ha
     faults = {}
     for players, language in tables:
         await table.speak(language)
-        for name, screen in screens(players, table.now).items():
+        for name, screen in screens(players, language, table.now).items():
             await table.show(screen, swap)
             if found := await table.page.evaluate(FAULTS):
                 faults[name, players, language] = found[:3]

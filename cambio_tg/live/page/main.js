@@ -1,6 +1,6 @@
 /** The live table's page: it joins the socket, the screen and the player's taps. */
 
-/** @import {Move, ServerFrame} from "./protocol.js" */
+/** @import {MoveFrame, ServerFrame} from "./protocol.js" */
 
 import { allowSound, cue, muted, toggleMute } from "./cues.js";
 import { byId, mark, write } from "./dom.js";
@@ -14,6 +14,8 @@ import { learn, t } from "./words.js";
 
 /** A connection that is back within this time is not worth a word. */
 const UNNOTICED = 800;
+/** In every language, this begins the answer to a slap that was too slow, and no other. */
+const TOO_SLOW = "🐢";
 
 const connection = new Connection(onFrame, onConnection);
 const stage = new Stage(() => connection.unanswered);
@@ -22,7 +24,7 @@ let offlineSoon = 0;
 
 /**
  * @param {ServerFrame} frame
- * @param {Move} [answered]
+ * @param {MoveFrame} [answered]
  */
 function onFrame(frame, answered) {
   switch (frame.type) {
@@ -38,6 +40,7 @@ function onFrame(frame, answered) {
       if (!frame.ok || (answered?.act === "slap" && !stage.view?.lesson))
         stage.controls.toast(frame.text ?? "");
       if (!frame.ok && answered?.act !== "slap") cue("refused");
+      if (answered && frame.text?.startsWith(TOO_SLOW)) stage.cameLate(answered);
       stage.draw();
       break;
     case "refused":

@@ -25,7 +25,7 @@ export class Connection {
   #timer = 0;
 
   /**
-   * @param {(frame: ServerFrame, answered?: Move) => void} onFrame
+   * @param {(frame: ServerFrame, answered?: MoveFrame) => void} onFrame
    * @param {(online: boolean) => void} onState
    */
   constructor(onFrame, onState) {
@@ -111,7 +111,7 @@ export class Connection {
 
   /** @param {ServerFrame} frame */
   #receive(frame) {
-    /** @type {Move | undefined} */
+    /** @type {MoveFrame | undefined} */
     let answered;
     if (frame.type === "ping") this.#send({ type: "pong", n: frame.n });
     if (frame.type === "answer") {

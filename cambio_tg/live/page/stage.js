@@ -1,6 +1,6 @@
 /** Which screen is up. One that is done is thrown away whole, and every card on it with it. */
 
-/** @import {GameEvent, Move, View} from "./protocol.js" */
+/** @import {GameEvent, Move, MoveFrame, View} from "./protocol.js" */
 
 import { now } from "./clock.js";
 import { Controls } from "./controls.js";
@@ -30,6 +30,8 @@ export class Stage {
   #sights = new Sights();
   /** The count, while the deal's last move is still being shown. @type {View | null} */
   #next = null;
+  /** @type {MoveFrame | null} */
+  #lateSlap = null;
   #redraw = 0;
   #mayDraw = false;
   /** The latest race, and when its card was first painted. @type {{race: string, at: number} | null} */
@@ -70,6 +72,14 @@ export class Stage {
     }
   }
 
+  /**
+   * A slap that came after the verdict is not in it, but its player may still see by how much they lost.
+   * @param {MoveFrame} slap
+   */
+  cameLate(slap) {
+    this.#lateSlap = slap;
+  }
+
   /** @param {string} sentence */
   refuse(sentence) {
     this.view = this.#next = null;
@@ -86,6 +96,7 @@ export class Stage {
     write(byId("heading"), view ? heading(view) : "");
     if (!view) return this.controls.draw(null);
     view.looks = view.looks?.filter((look) => look.until > now());
+    if (this.#lateSlap) addOwnTime(view, this.#lateSlap);
     const scene = { view, sights, unanswered: this.unanswered() };
     this.controls.draw(scene);
     this.#screen.draw(scene);
@@ -153,6 +164,13 @@ function screenFor(view, before) {
 function heading({ stage, title, number, deals, lesson }) {
   if (lesson) return t("lesson");
   return ["deal", "count", "over"].includes(stage) ? t("deal_of", { number, deals }) : (title ?? "");
+}
+
+/** @type {(view: View, slap: MoveFrame) => void} */
+function addOwnTime({ me, verdict }, { race, reaction = 0 }) {
+  const times = verdict?.race === race ? verdict.times : undefined;
+  if (me == null || !times?.every(([badge, ms]) => badge !== me && ms < reaction)) return;
+  if (times.length) times.push([me, reaction]);
 }
 
 /** @param {GameEvent} event */

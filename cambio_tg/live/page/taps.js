@@ -16,6 +16,8 @@ import { signed, t } from "./words.js";
  * A second tap this soon belongs to the first: after a swap it would slap the card that was just put there.
  */
 const DOUBLE_TAP = 350;
+/** @type {Act[]} */
+const CHANGING_THE_TAP = ["draw", "take", "use", "swap", "give", "slap"];
 
 export class Taps {
   /**
@@ -24,10 +26,10 @@ export class Taps {
   /** @type {{move: Move, view: WeakRef<View>, at: number} | null} */
   #latest = null;
   /**
-   * The card that was slapped as the finger came down, whose click is still to come.
+   * The card whose tap was dealt with as the finger came down. Its click is still to come.
    * @type {Element | null}
    */
-  #slapped = null;
+  #spent = null;
 
   /**
    * @param {Stage} stage
@@ -45,11 +47,21 @@ export class Taps {
   onPress(event) {
     const { view } = this.stage;
     const slot = /** @type {Element} */ (event.target).closest("[data-slot]");
-    this.#slapped = null;
+    this.#spent = null;
     if (!(slot instanceof HTMLButtonElement) || event.button || !view) return;
-    if (!racing(view) || cardAct(view) !== "slap") return;
-    this.#slapped = slot;
-    this.#onCard(view, slot);
+    if (this.#justTapped(slot)) {
+      // A mouse says in its click whether that was a double one. A finger does not.
+      if (event.pointerType !== "mouse") this.#spent = slot;
+    } else if (racing(view) && cardAct(view) === "slap") {
+      this.#spent = slot;
+      this.#onCard(view, slot);
+    }
+  }
+
+  /** @param {HTMLButtonElement} slot */
+  #justTapped(slot) {
+    const latest = this.#latest;
+    return latest?.move.place?.join("-") === slot.value && performance.now() - latest.at < DOUBLE_TAP;
   }
 
   /** @param {MouseEvent} event */
@@ -59,7 +71,9 @@ export class Taps {
     if (!view || !node) return;
     const { action, slot, badge, level } = node.dataset;
     if (slot) {
-      if (node !== this.#slapped || !event.detail) this.#onCard(view, node);
+      const doubled = event.detail > 1 && this.#latest?.move.place?.join("-") === node.value;
+      // A key's click has no detail, and no press before it.
+      if (!event.detail || (node !== this.#spent && !doubled)) this.#onCard(view, node);
     } else if (badge) {
       const act = /** @type {Act} */ (action);
       this.#make(view, { act, badge: Number(badge), level: /** @type {Level | undefined} */ (level) });
@@ -100,13 +114,9 @@ export class Taps {
     const place = /** @type {Place} */ (node.value.split("-").map(Number));
     const latest = this.#latest;
     const act = cardAct(view);
-    if (latest) {
-      const again = String(latest.move.place) === String(place) && performance.now() - latest.at < DOUBLE_TAP;
-      if (again && (act ?? "slap") === "slap") return;
-      // Until the table has answered a draw or a swap, it is not known what this tap would mean.
-      const unsettled = latest.view.deref() === view && this.connection.unanswered.length > 0;
-      if (unsettled && ["draw", "take", "use", "swap", "give", "slap"].includes(latest.move.act)) return;
-    }
+    // Until the table has answered a draw or a swap, it is not known what this tap would mean.
+    const unsettled = latest?.view.deref() === view && this.connection.unanswered.length > 0;
+    if (unsettled && CHANGING_THE_TAP.includes(latest.move.act)) return;
     if (act && act !== "slap") return this.#make(view, { act, place });
     // A slap that comes too late is sent too, since the answer says who was quicker.
     const late = view.me != null && view.deal?.race && view.deal.top;
