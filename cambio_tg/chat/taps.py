@@ -19,7 +19,6 @@ _STEADY_AFTER_DRAW = 500
 _READING_TAKES = 400
 _QUESTIONS = (Code.CONFIRM_CALL, Code.CONFIRM_LEAVE, Code.CONFIRM_END, ChatCode.CONFIRM_STOP)
 _CONFIRM_FROM, _CONFIRM_UNTIL = 1_000, 10_000
-_MOST_RECENT_TAPS = 60
 _MOST_RESENDS = 8
 
 _PLAIN: dict[Verb, type[inputs.Request]] = {
@@ -46,7 +45,7 @@ def take_tap(context: Context, tap: Tap) -> Answer:
 
 
 def _first_of_a_bounce(context: Context, tap: Tap) -> Answer | None:
-    """The same player's same button within a second.
+    """The button of the player's latest move, again within a second.
 
     A move can change the board's token under the thumb. That is a bounce too, until the new board could
     have been read.
@@ -88,7 +87,7 @@ def _answer(context: Context, tap: Tap) -> Answer:
         chat.power_cut = NOBODY
     # A refusal may pass, so only a tap that did something makes a bounce of the next.
     if asks or match.version != version or answer.code in (Code.PENDING, ChatCode.POWER_CUT):
-        recent = [each for each in chat.recent_taps if now < each.at + BOUNCE][-_MOST_RECENT_TAPS:]
+        recent = [each for each in chat.recent_taps if now < each.at + BOUNCE and each.user != user]
         chat.recent_taps = [*recent, RecentTap(user, now, _name(tap), tap.button.seen.race, answer)]
     return answer
 

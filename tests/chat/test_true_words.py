@@ -154,6 +154,16 @@ async def test_a_refusal_that_has_passed_is_not_replayed():
 
 
 @simulated
+async def test_an_answer_is_not_replayed_once_a_later_move_has_made_it_false():
+    async with club() as here:
+        group = await here.playing()
+        anna = group.users[0]
+        await group.tap(anna, "🃏 Draw", wait=0.3)
+        await group.tap(anna, "🗑 Discard", wait=0.3)
+        assert await group.tap(anna, "🃏 Draw") == "It is 🐼's turn."
+
+
+@simulated
 async def test_a_queen_swapped_for_a_queen_can_be_slapped_once_the_new_board_could_be_read():
     async with club() as here:
         group = await here.playing("5c Qs Ad 10c | 5s 6d 7h 3c | 6s | Qh", 2)

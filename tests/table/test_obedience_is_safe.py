@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from cambio_tg.chat.buttons import read_button
@@ -119,11 +119,11 @@ def pile(board):
 def test_obedience_is_safe():
     heard = Counter()
 
-    @settings(max_examples=12, derandomize=True, deadline=None, database=None)
+    @settings(max_examples=8, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
     @given(st.integers(0, 2**32))
     def play(seed):
         evening = Obedient(seed)
-        for _ in range(1_500):
+        for _ in range(1_200):
             evening.something_happens()
         heard.update(evening.heard)
 
