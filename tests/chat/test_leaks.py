@@ -39,6 +39,9 @@ async def play(deck, seed, taps, preset, inline):
             tap = group.press(user, label)
             asked |= {tap.id} if user is anna else set()
             await asyncio.sleep(2)
+            if user is not anna and tap.answer and "No power" in tap.answer.text:
+                # With another card this tap would have used a power, so he lets everyone see this one.
+                await group.tap(user, "🗑 Discard")
         # What Ben holds is still to be played, and what he may do with it depends on it.
         if not group.counts:
             await group.tap(group.users[1], "🗑 Discard", wait=20)

@@ -14,6 +14,7 @@ from cambio_tg.match.stats import Stats
 from cambio_tg.store import backup
 from cambio_tg.store.format import KINDS, VERSION
 from tests.harness.club import club
+from tests.harness.inline import between_two
 from tests.harness.virtual_time import run
 
 HERE = Path(__file__).parent
@@ -122,6 +123,8 @@ async def _an_evening(here):
 
     resting = await here.playing(count=2)
     await resting.say(resting.users[0], "/break")
+
+    await (await between_two(here)).start()
 
     pupil = await here.alone()
     await pupil.tap(pupil.users[0], "🎓 Teach me")

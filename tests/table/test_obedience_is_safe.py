@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter
+from random import Random
 
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from cambio_tg.chat.buttons import read_button
+from cambio_tg.chat.codes import ChatCode
 from cambio_tg.chat.delivery import BoardLease, Result
 from cambio_tg.chat.screens.popups import say
 from cambio_tg.chat.signals import Tap
+from cambio_tg.game import Reason, rank
 from cambio_tg.match.answers import Code
 from cambio_tg.match.house import House
 from cambio_tg.match.inputs import Open
@@ -22,7 +25,17 @@ from tests.screens.tables import screen_of
 from tests.table.evening import Evening, W
 
 NAMES = {1: "Anna", 2: "Ben", 3: "Cili", 4: "Dani"}
-TAP_A_CARD = re.compile(r"[Tt]ap (a card|one of your|another player's card|any two|the card|a different)")
+TAP_A_CARD = re.compile(
+    r"[Tt]ap (a card|on a card|one of your|another player's card|any two|the card|a different)"
+)
+
+
+class PowersFirst(Random):
+    """With four ranks on top, nearly every turn has a look, and most discards have a match."""
+
+    def shuffle(self, deck):
+        super().shuffle(deck)
+        deck.sort(key=lambda card: rank(card) in ("8", "9", "10", "J"))
 
 
 class Obedient(Evening):
@@ -30,6 +43,7 @@ class Obedient(Evening):
 
     def __init__(self, seed):
         super().__init__(seed, House(turn_seconds=30), len(NAMES))
+        self.rng = PowersFirst(seed)
         self.board, self.drawn_for, self.told, self.heard = None, {}, {}, Counter()
 
     def step(self, given, request=None):
@@ -61,7 +75,10 @@ class Obedient(Evening):
         self.heard[answer.code] += 1
         view = seat_view(self.table.match, user, self.now)
         text = "" if answer.code == Code.PENDING else say(W, answer, view).text
-        self.told[user] = text, self.board
+        if answer.code not in (ChatCode.TOO_SOON, Code.SWAP_OWN, Code.GIVE_OWN) and answer.code not in tuple(
+            Reason
+        ):
+            self.told[user] = text, self.board
         return text
 
     def any_card(self, user):
@@ -97,16 +114,17 @@ class Obedient(Evening):
             self.accept_calls()
         elif dice < 0.4:
             self.wait(rng.choice((600, 1_100, 3_000)))
-        elif dice < 0.405:
+        elif dice < 0.402:
             self.accept_calls()
             self.wait(40_000)
-        elif dice < 0.415:
+        elif dice < 0.407:
             label = rng.choice(("📣 Cambio!", "📣 Cambio!", "🚪 Leave"))
             self.press(user, label)
             self.wait(1_100)
             self.press(user, label)
         else:
-            self.obey(user)
+            match = self.table.match
+            self.obey(match.seat_at(match.mover).user if match.mover is not None and dice < 0.75 else user)
 
 
 def pile(board):

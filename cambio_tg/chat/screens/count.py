@@ -1,11 +1,13 @@
 """The count: every hand turned up, the arithmetic, the standings, and at the end of a match the winner."""
 
+from telegram.constants import MessageLimit
+
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.chat.stored import Line
 from cambio_tg.match.seat_view import Count, SeatView
 from cambio_tg.match.standings import standings, winners
 from cambio_tg.match.state import Seat, Stage
-from cambio_tg.words import Words, signed
+from cambio_tg.words import Words, signed, units
 from cambio_tg.words.lessons import what_is_left
 from cambio_tg.words.marks import called, card_mark, player
 from cambio_tg.words.results import additions, honours, small_print
@@ -34,14 +36,21 @@ def count(w: Words, view: SeatView, where: Where, lines: list[Line]) -> Screen:
     if view.lesson_step is not None:
         blocks += [[f"<b>{_winners(w, view)}</b>"], what_is_left(w)]
     elif view.stage is Stage.OVER:
-        blocks += [[f"<b>{_winners(w, view)}</b>", *small_print(w, view)], _ratings(w, view)]
-        blocks.append(honours(w, view, lambda seat: player(w, seat)))
+        blocks.append([f"<b>{_winners(w, view)}</b>", *small_print(w, view)])
+        for extra in _ratings(w, view), honours(w, view, lambda seat: player(w, seat)):
+            # Sixteen long names and a hundred cards leave no room for these.
+            if units(_text([*blocks, extra])) <= MessageLimit.MAX_TEXT_LENGTH:
+                blocks.append(extra)
     else:
         blocks.append(
             [f"{player(w, seat)} · {late(w, view)}" for seat in view.present if not seat.tally.deals]
         )
         blocks.append(halt(w, view) or _next_deal(w, view))
-    return Screen("\n\n".join("\n".join(block) for block in blocks if block), _keyboard(w, view, where))
+    return Screen(_text(blocks), _keyboard(w, view, where))
+
+
+def _text(blocks: list[list[str]]) -> str:
+    return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
 def _keyboard(w: Words, view: SeatView, where: Where) -> list[list[Key]]:
