@@ -12,10 +12,10 @@ from tests.harness.pace import share_within
 from tests.harness.players import Party, Player, Style
 from tests.harness.reading import Screen, Stamp
 
+from .chat_targets import CROWD
 from .figures import Carried, Trial
 from .gauges import sends, tell
 from .play import SEATS, playing
-from .report import CROWD
 
 IN_TIME = 1.5
 _LATENCY, _CROWD_COMES_IN, _LAST_WAIT = 0.05, 30, 10

@@ -2,18 +2,21 @@
 
 Tables have four players with DMs on. Each pauses for the pace, give or take 30%, before every tap.
 From a pace of 4 s on, their turn clock is 10 minutes, so that slowness alone earns no reminders.
-On real workers only each chat's limits stay, and not the bot's. A whole run takes some 45 minutes.
+On real workers only each chat's limits stay, and not the bot's. A whole run takes about an hour.
 
 parts:
   cpu      200 tables, then the baseline at the same tap rate (2 min)
+  earlier  60 tables beside as many on two earlier commits, from the clone's history (2.5 min)
+  workers  200 tables on 1, 2 and 4 workers, each tap to a random one (3 min after cpu)
+  live     200 live tables on one worker, and 100 with seats on each of two (7.5 min)
   memory   2,000 tables at the slow pace, for CPU and for memory (33 min)
-  workers  200 tables on 1, 2 and 4 workers, each tap to a random one; then on 4, each chat to its own
-           worker, which shows how much of the difference is conflicts (5 min after cpu)
   idle     one worker and 10,000 paused tables (1.5 min)
   surge    more updates at once than a worker takes (1 min)
   carried  40 and 150 tables if Telegram takes 30 calls a second in all, and 300 if it limits only new
            messages. In virtual time, with SENDS_PER_SECOND unset (9 min)
   crowd    20 tables while 2,000 newcomers send /start in 30 s, in virtual time (1 min)
+  page     the page's size, and the turns and calls of four quick live players, in virtual time (30 s)
+  races    who wins a slap race, by the match's own rule over made-up networks (1.5 min)
 
 how it measures:
   CPU          The system's account of the bot's processes and Redis, after a warm-up, over all taps.
@@ -25,6 +28,12 @@ how it measures:
   Recovery     From the surge's end to the last tap of a player that waits over 1 s for its answer.
   Carried      98% of discards are on the board within 1.5 s, when a call takes 50 ms. With every DM,
                98% of looks are in the player's DM within 1.5 s too.
+  Frames       From when a phone sends a draw, swap, discard or gift, until the last of the other
+               three has its event. Both trips over loopback are in it.
+  Flat         The mean of the last tenth of a run's samples, less that of the middle tenth.
+  Races        Two of four seats slap, 0.6 to 1.5 s after they see the card. A phone's link takes 20
+               to 400 ms each way: evenly for "any", and evenly on a log scale for "mostly good".
+               Each packet varies by 20%, and one in 50 stalls for 100 to 600 ms.
 
 Each part prints the pid of its workers, for `py-spy record --nonblocking --pid PID`.
 """
@@ -43,36 +52,67 @@ from pathlib import Path
 import uvloop
 
 from .carried import measure_carried, measure_crowd
+from .chat_targets import MEMORY_MINUTES
+from .duels import measure_races
+from .earlier import measure_beside
 from .extremes import measure_idle, measure_surge, paused_table
-from .figures import Load, Results
+from .figures import Beside, Load, Results
 from .gauges import tell
+from .live import measure_live, measure_live_pace, page_size
+from .live_targets import LIVE_MINUTES
 from .play import measure_baseline, measure_bot
 from .plot import plot
-from .report import MEMORY_MINUTES, report
+from .report import report
 
 SMALL, LARGE = 200, 2_000
+# Three bots and their players must share two cores without waiting for them.
+BESIDE = 60
+# A commit, and the most that a tap may cost today as a share of what it did then.
+EARLIER = {"the first release": ("0874388", 1.10), "before the live table": ("f45c2d8", 1.05)}
 _OPEN_FILES = 4_096
 
 
 class Bench:
     """A method for each part. Each measurement has a loop, a Redis and workers of its own."""
 
-    def __init__(self, pace: float, slow_pace: float, minutes: float | None) -> None:
+    def __init__(
+        self, pace: float, slow_pace: float, minutes: float | None, memory_minutes: float | None
+    ) -> None:
         self.results = Results()
         self._pace, self._slow_pace, self._minutes = pace, slow_pace, minutes
+        self._memory_minutes = memory_minutes
 
     def cpu(self) -> None:
         self.results.small = self._small(workers=1)
         self.results.baseline = uvloop.run(measure_baseline(self.results.small, self._seconds(45) * 2 / 3))
 
     def memory(self) -> None:
-        seconds = self._seconds(MEMORY_MINUTES * 60)
+        seconds = 60 * (self._memory_minutes or self._minutes or MEMORY_MINUTES)
         self.results.large = uvloop.run(measure_bot(LARGE, self._slow_pace, 150, seconds))
 
     def workers(self) -> None:
         one = self.results.small = self.results.small or self._small(workers=1)
         self.results.by_workers = {1: one} | {count: self._small(count) for count in (2, 4)}
-        self.results.by_chat = self._small(4, by_chat=True)
+
+    def earlier(self) -> None:
+        commits = [commit for commit, _ in EARLIER.values()]
+        today, *loads = uvloop.run(measure_beside(commits, BESIDE, self._pace, 30, self._seconds(100)))
+        self.results.earlier = [
+            Beside(name, most, then, today)
+            for (name, (_, most)), then in zip(EARLIER.items(), loads, strict=True)
+        ]
+
+    def live(self) -> None:
+        for workers, usual in ((1, LIVE_MINUTES * 60), (2, 45)):
+            measuring = measure_live(SMALL // workers, workers, self._pace, 45, self._seconds(usual))
+            self.results.live[workers] = uvloop.run(measuring)
+
+    def page(self) -> None:
+        self.results.page = uvloop.run(page_size())
+        self.results.live_pace = measure_live_pace(self._seconds(30 * 60) / 60)
+
+    def races(self) -> None:
+        self.results.races = measure_races()
 
     def idle(self) -> None:
         self.results.idle = uvloop.run(measure_idle(*paused_table(), self._seconds(60)))
@@ -86,8 +126,8 @@ class Bench:
     def crowd(self) -> None:
         self.results.crowd = measure_crowd(self._pace, self._seconds(150))
 
-    def _small(self, workers: int, *, by_chat: bool = False) -> Load:
-        return uvloop.run(measure_bot(SMALL, self._pace, 45, self._seconds(45), workers, by_chat=by_chat))
+    def _small(self, workers: int) -> Load:
+        return uvloop.run(measure_bot(SMALL, self._pace, 45, self._seconds(45), workers))
 
     def _seconds(self, usual: float) -> float:
         return self._minutes * 60 if self._minutes else usual
@@ -96,7 +136,19 @@ class Bench:
 # The parts that are compared with each other run close together, and the longest comes last.
 PARTS: dict[str, Callable[[Bench], None]] = {
     part.__name__: part
-    for part in (Bench.cpu, Bench.workers, Bench.idle, Bench.surge, Bench.carried, Bench.crowd, Bench.memory)
+    for part in (
+        Bench.cpu,
+        Bench.earlier,
+        Bench.workers,
+        Bench.live,
+        Bench.idle,
+        Bench.surge,
+        Bench.page,
+        Bench.races,
+        Bench.carried,
+        Bench.crowd,
+        Bench.memory,
+    )
 }
 
 
@@ -124,7 +176,8 @@ def main() -> int:
     )
     add = parser.add_argument
     add("--only", type=_parts, default=list(PARTS), metavar="PARTS", help="such as cpu,workers")
-    add("--minutes", type=positive, help="how long each part measures after its warm-up (not surge)")
+    add("--minutes", type=positive, help="how long each part measures after its warm-up (not surge or races)")
+    add("--memory-minutes", type=positive, help="the same for the part memory alone (30)")
     add("--pace", type=positive, default=2, help="seconds before each tap (2)")
     add("--slow-pace", type=positive, default=10, help="the same at 2,000 tables (10)")
     add(
@@ -137,7 +190,7 @@ def main() -> int:
         help="%(default)s without the flag, and %(const)s without a file",
     )
     options = parser.parse_args()
-    if set(options.only) - {"carried", "crowd"} and not shutil.which("redis-server"):
+    if set(options.only) - {"page", "races", "carried", "crowd"} and not shutil.which("redis-server"):
         parser.error("redis-server is not on PATH")
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if 0 <= soft < _OPEN_FILES:
@@ -145,7 +198,8 @@ def main() -> int:
             resource.RLIMIT_NOFILE, (_OPEN_FILES if hard < 0 else min(_OPEN_FILES, hard), hard)
         )
 
-    bench, unfinished = Bench(options.pace, options.slow_pace, options.minutes), []
+    bench = Bench(options.pace, options.slow_pace, options.minutes, options.memory_minutes)
+    unfinished = []
     for index, name in enumerate(options.only):
         tell(f"Part {index + 1} of {len(options.only)}: {name}")
         try:

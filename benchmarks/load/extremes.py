@@ -16,10 +16,10 @@ from tests.harness.club import club
 from tests.harness.players import Party
 from tests.harness.reading import LOOK
 
+from .chat_targets import RECOVERY_WITHIN
 from .figures import Idle, Surge, percentile, recovery
 from .gauges import family, rss, tell
 from .play import SEATS, hosted, playing, seat
-from .report import RECOVERY_WITHIN
 
 PAUSED_TABLES = 10_000
 _IDLE_SETTLES = 10

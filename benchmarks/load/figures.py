@@ -21,7 +21,10 @@ class Held(NamedTuple):
 
 @dataclass
 class Load:
-    """One measured stretch of play. `cpu` is by kind of process, and `rss` is the largest worker's."""
+    """One measured stretch of play. `cpu` is by kind of process, and `rss` is the largest worker's.
+
+    At live tables a tap is a move, and its answer is the frames that show it to the other seats.
+    """
 
     tables: int
     pace: float
@@ -96,6 +99,42 @@ class Carried(NamedTuple):
     unlimited: Trial
 
 
+class Duels(NamedTuple):
+    """The shares of races that the slower hand won, and that the first of the two racers won."""
+
+    wrong: float
+    first_wins: float
+
+
+class Races(NamedTuple):
+    """By who races. `mixed` is a page against the chat, and the last two a cheating page against another."""
+
+    live: Duels
+    chat: Duels
+    mixed: Duels
+    lying: Duels
+    stalling: Duels
+
+
+class LivePace(NamedTuple):
+    turns_a_minute: float
+    calls_a_minute: float
+
+
+class PageSize(NamedTuple):
+    files: int
+    texts: int
+
+
+class Beside(NamedTuple):
+    """An earlier commit's load, and today's at the same time. `most` is the share that today's may cost."""
+
+    name: str
+    most: float
+    then: Load
+    today: Load
+
+
 @dataclass
 class Results:
     """A part that did not run leaves its figures empty."""
@@ -104,7 +143,11 @@ class Results:
     baseline: Load | None = None
     large: Load | None = None
     by_workers: dict[int, Load] = field(default_factory=dict)
-    by_chat: Load | None = None
+    earlier: list[Beside] = field(default_factory=list)
+    live: dict[int, Load] = field(default_factory=dict)  # by the number of workers
+    live_pace: LivePace | None = None
+    page: PageSize | None = None
+    races: dict[str, Races] = field(default_factory=dict)  # by the kind of link
     idle: Idle | None = None
     surge: Surge | None = None
     carried: Carried | None = None
@@ -114,8 +157,12 @@ class Results:
     def loads(self) -> dict[str, Load]:
         named = {f"{load.tables:,} tables": load for load in (self.small, self.large) if load}
         named |= {f"{count} workers": load for count, load in self.by_workers.items() if count > 1}
-        if self.by_chat:
-            named[f"{max(self.by_workers)} workers, by chat"] = self.by_chat
+        named |= {f"{load.tables:,} live tables": load for load in self.live.values()}
+        for each in self.earlier:
+            named |= {
+                f"{each.today.tables} tables, today": each.today,
+                f"{each.then.tables} tables, {each.name}": each.then,
+            }
         return ({"baseline": self.baseline} if self.baseline else {}) | named
 
 

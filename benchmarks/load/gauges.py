@@ -7,7 +7,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import psutil
 from redis.asyncio import Redis
@@ -41,6 +41,17 @@ def cpu(processes: Sequence[psutil.Process]) -> float:
 
 def rss(processes: Sequence[psutil.Process]) -> int:
     return max(int(process.memory_info().rss) for process in processes)
+
+
+class Watch(Protocol):
+    """Counts and times what the players do, while it is `running`."""
+
+    running: bool
+    taps: int
+
+    def collect(self) -> None: ...
+    async def stop(self) -> None: ...
+    def enter(self, load: Load) -> None: ...
 
 
 class Stopwatch:
@@ -85,6 +96,10 @@ class Stopwatch:
             await asyncio.sleep(0.1)
             self.collect()
 
+    def enter(self, load: Load) -> None:
+        load.answers = [wait for _, wait in self.waits]
+        load.verdicts = verdict_delays(self.held, GRACE / 1_000)
+
 
 class _Reading(NamedTuple):
     at: float
@@ -104,8 +119,8 @@ class Gauges:
         self.stopwatch = Stopwatch()
         self._tg, self._processes, self._redis = tg, processes, redis
 
-    async def measure(self, load: Load, seconds: float) -> None:
-        watch, bot = self.stopwatch, self._processes["bot"]
+    async def measure(self, load: Load, seconds: float, watch: Watch | None = None) -> None:
+        watch, bot = watch or self.stopwatch, self._processes["bot"]
         tell(f"  measuring for {seconds:.0f} s; pid {', '.join(str(process.pid) for process in bot)}")
         # A full collection of the simulated world would stall the driver, and count as the bot's delay.
         gc.freeze()
@@ -134,8 +149,7 @@ class Gauges:
         load.driver_cpu = last.driver - first.driver
         load.other_cpu = last.machine - first.machine - load.driver_cpu - sum(load.cpu.values())
         load.round_trips = max(0, last.reads - first.reads - 1)  # Less the reading itself.
-        load.answers = [wait for _, wait in watch.waits]
-        load.verdicts = verdict_delays(watch.held, GRACE / 1_000)
+        watch.enter(load)
         if lost := (load.answers + load.verdicts).count(math.inf):
             load.trouble.append(f"{lost} of {load.taps} taps got no answer.")
 

@@ -5,9 +5,12 @@ import random
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 from redis.asyncio import Redis
 
@@ -16,7 +19,7 @@ from cambio_tg.sandbox import Limits, Telegram, serve
 from cambio_tg.store.store import Store
 from cambio_tg.store.transaction import Transaction
 from tests.harness.players import NAMES, Party, Style
-from tests.harness.processes import Process, free_port, until
+from tests.harness.processes import ROOT, Process, free_port, until
 from tests.harness.reading import Kind, Screen
 from tests.harness.rig import Rig
 
@@ -28,30 +31,45 @@ _BASELINE_WARM_UP = 5
 _SLOW_FROM, _SLOW_HOUSE = 4, House(turn_seconds=600)
 
 
+class Host(NamedTuple):
+    rig: Rig
+    redis: Redis
+    gauges: Gauges
+
+
 @asynccontextmanager
-async def hosted(workers: int = 1, *, by_chat: bool = False) -> AsyncIterator[tuple[Rig, Redis, Gauges]]:
+async def hosted(workers: int = 1, source: Path = ROOT) -> AsyncIterator[Host]:
     """The whole bot's send limit is lifted on both sides. Each chat's limits stay."""
-    rig = Rig(workers, by_chat=by_chat, limits=Limits(bot_per_second=None), SENDS_PER_SECOND=100_000)
+    rig = Rig(workers, limits=Limits(bot_per_second=None), SENDS_PER_SECOND=100_000, PYTHONPATH=source)
+    rig.tg.main_app = "/app"
     async with rig, Redis.from_url(rig.redis.url) as redis:
         bot = [process for worker in rig.workers for process in family(worker.process.pid)]
         gauges = Gauges(rig.tg, {"bot": bot, "redis": family(rig.redis.process.pid)}, redis)
         rig.delivered.subscribe(gauges.stopwatch.delivered)
-        yield rig, redis, gauges
+        yield Host(rig, redis, gauges)
 
 
 @asynccontextmanager
-async def playing(parties: Sequence[Party], warm_up: float) -> AsyncIterator[None]:
-    """The parties sit down one by one in the first half of the warm-up, and play until the block ends."""
+async def staggered(plays: Sequence[Callable[[], Awaitable[None]]], warm_up: float) -> AsyncIterator[None]:
+    """They start one by one in the first half of the warm-up, and go on until the block ends."""
+
+    async def start(index: int) -> None:
+        await asyncio.sleep(index * warm_up / 2 / len(plays))
+        await plays[index]()
+
     async with asyncio.TaskGroup() as group:
-        gap = warm_up / 2 / len(parties)
-        tasks = [group.create_task(_play(party, index * gap)) for index, party in enumerate(parties)]
+        tasks = [group.create_task(start(index)) for index in range(len(plays))]
         await asyncio.sleep(warm_up)
         yield
         for task in tasks:
             task.cancel()
 
 
-async def _play(party: Party, delay: float) -> None:
+def playing(parties: Sequence[Party], warm_up: float) -> AbstractAsyncContextManager[None]:
+    return staggered([partial(_play, party) for party in parties], warm_up)
+
+
+async def _play(party: Party) -> None:
     # First deals are cut short at random, so that the tables are soon spread over every stage of a deal.
     usual = party.style
     party.style = replace(usual, laps=party.random.uniform(0, usual.laps))
@@ -61,7 +79,6 @@ async def _play(party: Party, delay: float) -> None:
             party.style = usual
 
     party.shown.subscribe(play_in_full)
-    await asyncio.sleep(delay)
     await party.play()
 
 
@@ -82,32 +99,36 @@ async def _lengthen_turns(store: Store, parties: Sequence[Party]) -> None:
         await store.transact(party.chat.id, choose)
 
 
-async def measure_bot(
-    tables: int, pace: float, warm_up: float, seconds: float, workers: int = 1, *, by_chat: bool = False
-) -> Load:
+async def measure_bot(tables: int, pace: float, warm_up: float, seconds: float, workers: int = 1) -> Load:
     tell(f"{tables:,} tables at a pace of {pace:g} s, workers: {workers}. Warming up for {warm_up:.0f} s")
     load = Load(tables, pace)
-    async with hosted(workers, by_chat=by_chat) as (rig, redis, gauges):
+    async with hosted(workers) as (rig, redis, gauges):
         parties = seat(rig.tg, gauges, tables, pace)
         if pace >= _SLOW_FROM:
             await _lengthen_turns(Store(redis, rig.tg.bot.id), parties)
         async with playing(parties, warm_up):
             await gauges.measure(load, seconds)
             load.table_bytes = await table_bytes(redis, parties)
-            counts = {
-                "errors in the bot's log": len(rig.errors),
-                "deliveries failed": rig.tg.webhook.failures,
-                "calls got a 429": rig.tg.flood.refusals,
-                "tables never dealt": sum(
-                    not party.screen or not party.screen.stamp.deal for party in parties
-                ),
-            }
-            logs = [entry for worker in rig.workers for entry in worker.logs]
+            note_trouble(load, rig, never_dealt(parties))
+    return load
+
+
+def never_dealt(parties: Sequence[Party]) -> dict[str, int]:
+    return {"tables never dealt": sum(not party.screen or not party.screen.stamp.deal for party in parties)}
+
+
+def note_trouble(load: Load, rig: Rig, counts: dict[str, int]) -> None:
+    """`counts` are of what went wrong for the players."""
+    counts = counts | {
+        "errors in the bot's log": len(rig.errors),
+        "deliveries failed": rig.tg.webhook.failures,
+        "calls got a 429": rig.tg.flood.refusals,
+    }
     load.trouble += [f"{count} {what}." for what, count in counts.items() if count]
     if load.trouble:
+        logs = (entry for worker in rig.workers for entry in worker.logs)
         complaints = Counter(entry["message"] for entry in logs if entry["level"].lower() != "info")
         load.trouble += [f"The bot logged {text!r} ({times}×)." for text, times in complaints.most_common(3)]
-    return load
 
 
 async def measure_baseline(like: Load, seconds: float) -> Load:

@@ -6,10 +6,15 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.load.figures import (
+    Beside,
     Carried,
+    Duels,
     Held,
     Idle,
+    LivePace,
     Load,
+    PageSize,
+    Races,
     Results,
     Surge,
     Trial,
@@ -19,7 +24,8 @@ from benchmarks.load.figures import (
     verdict_delays,
 )
 from benchmarks.load.plot import plot
-from benchmarks.load.report import MB, Verdict, report, rows
+from benchmarks.load.report import report, rows
+from benchmarks.load.verdicts import KB, MB, Verdict
 
 SMALL = Load(
     tables=200,
@@ -39,15 +45,22 @@ LARGE = replace(SMALL, tables=2_000, seconds=1_800, rss=[(at, 70 * MB) for at in
 SURGE = Surge(900, 100, failed=0, early=0.2, late=0.25, recovery=3, overdue=0, rss_before=MB, rss_after=MB)
 TRIAL = Trial(40, boards=0.98, dms=0.98, turns_a_minute=6, sends_a_second=20, slowest=2.9, welcomed=2_000)
 CARRIED = Carried(TRIAL, TRIAL._replace(tables=150, dms=0), TRIAL._replace(tables=300))
+LIVE = replace(SMALL, seconds=300, answers=[0.049] * 100, rss=[(at, 199 * MB) for at in range(100)])
+RACES = Races(Duels(0.06, 0.5), *[Duels(0.2, 0.5)] * 4)
 GOOD = Results(
     SMALL,
     BASELINE,
     LARGE,
-    {1: SMALL, 2: SMALL, 4: replace(SMALL, cpu={"bot": 8.9, "redis": 1})},
+    {1: SMALL, 2: SMALL, 4: replace(SMALL, cpu={"bot": 18, "redis": 1})},
     idle=Idle(10_000, 60, 11),
     surge=SURGE,
     carried=CARRIED,
     crowd=TRIAL,
+    earlier=[Beside("then", 1.1, replace(SMALL, cpu={"bot": 7.3}), SMALL)],
+    live={1: LIVE, 2: replace(LIVE, tables=100)},
+    live_pace=LivePace(turns_a_minute=12, calls_a_minute=3),
+    page=PageSize(70 * KB, 9 * KB),
+    races={"mostly good links": RACES, "any links": RACES._replace(live=Duels(0.09, 0.5))},
 )
 
 
@@ -87,7 +100,7 @@ def test_recovery_ends_with_the_last_slow_tap_and_needs_a_prompt_one_after_it():
 
 
 def test_figures_within_their_targets_are_all_met():
-    assert len(figures(GOOD, Verdict.MET)) == 16
+    assert len(figures(GOOD, Verdict.MET)) == 23
     assert "Warning" not in report(GOOD)
 
 
@@ -104,7 +117,13 @@ def test_figures_within_their_targets_are_all_met():
         ({"large": replace(LARGE, rss=[(0, 100 * MB)], seconds=60)}, "A worker's memory"),
         ({"large": replace(LARGE, rss=[(at, at * MB // 10) for at in range(100)])}, "A worker's memory"),
         ({"idle": Idle(10_000, 60, 12)}, "An idle worker"),
-        ({"by_workers": {1: SMALL, 2: replace(SMALL, cpu={"bot": 10.1})}}, "CPU per tap, 1 / 2 workers"),
+        ({"earlier": [Beside("then", 1.1, replace(SMALL, cpu={"bot": 7.2}), SMALL)]}, "CPU per tap with"),
+        ({"live": {2: replace(LIVE, answers=[0.001] * 98 + [0.05] * 2)}}, "A move's frames"),
+        ({"live": {1: replace(LIVE, rss=[(0, 200 * MB)])}}, "A worker's memory, 200 live"),
+        ({"live_pace": LivePace(11.9, 3)}, "Turns a minute"),
+        ({"live_pace": LivePace(12, 3.1)}, "Bot API calls"),
+        ({"page": PageSize(70 * KB, 10 * KB)}, "The page"),
+        ({"races": {"mostly good links": RACES._replace(live=Duels(0.061, 0.5))}}, "Wrong winner, both live"),
         ({"surge": SURGE._replace(refused=0)}, "Beyond capacity: updates"),
         ({"surge": SURGE._replace(failed=1)}, "Beyond capacity: updates"),
         ({"surge": SURGE._replace(late=0.31)}, "Beyond capacity: the wait"),

@@ -9,7 +9,6 @@ delivery to a random worker among those that are up.
 
 import asyncio
 import random
-import re
 import tempfile
 import time
 from collections.abc import Sequence
@@ -21,8 +20,6 @@ from cambio_tg.sandbox import Limits, Telegram, serve
 from cambio_tg.sandbox.chats import Signal
 
 from .processes import COMMAND, Bot, RedisServer, free_port
-
-_CHAT = re.compile(rb'"chat": ?\{"id": ?(-?\d+)')
 
 
 class Delivery(NamedTuple):
@@ -39,7 +36,7 @@ class Delivery(NamedTuple):
 class Rig:
     """`redis` holds lines of redis.conf. Capitalised options are the workers' environment variables.
 
-    With a `REDIS_URL` among them, the rig starts no Redis. With `by_chat`, each chat keeps to one worker.
+    With a `REDIS_URL` among them, the rig starts no Redis.
     """
 
     def __init__(
@@ -47,7 +44,6 @@ class Rig:
         workers: int = 2,
         *,
         seed: int = 0,
-        by_chat: bool = False,
         limits: Limits | None = None,
         redis: Sequence[str] = (),
         command: Sequence[str] = (*COMMAND, "serve"),
@@ -60,7 +56,7 @@ class Rig:
         self._size, self._redis_options, self._command, self._variables = workers, redis, command, variables
         self._up: list[int] = []
         self._earlier_logs: list[dict[str, Any]] = []
-        self._random, self._by_chat = random.Random(seed), by_chat
+        self._random = random.Random(seed)
         self._post, self.tg.post = self.tg.post, self._route
 
     async def __aenter__(self) -> Self:
@@ -102,15 +98,10 @@ class Rig:
         await self.workers[index].kill()
         self._earlier_logs += self.workers[index].logs
 
-    def _choose(self, update: bytes) -> int:
-        if self._by_chat and (chat := _CHAT.search(update)):
-            return random.Random(chat[1]).choice(self._up)
-        return self._random.choice(self._up)
-
     async def _route(self, _: str, headers: dict[str, str], body: bytes) -> tuple[int, bytes]:
         if not self._up:
             raise ConnectionRefusedError("No worker is up")
-        index, began, status, response = self._choose(body), time.time(), 0, b""
+        index, began, status, response = self._random.choice(self._up), time.time(), 0, b""
         self.sending.emit(index)
         try:
             status, response = await self._post(f"{self.workers[index].url}/telegram", headers, body)
