@@ -20,7 +20,7 @@ from cambio_tg.store.store import Store
 
 from .health import try_commit
 from .registration import calling, explain, host_of, one_line, webhook_in_the_way
-from .settings import LIVE_PATH, Settings
+from .settings import Settings
 from .status import take_census
 from .stores import describe_store
 from .watch import Webhook
@@ -81,9 +81,8 @@ async def _telegram(settings: Settings) -> AsyncIterator[Finding]:
 
 
 def _mini_app(settings: Settings, me: dict[str, Any]) -> Finding:
-    if not settings.public_url:
-        return Finding("ok", "Mini App", "There is no live table without a public URL.")
-    url = settings.public_url + LIVE_PATH
+    if not (url := settings.live_url):
+        return Finding("ok", "Mini App", "There is no live table without a public URL on HTTPS.")
     if me.get("has_main_web_app"):
         return Finding("ok", "Mini App", f"It is on. Its address in BotFather must be {url}.")
     return Finding(

@@ -16,7 +16,7 @@ from cambio_tg.chat.links import Links
 from cambio_tg.problem import Problem
 from cambio_tg.store.store import Store, Unavailable
 
-from .settings import LIVE_PATH, Settings
+from .settings import Settings
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -84,7 +84,7 @@ async def introduce(
 def _links(settings: Settings, me: dict[str, Any]) -> Links:
     return Links(
         me["username"],
-        settings.public_url + LIVE_PATH if settings.public_url else None,
+        settings.live_url,
         settings.token.encode(),
         has_main_web_app=bool(me.get("has_main_web_app")),
         supports_inline_queries=bool(me.get("supports_inline_queries")),

@@ -62,6 +62,13 @@ class Settings:
         return self.concurrency if self.redis and self.public_url else 1
 
     @property
+    def live_url(self) -> str | None:
+        """A Bot API server of one's own may deliver over plain HTTP, where no phone opens a page."""
+        address = urlsplit(self.public_url or "")
+        usable = address.scheme == "https" or address.hostname in ("localhost", LOOPBACK)
+        return f"{self.public_url}{LIVE_PATH}" if usable else None
+
+    @property
     def webhook_url(self) -> str:
         return self.public_url + WEBHOOK_PATH if self.public_url else ""
 

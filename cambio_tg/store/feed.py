@@ -7,7 +7,7 @@ subscriber is away, so they only make the feed quick: it is kept right by readin
 import asyncio
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from redis.exceptions import RedisError
@@ -120,11 +120,16 @@ class Feed:
             await self._to_read.wait()
             self._to_read.clear()
             names, self._stale = self._stale, set()
-            await asyncio.gather(*map(self._read, sorted(names)))
+            if not all(await asyncio.gather(*map(self._read, sorted(names & self._followed.keys())))):
+                await asyncio.sleep(RETRY)
 
-    async def _read(self, name: str) -> None:
-        with suppress(Unavailable):  # the next heartbeat or retry reads it again
+    async def _read(self, name: str) -> bool:
+        try:
             self._deliver(name, await self._store.read(name))
+        except Unavailable:
+            self._read_again(name)
+            return False
+        return True
 
     def _deliver(self, name: str, stored: bytes) -> None:
         followed = self._followed.get(name)

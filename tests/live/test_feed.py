@@ -64,6 +64,20 @@ async def test_a_lost_announcement_is_made_up_for_within_a_heartbeat(monkeypatch
 
 
 @simulated
+async def test_a_read_that_fails_is_tried_again_without_waiting_for_the_heartbeat():
+    async with live_club() as here:
+        group = await lobby(here)
+        watcher = await here.phone(group.onlooker, group, worker=0)
+        anna = await here.phone(group.users[0], group, worker=1)
+        here.workers[0].link.cut = True
+        await anna.move("add_computer")
+        await asyncio.sleep(0.1)
+        here.workers[0].link.cut = False
+        assert len(watcher.view["seats"]) == 3
+        await watcher.until(lambda view: len(view["seats"]) == 4, within=feed.RETRY)
+
+
+@simulated
 async def test_a_move_made_while_redis_is_away_counts_once_when_it_is_back():
     async with live_club() as here:
         _, (anna, ben, _) = await all_live(here)

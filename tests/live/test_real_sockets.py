@@ -1,11 +1,15 @@
 """What only a real worker can show: the limits below the app, its log, and its stopping."""
 
 import asyncio
+import socket
 from contextlib import suppress
 
 import aiohttp
 
+from cambio_tg.server.limits import serving
+from cambio_tg.server.working import listen
 from tests.harness.phones import Phone, over_websocket, start_parameter
+from tests.harness.processes import PATIENCE
 from tests.server.scene import Scene, scrape
 
 UPGRADE = (
@@ -34,9 +38,9 @@ async def test_a_worker_cuts_off_abuse_logs_no_launch_data_and_stops_with_socket
         start, launch = start_parameter(await scene.open_lobby()), scene.tg.launch_data(scene.anna)
         anna = await scene.enter_async_context(Phone(over_websocket(lambda: bot.url), launch, start))
 
-        async with aiohttp.ClientSession() as session, session.ws_connect(f"{bot.url}/app/socket") as socket:
-            await socket.send_str("x" * 4_097)
-            assert (await socket.receive()).data == 1009
+        async with aiohttp.ClientSession() as session, session.ws_connect(f"{bot.url}/app/socket") as ws:
+            await ws.send_str("x" * 4_097)
+            assert (await ws.receive()).data == 1009
         # Left alone, the first would get 100,000 bytes of pongs, and both a close frame after five seconds.
         assert len(await reply_to(bot.port, PING * 50_000)) < 20_000
         assert await reply_to(bot.port, FIRST_FRAGMENT + NEXT_FRAGMENT * 50_000) == b""
@@ -48,6 +52,24 @@ async def test_a_worker_cuts_off_abuse_logs_no_launch_data_and_stops_with_socket
         assert anna.hangups[0] == 1012
         assert [entry["message"] for entry in bot.logs] == ["worker started", "worker stopped"]
         assert launch.rpartition("=")[2] not in bot.output
+
+
+async def test_closing_does_not_wait_for_a_peer_that_has_stopped_reading():
+    ended = asyncio.get_running_loop().create_future()
+
+    async def app(scope, receive, send):
+        await receive()
+        await send({"type": "websocket.accept"})
+        await send({"type": "websocket.send", "text": "x" * 20_000_000})
+        await send({"type": "websocket.close"})
+        ended.set_result(await receive())
+
+    with listen("127.0.0.1", 0) as listener:
+        address = listener.getsockname()
+        async with serving(app, listener, finish_within=1), asyncio.timeout(PATIENCE):
+            with socket.create_connection(address) as deaf:
+                deaf.sendall(UPGRADE)
+                assert (await ended)["type"] == "websocket.disconnect"
 
 
 async def test_a_bot_without_a_public_url_serves_no_page(tmp_path):

@@ -4,6 +4,8 @@ import re
 import pytest
 
 from cambio_tg.live.site import FOLDER, Site
+from cambio_tg.sandbox import TOKEN
+from cambio_tg.server.settings import Settings
 
 
 async def get(path, *, method="GET", url="https://bot.test/app", query=b"", **headers):
@@ -15,6 +17,12 @@ async def get(path, *, method="GET", url="https://bot.test/app", query=b"", **he
     asked = [(name.replace("_", "-").encode(), value.encode()) for name, value in headers.items()]
     await Site(url).serve({"path": path, "method": method, "query_string": query, "headers": asked}, send)
     return sent[0]["status"], {k.decode(): v.decode() for k, v in sent[0]["headers"]}, sent[1]["body"]
+
+
+def test_the_page_has_an_address_only_where_an_app_would_open_it():
+    urls = ["https://bot.test/cambio", "http://127.0.0.1:80", "http://bot:8080", None]
+    pages = ["https://bot.test/cambio/app", "http://127.0.0.1:80/app", None, None]
+    assert [Settings(token=TOKEN, public_url=url).live_url for url in urls] == pages
 
 
 async def test_the_page_and_all_that_it_loads_are_served_and_never_kept():

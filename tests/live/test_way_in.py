@@ -174,6 +174,15 @@ async def test_without_the_step_in_botfather_the_link_leads_to_a_dm_that_opens_t
 
 
 @simulated
+async def test_in_a_private_chat_one_tap_opens_the_table_even_without_that_step():
+    async with live_club(main_app=False) as here:
+        alone = await here.alone()
+        await alone.say(alone.users[0], "/cambio")
+        address = here.tg.open_app(alone.users[0], alone.last, "🎴 Live table")
+        assert address.startswith(here.links.page(TableId(alone.chat.id)) + "#")
+
+
+@simulated
 async def test_without_a_public_url_no_button_leads_to_a_live_table():
     async with club() as here:
         group = await here.playing()

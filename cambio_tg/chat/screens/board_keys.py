@@ -13,7 +13,7 @@ from cambio_tg.match.seat_view import SeatView
 from cambio_tg.words import Words, signed
 from cambio_tg.words.marks import card_mark, slot_mark
 
-from .keyboard import Key, Keys, Where, link
+from .keyboard import Key, Keys, Where, live_keys
 
 _MOST_BUTTONS = int(InlineKeyboardMarkupLimit.TOTAL_BUTTON_NUMBER)
 _VERBS: dict[type, Verb] = {OpeningLook: Verb.LOOK, Draw: Verb.DRAW, Use: Verb.USE, Call: Verb.CALL}
@@ -47,8 +47,7 @@ def board_keys(w: Words, view: SeatView, where: Where, *, quiet: bool = False) -
     passing = [] if quiet else halt_keys(w, view, where)
     if view.alone or view.clock.overdue:
         (seating if view.private else passing).insert(0, key(w("⏭ Skip"), Verb.SKIP))
-    if url := where.links.live(where.table):
-        seating.insert(0, link(w("🎴 Live"), url))
+    seating[:0] = live_keys(w("🎴 Live"), where)
     if not where.table.can_post:
         # No command reaches such a table.
         passing += [] if view.pause or view.alone else [key(w("☕ Break"), Verb.BREAK)]

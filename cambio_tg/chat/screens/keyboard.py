@@ -55,5 +55,15 @@ def link(label: str, url: str) -> Key:
     return {"text": label, "url": url}
 
 
+def live_keys(label: str, where: Where) -> list[Key]:
+    """A private chat may open the page itself, which saves the way through `/start`."""
+    table, links = where.table, where.links
+    page = links.page(table) if table.private and not links.has_main_web_app else None
+    # Telegram would refuse the whole message for a page that is not on HTTPS.
+    if page and page.startswith("https:"):
+        return [{"text": label, "web_app": {"url": page}}]
+    return [link(label, url)] if (url := links.live(table)) else []
+
+
 def add_to_group_url(bot: str) -> str:
     return f"https://t.me/{bot}?startgroup=play"

@@ -12,7 +12,7 @@ from cambio_tg.words import Words, later, signed
 from cambio_tg.words.marks import BADGES, name_text, player
 from cambio_tg.words.rulebook import LEVELS, differences, rulebook
 
-from .keyboard import Key, Keys, Screen, Where, link, next_game_keys
+from .keyboard import Key, Keys, Screen, Where, link, live_keys, next_game_keys
 
 _ENDINGS = {
     Stage.IDLE: later("🌙 This lobby closed after 30 quiet minutes."),
@@ -72,7 +72,7 @@ def _prompt(w: Words, view: SeatView) -> str:
 def _keyboard(w: Words, view: SeatView, where: Where) -> list[list[Key]]:
     """A chat grows upwards, so what comes and goes is on top. A second tap on Rematch hits the last row."""
     key, links = Keys.of(where, view), where.links
-    ways = [link(w("🎴 Live table"), url)] if (url := links.live(where.table)) else []
+    ways = live_keys(w("🎴 Live table"), where)
     leave = key(w("🚪 Leave"), Verb.LEAVE)
     first = key(w("📖 Rules"), Verb.RULES) if where.table.can_post else key(w("🛑 Stop"), Verb.STOP)
     about = [first, key(w("⚙️ Settings"), Verb.SETTINGS)]
