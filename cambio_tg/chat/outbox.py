@@ -59,12 +59,13 @@ def _settle(context: Context) -> None:
     if not match.clock.reminded or chat.remind in chat.without_dm or chat.remind in match.presence:
         chat.remind = NOBODY
     dealing = match.stage is Stage.DEAL
+    seated = {seat.user for seat in match.seats} if dealing else set()
     for user, dm in list(chat.dms.items()):
         if 0 < dm.recheck_at <= now:
             dm.recheck_at, dm.showing = 0, None
         dm.owed = dm.owed and dealing and match.present_seat_of(user) is not None
         clean = (dm.showing == () or not dm.message) and not dm.recheck_at and not dm.barred
-        if clean and not (dealing and match.seat_of(user)) and user not in _dms_in_flight(context):
+        if clean and user not in seated and user not in _dms_in_flight(context):
             del chat.dms[user]
 
 
@@ -83,9 +84,12 @@ def _owed(context: Context) -> _Owed:
         yield chat.menu.until, None
     if chat.remind:
         yield _queue_clears(context, _LATER_BACKLOG), ReminderLease(chat.remind)
-    busy = _dms_in_flight(context)
+    match, now, busy = context.match, context.now, _dms_in_flight(context)
+    badges = {badge for badge, looks in match.looks.items() for look in looks if look.until > now}
+    looking = {seat.user for seat in match.seats if seat.badge in badges}
     for user, dm in chat.dms.items():
-        if not dm.barred and user not in busy:
+        at_rest = dm.showing == () and not (dm.owed or dm.recheck_at or user in looking)
+        if not (at_rest or dm.barred or user in busy):
             yield from _dm(context, user, dm)
 
 

@@ -41,14 +41,18 @@ class Pipeline:
     async def _use_one_connection(self) -> None:
         """Taking a connection from the pool costs nearly as much as using it, so it is kept while in use."""
         connection = await self._pool.get_connection()  # type: ignore[no-untyped-call]
+        # One time limit for a whole pipeline is much cheaper than one for each write and each reply.
+        patience, connection.socket_timeout = connection.socket_timeout, None
         try:
             while self._waiting:
                 self._more.clear()
-                self._answer(await _exchange(connection, self._waiting[:]))
+                async with asyncio.timeout(patience):
+                    self._answer(await _exchange(connection, self._waiting[:]))
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_KEEP_CONNECTION):
                         await self._more.wait()
         finally:
+            connection.socket_timeout = patience
             await self._pool.release(connection)
 
     def _answer(self, results: list[Any]) -> None:

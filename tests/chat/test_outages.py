@@ -5,7 +5,11 @@ import math
 
 import pytest
 
+from cambio_tg.bot.api import Api
+from cambio_tg.chat.delivery import DmLease, Report, Result
+from cambio_tg.chat.signals import Reported
 from cambio_tg.sandbox.faults import RAW_CODES
+from cambio_tg.table_id import TableId
 from tests.harness.club import FIVES, club
 from tests.harness.virtual_time import leap, simulated
 
@@ -176,3 +180,21 @@ async def test_while_deliveries_work_clocks_run_out_and_many_tables_share_a_few_
         await asyncio.sleep(62)
         assert all("💤" in group.line("Anna") for group in groups)
         assert sum(call.method == "getWebhookInfo" for call in here.tg.calls) == 2
+
+
+@pytest.mark.parametrize("result", [Result.DONE, Result.UNKNOWN])
+@simulated
+async def test_a_card_that_a_frozen_workers_call_puts_in_a_dm_after_the_match_is_removed(result):
+    async with club(1) as here:
+        group = await here.playing()
+        anna, (worker,) = group.users[0], here.workers
+        await group.say(anna, "/stop")
+        await group.tap(anna, "🛑 Stop it", wait=30)
+        # The call had set out before the freeze, so no check of its lease could hold it back.
+        dm = here.tg.private_chat(anna).messages[-1]
+        api = Api(here.tg.token, "http://telegram.test", worker.wire)
+        await api.call("editMessageText", {"chat_id": anna.id, "message_id": dm.id, "text": "🦊1 5♣️"})
+        late = DmLease(anna.id, dm.id, id="expired"), Report(result)
+        await worker.service.submit(TableId(group.chat.id), Reported((late,)))
+        await asyncio.sleep(17)
+        assert "5♣️" not in group.dm(anna)
