@@ -32,6 +32,15 @@ BUTTONS = [
     "🗑 Discard",
     "👀 Look",
     "❓ Help",
+    "⏭ Skip",
+    "☕ End break",
+    "🃏 New game",
+    "🛑 Stop",
+]
+TOP_ROW = ["🎴 Live", "➕ Join", "⏭ Skip", "🚪 Leave", "❓ Help"]
+ROWS_OF_THREE = [
+    *("👀 Look", "📣 Cambio!", "🃏 Draw", "✨ Use", "🗑 Discard"),
+    *("📖 Rules", "⚙️ Settings", "☕ Break", "🛑 Stop"),
 ]
 every_catalogue = pytest.mark.parametrize("language", LANGUAGES[1:])
 
@@ -101,8 +110,24 @@ def test_a_translation_keeps_the_gaps_the_opening_sign_and_the_names_of_buttons(
         assert text[0].isascii() or translation[0] == text[0], text
         assert re.findall(r"[🦊🐼]\d?", translation) == re.findall(r"[🦊🐼]\d?", text), text
         for button in BUTTONS:
-            assert (button in text) == (w(button) in translation), (button, text)
+            if text != "🛑 Stop it":
+                assert (button in text) == (w(button) in translation), (button, text)
+        assert not re.search("tap Done|Done brings", text) or w("Done") in translation, text
         assert "📣 Cambio!" not in text or w("📣 Cambio!") in translation, text
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize(("buttons", "most"), [(TOP_ROW, 6), (ROWS_OF_THREE, 8)])
+def test_buttons_that_share_a_row_have_short_words(language, buttons, most):
+    assert {(None, button, None) for button in buttons} <= marked()
+    labels = map(words(language), buttons)
+    assert [label for label in labels if len(label.partition(" ")[2]) > most] == []
+
+
+@every_catalogue
+def test_the_chat_and_the_live_table_have_one_word_for_skipping(language):
+    w = words(language)
+    assert w("⏭ Skip").split()[1:] == w("⏩ Skip").split()[1:]
 
 
 @pytest.mark.parametrize("language", ["hu", "it", "es", "ru"])
