@@ -46,6 +46,7 @@ class Code(StrEnum):
     RESUMING = "barred"
     LOBBY_FOLLOWS = "lobby_follows"
 
+    LOOK_FIRST = "look_first"
     OPENING_LOOK = "opening"
     LOOK = "look"
     HOLDING = "hold"

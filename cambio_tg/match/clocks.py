@@ -73,7 +73,7 @@ def forgive_outage(context: Context) -> None:
     match.due, clock = None, match.clock
     if clock.since is None or clock.restarted or not match.running or not (timer := _next_timer(match)):
         return
-    if timer.at > now or timer.alarm in (Alarm.OVERDUE, Alarm.STALL, Alarm.DOZE):
+    if not 0 < timer.at < now - _LATE or timer.alarm in (Alarm.OVERDUE, Alarm.STALL, Alarm.DOZE):
         return
     clock.since, clock.restarted = now, timer.alarm is not Alarm.REMIND
     waited_for_a_person = timer.alarm in (Alarm.REMIND, Alarm.CHECK, Alarm.TIME_OUT)

@@ -55,6 +55,8 @@ def play(context: Context, move: inputs.Move, seat: Seat, position: Position) ->
     except Refused as refusal:
         if refusal.reason is Reason.GIFT_OWED and match.dealt.giver == position:
             return Answer(Code.GIVE_FIRST)
+        if refusal.reason is Reason.NOT_STARTED and not seat.ready:
+            return Answer(Code.LOOK_FIRST)
         about = match.dealt.giver if refusal.reason is Reason.GIFT_OWED else match.dealt.turn
         return Answer(refusal.reason, match.order[about or 0])
 

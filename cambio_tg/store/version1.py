@@ -42,6 +42,7 @@ def _match(old: _Json) -> _Json:
         "seats": [_only(seat, *_SEAT) | _newcomers_total(old, seat, highest) for seat in seats],
         "lesson_step": old.get("guide"),
         "deal_number": old.get("number", 0),
+        "due": 0,  # so that the time which the upgrade took is forgiven
         "private": old["chat"] > 0,
         "missed_deals_cost": highest,
         "unreachable": old.get("barred", False),

@@ -110,7 +110,9 @@ async def test_whoever_missed_the_opening_look_may_take_it_later_or_gets_it_with
         await group.deal()
         await group.tap(anna, "👀 Look")
         assert "👉" not in group.board.text
-        await asyncio.sleep(27)
+        assert await group.tap(ben, "🃏 Draw") == "Tap 👀 Look first."
+        assert await group.tap(anna, "🃏 Draw") == "Play starts when all have looked."
+        await asyncio.sleep(25)
         await group.draw(anna)
         for label in ("✨ Use", "🐼1", "🦊3"):
             await group.tap(anna, label)

@@ -18,11 +18,11 @@ ANNA, BEN, CILI = range(3)
 
 
 class Upgraded(Evening):
-    def __init__(self, name):
+    def __init__(self, name, down_for=0):
         super().__init__(1, None, 0)
         saved = read_backup(HERE / "v1")
         self.table = opened(next(entry for entry in saved.entries if entry.name == name))
-        self.now = saved.made_at
+        self.now = saved.made_at + down_for
         self.step(Tick())
 
     def press(self, position, data, update=None):
@@ -65,3 +65,9 @@ def test_a_slap_in_its_grace_gets_its_verdict_once_and_the_deal_ends_right():
     for position, verb in (BEN, "c"), (BEN, "c"), (CILI, "r"), (CILI, "x"), (ANNA, "r"), (ANNA, "x"):
         evening.press(position, f"1{verb}::425375be:1:b6aafae5:")
     assert evening.totals == [27 + 5, 16, 23 + 5]
+
+
+def test_nobody_is_timed_out_for_the_minutes_that_an_upgrade_takes():
+    evening = Upgraded("table:-1002000000044:0", down_for=300_000)
+    evening.wait(50_000)
+    assert evening.table.match.dealt.drawn == "10h" and not evening.table.match.seats[BEN].asleep

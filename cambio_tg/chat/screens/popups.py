@@ -50,6 +50,7 @@ TOASTS: dict[str, str] = {
     ChatCode.SEE_BELOW: later("See the message below."),
     ChatCode.DISMISSED: later("All right."),
     ChatCode.NOT_YOURS: later("That question is for someone else."),
+    Code.LOOK_FIRST: later("Tap 👀 Look first."),
     Code.WAIT_FOR_SLAPS: later("Slaps first. Draw in {n} s."),
     Code.WAIT_FOR_CHAT: later("Telegram's limit. Draw in {n} s."),
     Code.WAIT_FOR_BOARD: later("Waiting for Telegram's board."),
