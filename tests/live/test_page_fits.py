@@ -88,7 +88,7 @@ def screens(players, language, now):
     ("size", "tables"),
     [
         (SMALL, [(2, "it"), (6, "es"), (10, "hu"), (10, "ru")]),
-        (LARGE, [(2, "ru"), (6, "hu"), (10, "en")]),
+        pytest.param(LARGE, [(2, "ru"), (6, "hu"), (10, "en")], marks=pytest.mark.slow),
     ],
     ids=["320x568", "390x844"],
 )

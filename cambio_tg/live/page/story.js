@@ -4,6 +4,8 @@
 
 import { seconds, slotMark, t, who } from "./words.js";
 
+const NEWS = ["called", "went_out", "left", "asleep"];
+
 /**
  * @param {View} view
  * @param {Verdict} verdict
@@ -15,11 +17,13 @@ export function verdictInWords(view, { winner, times = [] }) {
 }
 
 /**
- * The sentence for the last of these events that has one.
+ * One sentence for events that came together: the last news, or else the last move.
  * @param {View} view
  * @param {GameEvent[]} events
  */
 export function latestInWords(view, events) {
+  const news = events.findLast((event) => NEWS.includes(event.kind));
+  if (news) return inWords(view, news, undefined);
   const lines = events.map((event, index) => inWords(view, event, events[index - 1]));
   return lines.filter(Boolean).pop();
 }
