@@ -1,6 +1,6 @@
 """The chaos run: scripted players at many tables, while workers, Redis and Telegram all fail.
 
-    python -m benchmarks.chaos                # 1,000 deals
+    python -m benchmarks.chaos                # 3,000 deals
     python -m benchmarks.chaos --sentinel 2   # a failover to replicas that are 2 s behind, and no other fault
     python -m benchmarks.chaos --broken       # with a broken commit, which the run must catch
 
@@ -8,10 +8,12 @@ It exits with 1 if a promise was broken. The seed sets the players' choices and 
 neither the decks nor the way in which real processes interleave.
 """
 
-import asyncio
+import gc
 import sys
 from argparse import ArgumentParser
 from functools import partial
+
+import uvloop
 
 from tests.harness import virtual_time
 
@@ -40,8 +42,10 @@ def main() -> None:
     broken, plan = options.pop("broken"), Plan(**options)
     if min(plan.deals, plan.tables) < 1:
         parser.error("--deals and --tables must be at least 1")
+    # The history only grows, and a full collection of it would stall every table.
+    gc.set_threshold(50_000, 20, 1_000)
     progress = partial(print, file=sys.stderr)
-    result = virtual_time.run(run_broken(plan, progress)) if broken else asyncio.run(run(plan, progress))
+    result = virtual_time.run(run_broken(plan, progress)) if broken else uvloop.run(run(plan, progress))
     print(report(result))
     if plan.sentinel is None and result.audit.seen["deals"] < plan.deals:
         sys.exit(f"Play stalled before {plan.deals:,} deals were counted.")

@@ -5,6 +5,7 @@ The workers run in this process and in virtual time, so the machine's speed play
 
 import time
 from collections.abc import Callable
+from contextlib import AsyncExitStack
 from functools import partial
 from random import Random
 
@@ -12,8 +13,8 @@ from cambio_tg.sandbox import Limits
 from cambio_tg.store.format import HEADER
 from cambio_tg.store.store import Store
 from cambio_tg.store.transaction import Transaction
-from tests.harness.club import club
 from tests.harness.history import History
+from tests.harness.live_club import live_club
 
 from . import faults
 from .run import WORKERS, Plan, Result, judge, play, seat_parties
@@ -45,18 +46,22 @@ async def run_broken(
     plan: Plan, progress: Callable[[str], object] = lambda _: None, unchecked: float = UNCHECKED
 ) -> Result:
     """`unchecked` is the share of commits that skip the revision check."""
-    result, rng, began = Result(), Random(plan.seed), time.time()
-    async with club(
-        WORKERS,
-        seed=plan.seed,
-        limits=Limits(bot_per_second=None),
-        sends_per_second=100_000,
-        errors_expected=True,
-        store=partial(CarelessStore, unchecked=unchecked, rng=Random(plan.seed)),
-    ) as here:
+    result, began = Result(), time.time()
+    async with (
+        live_club(
+            WORKERS,
+            seed=plan.seed,
+            limits=Limits(bot_per_second=None),
+            sends_per_second=100_000,
+            errors_expected=True,
+            store=partial(CarelessStore, unchecked=unchecked, rng=Random(plan.seed)),
+        ) as here,
+        AsyncExitStack() as stack,
+    ):
         here.tg.faults.latency, here.tg.faults.jitter = faults.LATENCY, faults.JITTER
         history = History(here.tg)
-        await play(plan, seat_parties(plan, here.tg, history, rng), [], progress)
-        await judge(plan, here.tg, history, result)
+        seated = seat_parties(plan, here.tg, history, lambda _: here.connect(delay=0.02), stack)
+        await play(plan, history, [], progress)
+        await judge(plan, here.tg, history, seated, result)
     result.seconds = time.time() - began
     return result

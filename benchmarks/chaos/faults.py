@@ -13,6 +13,7 @@ from typing import NamedTuple
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
+from cambio_tg.sandbox.chats import Signal
 from tests.harness.history import Span
 from tests.harness.processes import RedisServer, until
 from tests.harness.rig import Rig
@@ -30,6 +31,10 @@ RATES = {
     "502": 0.01,
 }
 LATENCY, JITTER = 0.05, 0.1
+# A frozen worker is sent deliveries until it holds about its share of Telegram's connections.
+_FREEZE_NOTICED_AFTER = 0.5
+# On either side of the 3 s for which a worker waits for Redis, and of a lease's 4 s.
+_REDIS_DELAYS, _SLOW_FOR = (0.1, 0.5, 1.5, 2.5, 4.5), 5
 _SERVICE = "cambio"
 _BEFORE_FAILOVER, _AFTER_FAILOVER = 40, 90
 
@@ -47,6 +52,12 @@ class Harm:
     kills: list[float] = field(default_factory=list)
     outages: list[Span] = field(default_factory=list)
     stalls: list[Span] = field(default_factory=list)
+    freezes: list[Span] = field(default_factory=list)
+    slow_spells: list[Span] = field(default_factory=list)
+    ailing: list[int] = field(default_factory=list)  # the workers that are frozen, or hear Redis late
+    fell_ill: Signal[int] = field(default_factory=Signal)
+    frozen: int | None = None
+    sockets: int = 0
     failover: Failover | None = None
     deliveries: Counter[int] = field(default_factory=Counter)  # by status
 
@@ -63,14 +74,14 @@ async def upset_telegram(rig: Rig, rng: Random) -> None:
         faults.clear()
 
 
-async def kill_workers(rig: Rig, rng: Random, harm: Harm) -> None:
+async def kill_workers(rig: Rig, rng: Random, harm: Harm, every: float) -> None:
     """Aims at a worker that has just been sent an update, and so is committing it or acting on it."""
     async with asyncio.TaskGroup() as restarts:
         while True:
-            await asyncio.sleep(rng.uniform(2, 6))
+            await asyncio.sleep(every * rng.uniform(0.5, 1.5))
             worker = await rig.sending.next()
             await asyncio.sleep(rng.uniform(0, 0.01))
-            if len(rig.up) > 1:
+            if worker != harm.frozen and worker in rig.up and {*rig.up} - {worker, harm.frozen}:
                 harm.kills.append(time.time())
                 await rig.kill(worker)
                 restarts.create_task(_restart(rig, worker))
@@ -81,6 +92,46 @@ async def _restart(rig: Rig, worker: int) -> None:
     while True:
         with suppress(AssertionError):
             return await rig.start(worker)
+
+
+async def freeze_workers(rig: Rig, rng: Random, harm: Harm, every: float) -> None:
+    """Long enough for all its leases to run out, after which it goes on where it was."""
+    while True:
+        await asyncio.sleep(every * rng.uniform(0.4, 0.8))
+        worker = None
+        while worker not in rig.up or len(rig.up) < 2:
+            worker = await rig.sending.next()
+            await asyncio.sleep(rng.uniform(0, 0.01))
+        began, harm.frozen = time.time(), worker
+        try:
+            with _ailing(harm, worker):
+                await rig.freeze(worker, rng.uniform(17, 23), _FREEZE_NOTICED_AFTER)
+        finally:
+            harm.frozen = None
+            harm.freezes.append((began, time.time()))
+
+
+async def slow_redis(rig: Rig, rng: Random, harm: Harm, every: float) -> None:
+    """One worker's commands take effect at once, and it hears of that late or never."""
+    while True:
+        await asyncio.sleep(every * rng.uniform(0.7, 1.3))
+        began, rig.relay.delay = time.time(), rng.choice(_REDIS_DELAYS)
+        try:
+            with _ailing(harm, 0):
+                await asyncio.sleep(_SLOW_FOR)
+        finally:
+            rig.relay.delay = 0
+            harm.slow_spells.append((began, time.time()))
+
+
+@contextmanager
+def _ailing(harm: Harm, worker: int) -> Iterator[None]:
+    harm.ailing.append(worker)
+    harm.fell_ill.emit(worker)
+    try:
+        yield
+    finally:
+        harm.ailing.remove(worker)
 
 
 async def restart_redis(rig: Rig, rng: Random, harm: Harm, every: float) -> None:
@@ -98,12 +149,14 @@ async def restart_redis(rig: Rig, rng: Random, harm: Harm, every: float) -> None
 
 async def note_stalls(rig: Rig, harm: Harm) -> None:
     """Redis answers nobody while it waits for a busy disk. That is an outage too, though not one of ours."""
-    while True:
-        began = time.time()
-        await asyncio.sleep(0.2)
-        await _is_primary(rig.redis)
-        if time.time() > began + 1:
-            harm.stalls.append((began, time.time()))
+    async with Redis(host="127.0.0.1", port=rig.redis.port, retry=None) as redis:
+        while True:
+            began = time.time()
+            await asyncio.sleep(0.2)
+            with suppress(RedisError):
+                await redis.ping()
+            if time.time() > began + 1:
+                harm.stalls.append((began, time.time()))
 
 
 class Replicated(NamedTuple):

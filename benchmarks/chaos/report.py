@@ -4,6 +4,7 @@ from tests.harness.audit import Finding
 from tests.harness.referee import Promise
 
 from .run import Result
+from .tables import UNCHECKED, Kind
 
 
 def report(result: Result) -> str:
@@ -11,11 +12,17 @@ def report(result: Result) -> str:
     lines = [
         f"{seen['deals']:,} deals in {result.seconds:.0f} s: {seen['taps']:,} taps, {seen['moves']:,} "
         f"acknowledged moves, {seen['races']:,} races of two or more",
-        f"Workers killed: {len(harm.kills)}. Deliveries cut off: {harm.deliveries[0]}",
+        "Deals at tables with " + "; ".join(f"{kind}: {deals:,}" for kind, deals in result.deals.items()),
+        f"Deals with live players: {seen['live deals']:,}, with {seen['live moves']:,} moves on "
+        f"{harm.sockets:,} sockets. Departures in mid-match: {seen['departures']:,}",
+        f"Workers killed: {len(harm.kills)}. Deliveries cut off: {harm.deliveries[0]}. "
+        f"Workers frozen: {len(harm.freezes)}, holding {seen['frozen taps']:,} taps",
         f"Redis down: {len(harm.outages)} times, for at most "
         f"{max((ended - began for began, ended in harm.outages), default=0):.1f} s. "
-        f"Stalls of the machine: {len(harm.stalls)}. Deliveries answered 503: {harm.deliveries[503]:,}",
+        f"Slow: {len(harm.slow_spells)} times. Stalls of the machine: {len(harm.stalls)}. "
+        f"Deliveries answered 503: {harm.deliveries[503]:,}",
         f"Telegram's faults: {dict(sorted(result.telegram.items()))}",
+        f"Errors logged to say that Telegram or Redis fails: {result.alarms}",
         f"429s that the bot earned: {result.earned_429s}. Stray copies of a board: {result.strays}. "
         f"Verdicts never sent: {seen['untold']} of {seen['verdicts']:,}. "
         f"Longest look in a DM: {result.longest_look:.1f} s",
@@ -40,6 +47,9 @@ def report(result: Result) -> str:
     for promise in Promise:
         findings = [finding for finding in audit.findings if finding.promise is promise]
         lines += [f"{f'BROKEN {len(findings)}x' if findings else 'kept':12}{promise}", *_examples(findings)]
+    if result.deals.keys() - {Kind.CHAT}:
+        lines += ["", "Not checked:", *(f"  - {each}" for each in UNCHECKED)]
+        lines.append(f"  - The cards of {seen['unjudged']} further deals, whose end their witness missed.")
     if first := next((finding for finding in audit.findings if finding.timeline), None):
         lines += ["", f"{first.where}, as it went:"]
         lines += [f"{at - first.timeline[0][0]:7.1f}  {event}" for at, event in first.timeline]

@@ -1,41 +1,50 @@
 """One chaos run: seating the players, starting the faults, and judging each table at the end."""
 
 import asyncio
+import re
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Coroutine
 from contextlib import AsyncExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from cambio_tg.sandbox import Limits, Telegram
 from tests.harness.audit import Audit, Finding, stray_boards, unsettled
-from tests.harness.history import History
-from tests.harness.players import Party, Style
+from tests.harness.history import History, TableHistory
+from tests.harness.players import Party
 from tests.harness.referee import Promise
 from tests.harness.rig import Rig
 
-from . import faults
+from . import faults, sockets, tables
+from .tables import EVERY_KIND, Kind
 
 WORKERS = 3
 _TABLES_A_SECOND = 8
 _LOOK_LASTS = 15
 _STALLED_AFTER = 120
+# What a worker rightly tells its operator about the run's own faults.
+_TRUE_ALARMS = re.compile(
+    r"Telegram cannot deliver updates \((?!.*: 500 )|Telegram at \S+ does not answer|Redis does not answer"
+)
 
 
 @dataclass(frozen=True)
 class Plan:
-    deals: int = 1_000
-    tables: int = 160
+    deals: int = 3_000
+    tables: int = 140
     seed: int = 1
-    laps: float = 1.5
-    redis_restarts_every: float = 40
+    laps: float = 1
+    # About how often Redis restarts, Redis is slow, and a worker freezes. One dies six times as often.
+    faults_every: float = 60
     # Less than the turn clock, which runs out once the players have stopped.
     time_to_settle: float = 45
     sentinel: float | None = None  # by how many seconds the replicas lag at the failover
+    kinds: tuple[Kind, ...] = EVERY_KIND
 
 
 @dataclass
@@ -43,10 +52,12 @@ class Result:
     harm: faults.Harm = field(default_factory=faults.Harm)
     audit: Audit = field(default_factory=Audit)
     telegram: Counter[str] = field(default_factory=Counter)
+    deals: Counter[Kind] = field(default_factory=Counter)
     taken_back: list[Finding] = field(default_factory=list)
     at_risk: int = 0
     longest_look: float = 0
     strays: int = 0
+    alarms: int = 0
     earned_429s: int = 0
     seconds: float = 0
 
@@ -58,6 +69,9 @@ async def run(plan: Plan, progress: Callable[[str], object] = lambda _: None) ->
         if plan.sentinel is not None:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cambio-sentinel-")))
             options["REDIS_URL"], servers = stack.enter_context(faults.replicated_redis(folder))
+            # A failover takes back events that a witness was sent, and no account can be made of those.
+            plan = replace(plan, kinds=(Kind.CHAT,))
+        options["relayed"] = plan.sentinel is None
         rig = await stack.enter_async_context(
             Rig(WORKERS, seed=plan.seed, limits=Limits(bot_per_second=None), redis=faults.DURABLE, **options)
         )
@@ -69,35 +83,48 @@ async def run(plan: Plan, progress: Callable[[str], object] = lambda _: None) ->
         else:
             troubles = [
                 faults.upset_telegram(rig, Random(rng.random())),
-                faults.kill_workers(rig, Random(rng.random()), harm),
-                faults.restart_redis(rig, Random(rng.random()), harm, plan.redis_restarts_every),
+                faults.kill_workers(rig, Random(rng.random()), harm, plan.faults_every / 6),
+                faults.restart_redis(rig, Random(rng.random()), harm, plan.faults_every),
+                faults.slow_redis(rig, Random(rng.random()), harm, plan.faults_every),
+                faults.freeze_workers(rig, Random(rng.random()), harm, plan.faults_every),
                 faults.note_stalls(rig, harm),
             ]
-        await play(plan, seat_parties(plan, rig.tg, history, rng), troubles, progress)
+        connect = partial(sockets.route, rig, harm, Random(rng.random()))
+        seated = seat_parties(plan, rig.tg, history, connect, stack)
+        await play(plan, history, troubles, progress)
         progress("The faults have ended, and the players have stopped. Judging ...")
-        result.audit.outages = harm.outages + harm.stalls
-        await judge(plan, rig.tg, history, result)
-        result.audit.findings += [Finding(Promise.LOGS, "a worker", str(entry)) for entry in rig.errors]
+        result.audit.outages = harm.outages + harm.stalls + harm.slow_spells
+        result.audit.freezes = harm.freezes
+        await judge(plan, rig.tg, history, seated, result)
+        for entry in rig.errors:
+            if _TRUE_ALARMS.match(entry["message"]):
+                result.alarms += 1
+            else:
+                result.audit.findings.append(Finding(Promise.LOGS, "a worker", str(entry)))
     result.seconds = time.time() - began
     return result
 
 
-def seat_parties(plan: Plan, tg: Telegram, history: History, rng: Random) -> list[Party]:
-    parties = []
-    for number in range(plan.tables):
-        style = Style(pace=1, laps=plan.laps, guesses=0.1, gossip=number % 3 > 0)
-        parties.append(Party(tg, rng.choice((2, 2, 3, 3, 4, 6)), style, seed=plan.seed * 1_000 + number))
-        history.follow(parties[-1])
-    return parties
+def seat_parties(
+    plan: Plan, tg: Telegram, history: History, connect: Callable[..., Any], stack: AsyncExitStack
+) -> list[tuple[Kind, TableHistory]]:
+    """The phones close with the stack."""
+    seated = []
+    for kind, party in tables.seat(tg, plan.kinds, plan.tables, plan.laps, plan.seed, connect):
+        seated.append((kind, table := history.follow(party)))
+        if table.witnessed:
+            stack.push_async_exit(party.phones_open)
+    return seated
 
 
 async def play(
     plan: Plan,
-    parties: list[Party],
+    history: History,
     troubles: list[Coroutine[Any, Any, None]],
     progress: Callable[[str], object],
 ) -> None:
     """Until enough deals are counted, or a scripted trouble has ended, or no table gets on any more."""
+    parties = [table.party for table in history.tables]
 
     async def sit_down(party: Party, after: float) -> None:
         await asyncio.sleep(after)
@@ -110,7 +137,7 @@ async def play(
         deals = seconds = last_deal = 0
         while not any(task.done() for task in troubling) and seconds < last_deal + _STALLED_AFTER:
             await asyncio.sleep(1)
-            before, deals, seconds = deals, sum(len(party.counts) for party in parties), seconds + 1
+            before, deals, seconds = deals, sum(len(each.counted) for each in history.tables), seconds + 1
             last_deal = seconds if deals > before else last_deal
             if deals >= plan.deals and plan.sentinel is None:
                 break
@@ -123,19 +150,23 @@ async def play(
             await asyncio.wait(going_on, timeout=5)
 
 
-async def judge(plan: Plan, tg: Telegram, history: History, result: Result) -> None:
-    audit, waiting, stopped = result.audit, list(history.tables.values()), time.time()
+async def judge(
+    plan: Plan, tg: Telegram, history: History, seated: list[tuple[Kind, TableHistory]], result: Result
+) -> None:
+    audit, waiting, stopped = result.audit, dict(enumerate(seated)), time.time()
     while waiting:
         await asyncio.sleep(1)
         overdue = time.time() > stopped + plan.time_to_settle
-        for table in list(waiting):
+        for number, (kind, table) in list(waiting.items()):
             if not overdue and time.time() < table.last_active + _LOOK_LASTS:
                 continue
             breach = unsettled(table)
             if breach is None or overdue:
                 # Each table is judged as soon as it is at rest, before its clock times the players out.
-                waiting.remove(table)
+                del waiting[number]
+                before = audit.seen["deals"]
                 audit.judge(table, breach)
+                result.deals[kind] += audit.seen["deals"] - before
                 result.strays += stray_boards(table)
                 await asyncio.sleep(0)
     result.telegram, result.earned_429s = tg.faults.counts, tg.flood.refusals

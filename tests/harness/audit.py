@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from . import reading
+from .account import filled_slots
+from .event_referee import EventReferee
 from .history import DealHistory, Press, Span, TableHistory
 from .moves import Move
 from .reading import Kind
@@ -39,16 +41,17 @@ class Wait(NamedTuple):
 
 @dataclass
 class Audit:
-    """`outages` is when Redis was down, or did not answer."""
+    """`outages` is when Redis was down, or slow. `freezes` is when a worker stood still."""
 
     outages: list[Span] = field(default_factory=list)
+    freezes: list[Span] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     waits: list[Wait] = field(default_factory=list)
     seen: Counter[str] = field(default_factory=Counter)
 
     def judge(self, table: TableHistory, at_rest: Breach | None = None) -> None:
         """`at_rest` is what `unsettled` still finds wrong."""
-        title = table.party.chat.title
+        title = table.party.chat.title + (f", topic {table.party.topic}" if table.party.topic else "")
         for (match, number), deal in list(table.deals.items()):
             where = f"{title}, match {match}, deal {number}"
             for breach in self._breaches(table, match, number):
@@ -73,15 +76,19 @@ class Audit:
         if deal.asleep:
             yield Breach(Promise.CLOCKS, "a player was put to sleep")
         spans = list(_waits_for_answers(deal, table.deals.get((match, number + 1))))
-        if deal.discards:
-            referee = Referee(deal)
+        self.seen["live moves"] += len(deal.live_moves)
+        if table.witnessed and _cut_short(table, deal):
+            self.seen["unjudged"] += 1
+        elif deal.account if table.witnessed else deal.discards:
+            referee = _referee(table, deal)
             try:
                 referee.replay()
                 _check_totals([table.deals.get((match, each)) for each in range(1, number + 1)])
-                spans += _waits_for_boards(referee)
+                spans += _waits_of_witness(deal) if table.witnessed else _waits_for_boards(referee)
             except Breach as breach:
                 yield breach
             self._tally(referee)
+        spans += [("a live move", move.sent, move.answered or time.time()) for move in deal.live_moves]
         excuses = self.outages + table.held_up
         waits = [Wait(what, *span, _uncovered(span, excuses)) for what, *span in spans]
         waits += [self._wait_for_tap(press) for press in deal.presses if press.sent]
@@ -90,21 +97,42 @@ class Audit:
             yield Breach(Promise.RECOVERY, f"{wait.what} took {wait.ours:.1f} s")
 
     def _wait_for_tap(self, press: Press) -> Wait:
-        """After a 503 that Redis caused, the time until Telegram tries again is not ours either."""
+        """After a 503 that Redis caused, the time until Telegram tries again is not ours either.
+
+        Nor can anyone take a tap that lies in a frozen worker, since Telegram waits a minute for its answer.
+        """
         taken = press.taken or time.time()
-        tries = (at for at, status in press.tries if status != 503 or not self._redis_was_down(at))
+        tries = (at for at, _, status in press.tries if status != 503 or not self._redis_was_down(at))
         span = min([*tries, taken]), taken
-        return Wait("a tap", press.sent, taken, _uncovered(span, self.outages))
+        frozen = [each for each in self.freezes if any(at < each[1] <= end for at, end, _ in press.tries)]
+        self.seen["frozen taps"] += bool(frozen)
+        return Wait("a tap", press.sent, taken, _uncovered(span, self.outages + frozen))
 
     def _redis_was_down(self, at: float) -> bool:
         return any(began - 1 <= at <= ended + 1 for began, ended in self.outages)
 
     def _tally(self, referee: Referee) -> None:
-        self.seen["deals"] += referee.deal.count is not None
+        deal, account = referee.deal, referee.deal.account
+        counted = bool(account.counted if account else deal.count)
+        self.seen["deals"] += counted
+        self.seen["live deals"] += counted and any(move.ok for move in deal.live_moves)
+        self.seen["departures"] += sum(event.kind == "left" for event in account.events) if account else 0
         self.seen["moves"] += len(referee.moves)
         self.seen["races"] += sum(len(claims) > 1 for claims in referee.races)
         self.seen["verdicts"] += sum(map(len, referee.races))
-        self.seen["untold"] += sum(not claim.answers for claims in referee.races for claim in claims)
+        self.seen["untold"] += sum(press.held_back and not press.answers for press in deal.presses)
+
+
+def _referee(table: TableHistory, deal: DealHistory) -> Referee:
+    return (EventReferee if table.witnessed else Referee)(deal, table.party.house)
+
+
+def _cut_short(table: TableHistory, deal: DealHistory) -> bool:
+    """A deal's events go with it, so a witness who was reconnecting as the next began has lost its end."""
+    if deal.account is None:
+        return bool(deal.discards)
+    view = table.party.witness.view
+    return not deal.account.counted and deal is not table.deals.get((view["match"], view["number"]))
 
 
 def unsettled(table: TableHistory) -> Breach | None:
@@ -114,11 +142,19 @@ def unsettled(table: TableHistory) -> Breach | None:
         return Breach(Promise.BOARDS, "the chat has no board")
     if table.last_active > table.last_progress + _STUCK_AFTER:
         return Breach(Promise.BOARDS, f"the players tapped on, and got nowhere for {_STUCK_AFTER} s")
-    dealt = [key for key, deal in table.deals.items() if deal.discards]
-    if screen.kind is not Kind.LOBBY and screen.stamp[:2] != dealt[-1]:
+    if table.witnessed and party.witness is None:
+        return None  # They stopped before the table was laid.
+    if table.witnessed:
+        view = party.witness.view
+        latest = view["match"], view["number"]
+        if difference := _difference_of_views(screen, view, [phone.view for phone in party.phones]):
+            return Breach(Promise.BOARDS, difference)
+    else:
+        latest = next((key for key, deal in reversed(table.deals.items()) if deal.discards), None)
+    if screen.kind is not Kind.LOBBY and screen.stamp[:2] != latest:
         return Breach(Promise.BOARDS, "the board is an earlier deal's")
     if screen.kind is Kind.BOARD:
-        referee = Referee(table.deals[dealt[-1]])
+        referee = _referee(table, table.deals[latest])
         try:
             referee.replay()
         except Breach:
@@ -128,8 +164,9 @@ def unsettled(table: TableHistory) -> Breach | None:
         holder = referee.holder
     for player in party.players:
         messages = party.tg.private_chat(player.user).messages
+        seat = screen.seats.get(player.user.name)
         for message in (message for message in messages if message.protected):
-            if any((player.seat, card) != holder for card in reading.CARD.findall(message.text)):
+            if any((seat, card) != holder for card in reading.CARD.findall(message.text)):
                 return Breach(Promise.DMS, f"{player.user.name}'s DM reads {message.text!r}")
     return None
 
@@ -137,13 +174,32 @@ def unsettled(table: TableHistory) -> Breach | None:
 def stray_boards(table: TableHistory) -> int:
     """Boards of finished deals that still stand in the chat."""
     screens = filter(None, map(reading.read, table.party.chat.messages))
-    return sum(screen.kind is Kind.BOARD and bool(table.deals[screen.stamp[:2]].count) for screen in screens)
+    return sum(screen.kind is Kind.BOARD and screen.stamp[:2] in table.counted for screen in screens)
+
+
+def _difference_of_views(screen: reading.Screen, witnessed: dict, players: list[dict]) -> str | None:
+    def public(view: dict) -> tuple:
+        deal = view["deal"] or {}
+        return view["match"], view["number"], view["stage"], deal.get("top"), filled_slots(view)
+
+    if stale := [public(view) for view in players if public(view) != public(witnessed)]:
+        return f"a live table shows {stale[0]}, and the witness's {public(witnessed)}"
+    kind = Kind.BOARD if witnessed["deal"] else Kind.COUNT if witnessed["count"] else Kind.LOBBY
+    if screen.kind is not kind:
+        return f"the chat has a {screen.kind.name}, and the live table a {kind.name}"
+    if witnessed["deal"] and (
+        witnessed["deal"]["covered"] or screen.stamp.discard != witnessed["deal"]["race"]
+    ):
+        return "the board lacks the last discard"
+    return None
 
 
 def _difference(board: reading.Screen, referee: Referee) -> str | None:
-    if referee.unshown or board.stamp.discard != list(referee.deal.discards)[-1]:
+    if not referee.deal.account and (referee.unshown or board.stamp.discard != [*referee.deal.discards][-1]):
         return "the board lacks the last discard"
-    if referee.out or (board.caller and not (board.mover or referee.giver)):
+    if (referee.out and not referee.house.international) or (
+        board.caller and not (board.mover or referee.giver)
+    ):
         return "the deal is over, and has no count"
     shown = board.pile, set(board.slots), board.caller
     # A call waits for a gift.
@@ -153,12 +209,32 @@ def _difference(board: reading.Screen, referee: Referee) -> str | None:
 
 
 def _check_totals(deals: list[DealHistory | None]) -> None:
-    """The last of these deals must show, for each seat, the sum of its scores in all of them."""
-    counts = [deal and deal.count for deal in deals]
-    for seat in counts[-1].lines if all(counts) else ():
-        scores, shown = [count.score(seat) for count in counts], counts[-1].figures(seat)
-        if sum(scores) not in shown:
-            raise Breach(Promise.COUNTS, f"{seat} scored {scores}, and no total among {shown} is their sum")
+    """The last of these deals must show each seat's sum over all of them. A missed one costs its highest."""
+    scores = [deal and _scores(deal) for deal in deals]
+    last = deals[-1]
+    if not all(scores):
+        return
+    for seat in last.account.totals if last.account else last.count.lines:
+        own = [each.get(seat, max(each.values())) for each in scores]
+        shown = [[last.account.totals[seat]]] if last.account else []
+        shown += [last.count.figures(seat)] if last.count else []
+        if not all(sum(own) in figures for figures in shown):
+            raise Breach(Promise.COUNTS, f"{seat} scored {own}, and no total among {shown} is their sum")
+
+
+def _scores(deal: DealHistory) -> dict[str, int]:
+    if deal.account:
+        return deal.account.scores
+    return {seat: deal.count.score(seat) for seat in deal.count.lines} if deal.count else {}
+
+
+def _waits_of_witness(deal: DealHistory) -> Iterator[tuple[str, float, float]]:
+    account = deal.account
+    yield from (("a discard", *span) for span in account.covered)
+    if account.counted:
+        # Where all are live, nobody waits for the chat's count.
+        shown = max(account.counted, deal.counted or 0) if deal.presses else account.counted
+        yield "a count", min(account.count_due or math.inf, account.counted), shown
 
 
 def _waits_for_answers(

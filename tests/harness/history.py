@@ -1,10 +1,10 @@
-"""The history of a run: all that passed between Telegram and the bot, by table and by deal.
+"""The history of a run: all that passed between the bot and Telegram or a phone, by table and by deal.
 
 It holds what the bot said, also where Telegram then lost it. It holds nothing from Redis.
 """
 
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -13,6 +13,8 @@ import msgspec
 from cambio_tg.sandbox import Call, Change, Tap, Telegram
 
 from . import reading
+from .account import Account, Json, LiveMove
+from .mixed import MixedParty
 from .moves import Move, acknowledged_by
 from .players import Party
 from .reading import Kind, Screen
@@ -21,6 +23,7 @@ Span = tuple[float, float]
 
 _HUNG = 7.9
 _PAUSED = 5
+_GROUP_CALLS, _WINDOW = 20, 61
 
 
 @dataclass(slots=True)
@@ -32,7 +35,7 @@ class Press:
     label: str
     discard: str
     sent: float | None = None
-    tries: list[tuple[float, int]] = field(default_factory=list)  # each delivery's start and status
+    tries: list[tuple[float, float, int]] = field(default_factory=list)  # each delivery's span and status
     taken: float | None = None
     held_back: bool = False
     answers: list[str] = field(default_factory=list)
@@ -65,6 +68,8 @@ class DealHistory:
     count: Screen | None = None
     counted: float | None = None
     asleep: float | None = None  # when a board first showed that someone had run out of time
+    account: Account | None = None  # where a witness watches
+    live_moves: list[LiveMove] = field(default_factory=list)
 
     def timeline(self) -> list[tuple[float, str]]:
         events = [
@@ -76,25 +81,40 @@ class DealHistory:
             events.append(
                 (press.sent, f"{press.update} {press.seat} [{press.label}] ({took}) {press.answers}")
             )
+        for move in self.live_moves:
+            took = f"{move.answered - move.sent:.1f} s" if move.answered else "never"
+            events.append(
+                (move.sent, f"live {move.seat} {move.act} {move.slot} ({took}) {move.ok} {move.text}")
+            )
+        for event in self.account.events if self.account else ():
+            slots = "" if event.kind == "shown" else " ".join(event.slots)
+            events.append((event.at, f"    witnessed: {event.seat} {event.kind} {slots} {event.card or ''}"))
         marks = (self.counted, "the count"), (self.asleep, "💤")
-        return sorted(events + [(at, mark) for at, mark in marks if at])
+        return sorted(events + [(at, mark) for at, mark in marks if at], key=lambda event: event[0])
 
 
 @dataclass
 class TableHistory:
-    """`held_up` is when Telegram kept one of the table's calls hanging, or its chat closed by a 429."""
+    """`held_up` is when Telegram kept one of the table's calls hanging, or its chat was at a flood limit."""
 
     party: Party
     deals: defaultdict[tuple[str, int], DealHistory] = field(default_factory=lambda: defaultdict(DealHistory))
     held_up: list[Span] = field(default_factory=list)
     last_progress: float = 0  # when the chat last showed a new lobby, deal, discard or count
     latest: tuple[Kind, reading.Stamp] | None = None
+    counted: set[tuple[str, int]] = field(default_factory=set)  # the deals that can be judged to their end
+
+    @property
+    def witnessed(self) -> bool:
+        return isinstance(self.party, MixedParty)
 
     @property
     def last_active(self) -> float:
         """When the bot took the table's latest tap. It is now, while a tap is on its way."""
-        presses = (press for deal in self.deals.values() for press in deal.presses)
-        return max((press.taken or time.time() for press in presses), default=0)
+        deals = self.deals.values()
+        times = [press.taken for deal in deals for press in deal.presses]
+        times += [move.answered for deal in deals for move in deal.live_moves]
+        return max((at or time.time() for at in times), default=0)
 
 
 class _Update(msgspec.Struct):
@@ -103,7 +123,9 @@ class _Update(msgspec.Struct):
 
 class History:
     def __init__(self, tg: Telegram) -> None:
-        self.tables: dict[int, TableHistory] = {}
+        self.tables: list[TableHistory] = []
+        self._held_up: dict[int, list[Span]] = {}  # by chat, since its topics share their fate
+        self._calls: defaultdict[int, deque[float]] = defaultdict(lambda: deque(maxlen=_GROUP_CALLS))
         self.longest_look = 0.0
         self._presses: dict[int, Press] = {}
         self._queries: dict[str, tuple[Press, TableHistory]] = {}
@@ -111,12 +133,17 @@ class History:
         tg.call_ended.subscribe(self._call)
         self._post, tg.post = tg.post, self._deliver
 
-    def follow(self, party: Party) -> None:
-        table = self.tables[party.chat.id] = TableHistory(party)
+    def follow(self, party: Party) -> TableHistory:
+        table = TableHistory(party, held_up=self._held_up.setdefault(party.chat.id, []))
+        self.tables.append(table)
+        if table.witnessed:
+            party.witnessed.subscribe(partial(self._frame, table))
+            party.moved.subscribe(lambda move: table.deals[move.deal].live_moves.append(move))
         party.tapped.subscribe(partial(self._tap, table))
         party.shown.subscribe(partial(self._screen, table))
         for player in party.players:
             party.tg.private_chat(player.user).subscribe(self._dm)
+        return table
 
     def moves_within(self, span: Span) -> int:
         presses = (press for press in self._presses.values() if press.move and press.taken)
@@ -132,7 +159,7 @@ class History:
         try:
             status, response = await self._post(url, headers, update)
         finally:
-            press.tries.append((began, status))
+            press.tries.append((began, time.time(), status))
         if status == 200:
             press.taken = press.taken or time.time()
             if response:
@@ -142,6 +169,8 @@ class History:
         return status, response
 
     def _tap(self, table: TableHistory, tap: Tap) -> None:
+        if tap.dropped:
+            return
         stamp = reading.stamp(tap.data)
         label = next(button.label for button in tap.message.buttons if button.data == tap.data)
         seat = next(player.seat for player in table.party.players if player.user is tap.user)
@@ -159,6 +188,23 @@ class History:
             deal.discards.setdefault(screen.stamp.discard, (screen, time.time()))
         elif screen.kind is Kind.COUNT:
             deal.count, deal.counted = screen, deal.counted or time.time()
+            if not table.witnessed:
+                table.counted.add(screen.stamp[:2])
+
+    def _frame(self, table: TableHistory, frame: Json) -> None:
+        view = frame["view"]
+        if not (view["deal"] or view["count"]):
+            return
+        key = view["match"], view["number"]
+        deal = table.deals[key]
+        deal.account = deal.account or Account.of(view)
+        deal.account.hear(frame)
+        if frame["events"]:
+            table.last_progress = time.time()
+        if any(seat.get("asleep") for seat in view["seats"]):
+            deal.asleep = deal.asleep or time.time()
+        if view["count"]:
+            table.counted.add(key)
 
     def _dm(self, change: Change) -> None:
         key, now = (change.message.chat.id, change.message.id), time.time()
@@ -169,11 +215,20 @@ class History:
 
     def _call(self, call: Call) -> None:
         assert call.ended is not None
-        table = self.tables.get(call.params.get("chat_id"))
+        chat = call.params.get("chat_id")
+        held_up = self._held_up.get(chat)
         if not call.rode and (query := self._queries.get(call.params.get("callback_query_id"))):
             press, table = query
             press.hear(call.params["text"], call.time)
-        if table and call.status == 429:
-            table.held_up.append((call.ended, call.ended + _PAUSED))
-        elif table and call.ended - call.time >= _HUNG:
-            table.held_up.append((call.time, call.ended))
+            held_up = table.held_up
+        if held_up is None:
+            return
+        if call.status == 429:
+            held_up.append((call.ended, call.ended + _PAUSED))
+        elif call.ended - call.time >= _HUNG:
+            held_up.append((call.time, call.ended))
+        if chat and call.method != "getChatMember":
+            calls = self._calls[chat]
+            calls.append(call.time)
+            if len(calls) == _GROUP_CALLS and calls[0] + _WINDOW > call.time:
+                held_up.append((call.time, calls[0] + _WINDOW))

@@ -44,16 +44,26 @@ _ACKNOWLEDGES = {
     Code.CALLED: Move.CALL,
     Code.CALL_WAITS: Move.WAITING_CALL,
 }
-_TEXTS = [
-    (re.compile(".+".join(map(re.escape, re.split(r"(?:\{\w+\})+", (TOASTS | POPUPS)[code])))), move)
-    for code, move in _ACKNOWLEDGES.items()
-]
+# It goes on to say what to pick next, as if a pick had been made.
+_POWER_CUT = "That tap did nothing."
+
+
+def _pattern(*codes: Code) -> re.Pattern[str]:
+    parts = (re.split(r"(?:\{\w+\})+", (TOASTS | POPUPS)[code]) for code in codes)
+    return re.compile("|".join(".+".join(map(re.escape, each)) for each in parts))
+
+
+_TEXTS = [(_pattern(code), move) for code, move in _ACKNOWLEDGES.items()]
+has_left = _pattern(Code.LEFT, Code.NOT_SEATED).search
+is_seated = _pattern(
+    Code.JOINED, Code.JOINED_NEXT_DEAL, Code.JOINED_REMATCH, Code.WELCOME_BACK, Code.ALREADY_SEATED
+).search
 
 
 @lru_cache(maxsize=4096)
 def acknowledged_by(answer: str, label: str, held_back: bool) -> Move | None:
     """None for a refusal. A slap that is too slow was in the race only if it waited for a verdict."""
-    if label == reading.LOOK:
+    if label == reading.LOOK or _POWER_CUT in answer:
         return None
     if label == reading.DRAW:
         return Move.DRAW if reading.held(answer) else None

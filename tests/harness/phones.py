@@ -19,6 +19,8 @@ from cambio_tg.sandbox.chats import Signal
 
 HEARTBEAT, LONGEST_SILENCE = 5, 13
 _FIRST_RETRY, _LONGEST_RETRY = 0.25, 3
+# The page does not wait for a worker to agree that the socket is closed.
+_NO_GOODBYE = aiohttp.ClientWSTimeout(ws_close=0.05)
 
 _move_ids = itertools.count(1)
 
@@ -103,7 +105,8 @@ def over_websocket(choose_url):
 
     @asynccontextmanager
     async def connect():
-        async with aiohttp.ClientSession() as session, session.ws_connect(f"{choose_url()}/app/socket") as ws:
+        url = f"{choose_url()}/app/socket"
+        async with aiohttp.ClientSession() as session, session.ws_connect(url, timeout=_NO_GOODBYE) as ws:
             yield _WebSocket(ws)
 
     return connect

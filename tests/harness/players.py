@@ -1,4 +1,4 @@
-"""Scripted players. They know the default rules, and play by reading the chat and tapping its buttons.
+"""Scripted players. They know the rules, and play by reading the chat and tapping its buttons.
 
     party = Party(tg, size=4, style=Style(pace=2), seed=1)  # Makes the people and their group.
     await party.play(matches=1)                             # Or without end, until `party.stop()`.
@@ -19,6 +19,7 @@ from cambio_tg.sandbox import Change, Chat, Tap, Telegram, User
 from cambio_tg.sandbox.chats import Signal
 
 from . import reading
+from .house_rules import HouseRules
 from .reading import CALL, DEAL, DISCARD, DRAW, JOIN, LOOK, REMATCH, USE, Kind, Screen, Stamp, points
 
 NAMES = ("Anna", "Ben", "Cili", "Dani", "Eva", "Feri", "Gabi", "Hugo", "Ida", "Jani")
@@ -26,7 +27,6 @@ NAMES = ("Anna", "Ben", "Cili", "Dani", "Eva", "Feri", "Gabi", "Hugo", "Ida", "J
 PATIENCE = 12
 # The bot takes the same button within a second for a bounce, and refuses a card just after a draw.
 _BOUNCE, _STEADY = 1.1, 0.6
-_POWERS = {"8": ("own",), "9": ("other",), "10": ("swap",), "J": ("own", "other", "swap")}
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,8 @@ class Party:
         self.tg, self.style, self.random = tg, style or Style(), random.Random(seed)
         self.players = [self.seat(tg.add_user(name)) for name in NAMES[:size]]
         self.chat = self.make_chat(f"Table {seed}")
+        self.topic: int | None = None
+        self.house = HouseRules()
         self.screen: Screen | None = None
         self.tapped: Signal[Tap] = Signal()
         self.shown: Signal[Screen] = Signal()
@@ -79,7 +81,7 @@ class Party:
         self._matches_left = matches
         for player in self.players if self._dms else ():
             self.tg.say(player.user, self.tg.private_chat(player.user), "/start")
-        if self.chat.kind != "private":
+        if self.chat.kind != "private" and not self.chat.has_bot:
             self.tg.add_bot(self.chat, by=self.players[0].user)
         async with asyncio.TaskGroup() as group:
             for player in self.players:
@@ -92,15 +94,22 @@ class Party:
 
     def _read(self, change: Change) -> None:
         message = change.message
+        if message.topic != self.topic:
+            return
         if change.kind == "deleted":
             if self.screen is None or self.screen.message.id != message.id:
                 return
             # They were playing on a stray copy of the board.
-            message = max(self.chat.messages, key=lambda each: each.edited or each.time)
+            standing = (
+                each for each in self.chat.messages if each.topic == self.topic and reading.read(each)
+            )
+            message = max(standing, key=lambda each: each.edited or each.time, default=message)
         if not (screen := reading.read(message)):
             return
         deal = screen.stamp[:2]
         if self.screen is None or self.screen.stamp[:2] != deal:
+            if change.kind == "edited" and self.screen and message.id < self.screen.message.id:
+                return  # A call came so late that its deal has scrolled away.
             self.known, self.discards = {}, set()
         if self.screen is None or self.screen.stamp != screen.stamp:
             self.emptied = set()
@@ -151,7 +160,9 @@ class Player:
             return self.tap(REMATCH) if host and self._due("rematch", deal) else None
         if not self.seat:
             return self.tap(JOIN) if self._due("join", deal) else None
-        deals = screen.kind is Kind.COUNT or (host and len(screen.seats) == len(party.players))
+        deals = screen.kind is Kind.COUNT or (
+            host and all(each.user.name in screen.seats for each in party.players)
+        )
         return self.tap(DEAL) if deals and self._due("deal", deal) else None
 
     def _at_board(self, board: Screen) -> Awaitable[object] | None:
@@ -169,7 +180,8 @@ class Player:
             return self.slap(board)
         ripe = len(party.discards) >= party.style.laps * len(board.seats) and board.caller is None
         may_call = ripe and board.mover and self._due("call", stamp, again=False)
-        if may_call and self.random.random() < 1 / len(party.players):
+        chance = (board.mover == self.seat) if party.house.international else 1 / len(party.players)
+        if may_call and self.random.random() < chance:
             return self.call()
         if board.mover == self.seat and self._due("turn", stamp):
             return self._turn()
@@ -223,7 +235,9 @@ class Player:
 
     def matches(self, card: str) -> list[str]:
         """The slots in which this player knows a card of the same value."""
-        return [s for s in self.reachable() if (known := self.knows(s)) and points(known) == points(card)]
+        return [
+            s for s in self.reachable() if (known := self.knows(s)) and self.party.house.match(known, card)
+        ]
 
     def _learn(self, cards: dict[str, str]) -> None:
         for slot, card in cards.items():
@@ -240,7 +254,7 @@ class Player:
 
     async def _open(self) -> None:
         await self._pause(_BOUNCE)
-        self.party.tg.say(self.user, self.party.chat, "/cambio")
+        self.party.tg.say(self.user, self.party.chat, "/cambio", self.party.topic)
 
     async def _look(self) -> None:
         self._learn(reading.looks(await self.tap(LOOK) or ""))
@@ -299,6 +313,7 @@ class Player:
         stamp = self.screen.stamp
         answer = await self.tap(DRAW)
         card = reading.held(answer or "")
+        self._learn(reading.looks(answer or ""))
         if card or answer is None:
             self._may_hold = stamp
         if card is None and self._may_hold == stamp:
@@ -312,7 +327,7 @@ class Player:
         await self._watch(seconds - self.party.style.pace)
 
     async def play_card(self, card: str) -> None:
-        steps, worst = _POWERS.get(reading.rank(card)), self._worst()
+        steps, worst = self.party.house.power(card), self._worst()
         if steps and self.random.random() < 0.8:
             await self._use(steps)
         elif not (known := self.knows(worst)) or points(card) < points(known):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from cambio_tg.sandbox import Message
 
 JOIN, DEAL, ADD_COMPUTER, REMATCH = "➕ Join", "▶️ Deal", "🤖 Add computer", "🔁 Rematch"
+LEAVE = "🚪 Leave"
 DRAW, USE, DISCARD, LOOK, CALL = "🃏 Draw", "✨ Use", "🗑 Discard", "👀 Look", "📣 Cambio!"
 WON, SLOW, WRONG = "✅", "🐢", "❌"
 COUNTED, WINNER = "🏁", "🏆"

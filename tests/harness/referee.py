@@ -1,4 +1,4 @@
-"""A referee who replays a deal from its history, by the default rules and with none of the game's code.
+"""A referee who replays a deal from its history, with none of the game's code.
 
 Every card starts face down, and gets its face when the bot first shows it to anyone. The referee moves
 the cards as the bot acknowledged, so a move that was lost or made twice sets a later look, board or count
@@ -7,13 +7,15 @@ at odds with them.
 
 import math
 from collections import defaultdict, deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from . import reading
 from .history import DealHistory, Press
+from .house_rules import HouseRules
 from .moves import Move
-from .reading import Screen, points
+from .reading import Screen
 
 _PICKS = (Move.POWER_STEP, Move.FIRST_OF_TWO)
 _ENDINGS = (Move.SWAP, Move.DISCARD, Move.POWER_END)
@@ -23,13 +25,13 @@ _BOUNCE = 1.1
 
 class Promise(StrEnum):
     MOVES = "No acknowledged move is lost or made twice"
-    RACES = "Every race has one winner, the lowest update_id"
+    RACES = "Every race has one winner, in the chat the lowest update_id"
     COUNTS = "Every count agrees with the cards"
-    BOARDS = "Every board ends up current"
+    BOARDS = "Every board and live table ends up current"
     DMS = "No card stays in a DM"
     CLOCKS = "Nobody is timed out"
     RECOVERY = "Every table plays again within 10 s"
-    LOGS = "No worker logs an error"
+    LOGS = "No worker logs an error, but to say that Telegram or Redis fails"
 
 
 class Breach(Exception):
@@ -53,7 +55,7 @@ class Turn:
         return self.moves[-1] if self.moves and self.moves[-1].move in _ENDINGS else None
 
 
-def _demand(holds: object, promise: Promise, evidence: str) -> None:
+def demand(holds: object, promise: Promise, evidence: str) -> None:
     if not holds:
         raise Breach(promise, evidence)
 
@@ -76,12 +78,11 @@ def acknowledged(presses: list[Press]) -> list[Press]:
 class Referee:
     """`replay` raises the deal's first `Breach`. After it, the attributes say how the deal stands."""
 
-    def __init__(self, deal: DealHistory) -> None:
-        self.deal = deal
-        opening, _ = next(iter(deal.discards.values()))
-        self.seats = list(dict.fromkeys(slot[0] for slot in opening.slots))
+    def __init__(self, deal: DealHistory, house: HouseRules) -> None:
+        self.deal, self.house = deal, house
+        self.seats, upcard = self._opening()
         self.cards = {f"{seat}{slot}": Card() for seat in self.seats for slot in (1, 2, 3, 4)}
-        self.pile = Card(opening.pile)
+        self.pile = Card(upcard)
         self.moves: list[Press] = []
         self.turns: list[Turn] = []
         self.races: list[list[Press]] = []
@@ -90,6 +91,10 @@ class Referee:
         self.holder: tuple[str, str | None] | None = None
         self.unshown = False  # the last discard has been on no board
         self._gifts: defaultdict[str, deque[Press]] = defaultdict(deque)
+
+    def _opening(self) -> tuple[list[str], str | None]:
+        board, _ = next(iter(self.deal.discards.values()))
+        return list(dict.fromkeys(slot[0] for slot in board.slots)), board.pile
 
     def hand(self, seat: str) -> list[str]:
         return sorted((slot for slot in self.cards if slot[0] == seat), key=lambda slot: int(slot[1:]))
@@ -103,16 +108,16 @@ class Referee:
         self._sort_moves()
         self._see_opening_looks()
         boards = [board for discard, (board, _) in self.deal.discards.items() if discard]
-        _demand(len(boards) <= len(self.turns), Promise.MOVES, "the board showed a discard that nobody made")
+        demand(len(boards) <= len(self.turns), Promise.MOVES, "the board showed a discard that nobody made")
         for number, turn in enumerate(self.turns):
-            _demand(not (self.giver or self.out), Promise.MOVES, f"draw {turn.draw.update} was not due")
+            demand(not (self.giver or self.out), Promise.MOVES, f"draw {turn.draw.update} was not due")
             board = boards[number] if number < len(boards) else None
-            _demand(board or turn is self.turns[-1], Promise.MOVES, "more cards were drawn than discarded")
+            demand(board or turn is self.turns[-1], Promise.MOVES, "more cards were drawn than discarded")
             self._follow_turn(turn, self.turns[number - 1] if number else None, board)
             if board:
-                self._compare(board)
+                self._compare(board.pile, board.slots)
                 self._follow_slaps(board.stamp.discard)
-        _demand(not any(self._gifts.values()), Promise.MOVES, "a card was given that was not owed")
+        demand(not any(self._gifts.values()), Promise.MOVES, "a card was given that was not owed")
         if self.deal.count:
             self._check_count(self.deal.count)
 
@@ -125,14 +130,12 @@ class Referee:
                 self.turns.append(turn_of[press.seat])
             elif press.move in _PICKS + _ENDINGS:
                 turn = turn_of.get(press.seat)
-                _demand(
-                    turn and not turn.ending, Promise.MOVES, f"update {press.update} played no drawn card"
-                )
+                demand(turn and not turn.ending, Promise.MOVES, f"update {press.update} played no drawn card")
                 turn_of[press.seat].moves.append(press)
             elif press.move is Move.GIFT:
                 self._gifts[press.seat].append(press)
             elif press.move in (Move.CALL, Move.WAITING_CALL):
-                _demand(self.caller is None, Promise.MOVES, "two calls were accepted")
+                demand(self.caller is None, Promise.MOVES, "two calls were accepted")
                 self.caller = press.seat
         self.turns.sort(key=lambda turn: turn.draw.taken)
 
@@ -149,7 +152,8 @@ class Referee:
             after = self.seats.index(before.draw.seat) + 1
             first, second, *_ = self.seats[after:] + self.seats
             in_turn = seat == first or (seat == second and first == self.caller)
-            _demand(in_turn, Promise.MOVES, f"{seat} drew after {before.draw.seat}")
+            demand(in_turn, Promise.MOVES, f"{seat} drew after {before.draw.seat}")
+        self._see_looks(turn.draw)  # an opening look that was missed comes with the first draw
         for press in turn.moves:
             if press.move is Move.SWAP:
                 drawn, self.cards[press.label] = self._card(press.label), drawn
@@ -163,37 +167,33 @@ class Referee:
         if turn.ending or (board and turn.moves and self.caller):
             self.pile, self.unshown = drawn, board is None
         else:
-            _demand(board is None, Promise.MOVES, f"{seat}'s card was discarded for them")
+            demand(board is None, Promise.MOVES, f"{seat}'s card was discarded for them")
             self.holder = seat, drawn.face
 
-    def _compare(self, board: Screen) -> None:
-        self._see(self.pile, board.pile, "the pile")
-        odd = set(board.slots) ^ set(self.cards)
-        _demand(not odd, Promise.MOVES, f"the board and the moves disagree on whether {odd} hold a card")
+    def _compare(self, pile: str | None, slots: Iterable[str]) -> None:
+        self._see(self.pile, pile, "the pile")
+        odd = set(slots) ^ set(self.cards)
+        demand(not odd, Promise.MOVES, f"the board and the moves disagree on whether {odd} hold a card")
 
     def _follow_slaps(self, discard: str) -> None:
         slaps = [press for press in self.moves if press.discard == discard]
         misses = [press for press in slaps if press.move is Move.MISS]
         claims = [press for press in slaps if press.held_back or press.move is Move.WON_SLAP]
         tries = [press.seat for press in misses + claims]
-        _demand(len(tries) == len(set(tries)), Promise.MOVES, f"someone had two tries among {tries}")
+        demand(len(tries) == len(set(tries)), Promise.MOVES, f"someone had two tries among {tries}")
         for miss in misses:
-            gap = next(slot for n in range(1, 99) if (slot := f"{miss.seat}{n}") not in self.cards)
-            self.cards[gap] = Card()
+            self._penalise(miss.seat)
         for miss in misses:
             face = reading.CARD.findall(miss.answer)[0]
             self._see(self._card(miss.label), face, miss.label)
-            _demand(points(face) != points(self.pile.face), Promise.RACES, f"{face} matched, and was refused")
-        # A wrong slap is only too slow if a right one is waiting for its verdict.
-        right = [
-            press for press in claims if press.move is not Move.BEATEN_SLAP or self._matches(press.label)
-        ]
-        if right:
-            self._follow_race(right)
+            demand(
+                not self.house.match(face, self.pile.face), Promise.RACES, f"{face} matched, and was refused"
+            )
+        if claims:
+            self._follow_race(claims)
 
-    def _matches(self, slot: str) -> bool:
-        face = self._card(slot).face
-        return face is not None and points(face) == points(self.pile.face)
+    def _penalise(self, seat: str) -> None:
+        self.cards[next(slot for n in range(1, 99) if (slot := f"{seat}{n}") not in self.cards)] = Card()
 
     def _follow_race(self, claims: list[Press]) -> None:
         self.races.append(claims)
@@ -201,9 +201,9 @@ class Referee:
         for claim in claims:
             due = Move.WON_SLAP if claim is winner else Move.BEATEN_SLAP
             told = {press.update: press.answer for press in claims}
-            _demand(not claim.answers or claim.move is due, Promise.RACES, f"the slaps were told {told}")
+            demand(not claim.answers or claim.move is due, Promise.RACES, f"the slaps were told {told}")
             face = self._card(claim.label).face
-            _demand(not face or points(face) == points(self.pile.face), Promise.RACES, f"{face} is no match")
+            demand(not face or self.house.match(face, self.pile.face), Promise.RACES, f"{face} is no match")
         self.pile = self.cards.pop(winner.label)
         if winner.label[0] == winner.seat:
             return
@@ -216,31 +216,29 @@ class Referee:
 
     def _check_count(self, count: Screen) -> None:
         ended = (self.out or self.caller) and not (self.giver or self.holder or self.unshown)
-        _demand(ended, Promise.COUNTS, "the deal was counted before its end")
-        held, scores = {}, {}
-        for seat in self.seats:
-            faces, hand = count.counted(seat), self.hand(seat)
-            _demand(len(faces) == len(hand), Promise.COUNTS, f"{seat} holds {hand}, and was counted {faces}")
-            for slot, face in zip(hand, faces, strict=True):
-                self._see(self.cards[slot], face, slot, Promise.COUNTS)
-            held[seat], scores[seat] = sum(map(points, faces)), count.score(seat)
+        demand(ended, Promise.COUNTS, "the deal was counted before its end")
         # A call that waits for a slap lapses if that slap ends the deal.
         may_lapse = self.out and any(press.move is Move.WAITING_CALL for press in self.moves)
-        right = [
-            self._scores(held, caller) for caller in ([self.caller, None] if may_lapse else [self.caller])
-        ]
-        _demand(scores in right, Promise.COUNTS, f"the scores are {scores}, and should be {right[0]}")
+        self._check_hands(*self._read_count(count), [self.caller, None] if may_lapse else [self.caller])
 
-    def _scores(self, held: dict[str, int], caller: str | None) -> dict[str, int]:
-        scores = dict(held)
-        if caller and min(held.values()) < held[caller]:
-            scores[caller] += 10
-        elif caller:
-            scores |= {seat: held[seat] + 5 for seat in held if seat != caller}
-        return scores | ({self.out: -5} if self.out else {})
+    def _read_count(self, count: Screen) -> tuple[dict[str, list[str]], dict[str, int]]:
+        return {seat: count.counted(seat) for seat in self.seats}, {s: count.score(s) for s in self.seats}
+
+    def _check_hands(
+        self, counted: dict[str, list[str]], scores: dict[str, int], callers: list[str | None]
+    ) -> None:
+        held = {}
+        for seat in self.seats:
+            faces, hand = counted[seat], self.hand(seat)
+            demand(len(faces) == len(hand), Promise.COUNTS, f"{seat} holds {hand}, and was counted {faces}")
+            for slot, face in zip(hand, faces, strict=True):
+                self._see(self.cards[slot], face, slot, Promise.COUNTS)
+            held[seat] = sum(map(self.house.points, faces))
+        right = [self.house.scores(held, caller, self.out) for caller in callers]
+        demand(scores in right, Promise.COUNTS, f"the scores are {scores}, and should be {right[0]}")
 
     def _card(self, slot: str) -> Card:
-        _demand(slot in self.cards, Promise.MOVES, f"a move was accepted on {slot!r}, where no card is")
+        demand(slot in self.cards, Promise.MOVES, f"a move was accepted on {slot!r}, where no card is")
         return self.cards[slot]
 
     def _see_looks(self, press: Press) -> None:
@@ -248,5 +246,6 @@ class Referee:
             self._see(self._card(slot), face, slot)
 
     def _see(self, card: Card, face: str | None, where: str, promise: Promise = Promise.MOVES) -> None:
-        _demand(card.face in (None, face), promise, f"{where} showed {face}, and should be {card.face}")
-        card.face = face
+        if face:
+            demand(card.face in (None, face), promise, f"{where} showed {face}, and should be {card.face}")
+            card.face = face

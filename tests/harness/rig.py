@@ -9,6 +9,7 @@ delivery to a random worker among those that are up.
 
 import asyncio
 import random
+import signal
 import tempfile
 import time
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ from cambio_tg.sandbox import Limits, Telegram, serve
 from cambio_tg.sandbox.chats import Signal
 
 from .processes import COMMAND, Bot, RedisServer, free_port
+from .relay import Relay
 
 
 class Delivery(NamedTuple):
@@ -37,6 +39,7 @@ class Rig:
     """`redis` holds lines of redis.conf. Capitalised options are the workers' environment variables.
 
     With a `REDIS_URL` among them, the rig starts no Redis.
+    With `relayed`, worker 0 reaches Redis through `relay`.
     """
 
     def __init__(
@@ -44,6 +47,7 @@ class Rig:
         workers: int = 2,
         *,
         seed: int = 0,
+        relayed: bool = False,
         limits: Limits | None = None,
         redis: Sequence[str] = (),
         command: Sequence[str] = (*COMMAND, "serve"),
@@ -56,7 +60,7 @@ class Rig:
         self._size, self._redis_options, self._command, self._variables = workers, redis, command, variables
         self._up: list[int] = []
         self._earlier_logs: list[dict[str, Any]] = []
-        self._random = random.Random(seed)
+        self._random, self._relayed = random.Random(seed), relayed
         self._post, self.tg.post = self.tg.post, self._route
 
     async def __aenter__(self) -> Self:
@@ -70,6 +74,9 @@ class Rig:
             for _ in range(self._size):
                 self.workers.append(Bot(folder, api_url, self._command, **variables))
                 stack.push_async_callback(self.workers[-1].kill)
+            if self._relayed:
+                self.relay = await stack.enter_async_context(Relay(self.redis.port))
+                self.workers[0].variables["REDIS_URL"] = self.relay.url
             await asyncio.gather(*map(self.start, range(self._size)))
             self._stack = stack.pop_all()
         return self
@@ -97,6 +104,19 @@ class Rig:
         self._up.remove(index)
         await self.workers[index].kill()
         self._earlier_logs += self.workers[index].logs
+
+    async def freeze(self, index: int, seconds: float, noticed_after: float) -> None:
+        """SIGSTOP, then SIGCONT. What it has in hand waits, as does all that it is sent until noticed."""
+        process = self.workers[index].process
+        process.send_signal(signal.SIGSTOP)
+        try:
+            await asyncio.sleep(noticed_after)
+            self._up.remove(index)
+            await asyncio.sleep(seconds - noticed_after)
+        finally:
+            process.send_signal(signal.SIGCONT)
+            if index not in self._up:
+                self._up.append(index)
 
     async def _route(self, _: str, headers: dict[str, str], body: bytes) -> tuple[int, bytes]:
         if not self._up:

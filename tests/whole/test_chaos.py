@@ -7,7 +7,7 @@ from benchmarks.chaos.run import Plan, run
 from tests.harness.referee import Promise
 from tests.harness.virtual_time import simulated
 
-SHORT = {"tables": 50, "laps": 0.5, "redis_restarts_every": 15}
+SHORT = {"tables": 50, "laps": 0.5, "faults_every": 15}
 
 
 async def test_every_promise_holds_while_workers_redis_and_telegram_fail():

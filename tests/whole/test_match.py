@@ -13,14 +13,14 @@ from tests.harness.rig import Rig
 async def test_scripted_players_finish_a_match_on_two_workers():
     async with Rig(2) as rig:
         party, history, workers = Party(rig.tg, 2, Style(pace=0.3, laps=0), seed=1), History(rig.tg), set()
-        history.follow(party)
+        table = history.follow(party)
         rig.delivered.subscribe(lambda delivery: workers.add((delivery.worker, delivery.status)))
         async with asyncio.timeout(600):
             await party.play(matches=1)
         assert rig.errors == []
 
     audit = Audit()
-    audit.judge(history.tables[party.chat.id])
+    audit.judge(table)
     assert [finding for finding in audit.findings if finding.promise is not Promise.RECOVERY] == []
     assert audit.seen["deals"] == 3
     assert workers == {(0, 200), (1, 200)}

@@ -29,11 +29,11 @@ async def play():
 
         here.tg.faults.jitter = 0.05
         party = Party(here.tg, 3, Style(pace=1, spread=0.1, laps=2, guesses=0.3, gossip=True), seed=1)
-        history.follow(party)
+        table = history.follow(party)
         party.shown.subscribe(stop_in_the_fourth_deal)
         await party.play()
         await asyncio.sleep(40)
-        return history.tables[party.chat.id]
+        return table
 
 
 @pytest.fixture(scope="module")

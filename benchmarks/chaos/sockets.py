@@ -1,0 +1,38 @@
+"""The router's part in a phone's socket: each new one goes to a random worker that is up."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from random import Random
+from typing import Any
+
+from tests.harness.mixed import StubbornPhone, Witness
+from tests.harness.phones import over_websocket
+from tests.harness.rig import Rig
+
+from .faults import Harm
+
+_CONNECT_WITHIN = 4
+
+
+def route(rig: Rig, harm: Harm, rng: Random, whose: Callable[[], StubbornPhone]) -> Any:
+    """A player sits out whatever befalls their worker. A witness is no part of the trial, and moves on."""
+
+    @asynccontextmanager
+    async def connect() -> AsyncIterator[object]:
+        phone, workers = whose(), rig.up
+        spared = isinstance(phone, Witness)
+        if spared:
+            workers = [worker for worker in workers if worker not in harm.ailing] or workers
+        if not workers:
+            raise ConnectionRefusedError
+        worker = rng.choice(workers)
+        async with AsyncExitStack() as stack:
+            async with asyncio.timeout(_CONNECT_WITHIN):
+                socket = await stack.enter_async_context(over_websocket(lambda: rig.workers[worker].url)())
+            harm.sockets += not spared
+            if spared:
+                stack.callback(harm.fell_ill.subscribe(lambda ill: ill == worker and phone.abandon()))
+            yield socket
+
+    return connect

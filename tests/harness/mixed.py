@@ -1,0 +1,230 @@
+"""A party with more than chat players: live players, computers, house rules, or someone who comes and goes.
+
+A witness watches such a table live, since its chat does not tell every move.
+"""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
+from typing import Any
+
+from cambio_tg.sandbox import Chat, Message, Telegram, User
+from cambio_tg.sandbox.chats import Signal
+from cambio_tg.words.marks import BADGES
+
+from . import account, moves
+from .account import Json, LiveMove
+from .house_rules import HouseRules
+from .live_players import LivePlayer
+from .phones import Hangup, Phone, start_parameter
+from .players import PATIENCE, Party, Player, Style
+from .reading import ADD_COMPUTER, JOIN, LEAVE, Kind, Screen
+
+# After a move, the page takes this long a silence for a dead socket.
+_ANSWER_WITHIN = 4
+_LEAVES, _TAKES = 0.15, 0.2
+
+
+@dataclass(frozen=True)
+class Company:
+    """Of the `people`, the last `live` ones play at the live table, or else the last one may wander off."""
+
+    people: int
+    live: int = 0
+    computers: int = 0
+    wanders: bool = False
+    house: HouseRules = field(default_factory=HouseRules)
+
+
+class StubbornPhone(Phone):
+    """It is opened again after a refusal, which a failed getChatMember can cause, and tells of each move."""
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args, keep=False)
+        self.moved: Signal[LiveMove] = Signal()
+        self._heard_at = 0.0
+
+    async def move(self, act: str, view: Json | None = None, **fields: Any) -> Json:
+        view = view or self.view
+        made = LiveMove(
+            "" if view["me"] is None else BADGES[view["me"]],
+            act,
+            (view["match"], view["number"]),
+            (view["deal"] or {}).get("race", ""),
+            account.slot(*fields["place"]) if fields.get("place") else "",
+            time.time(),
+        )
+        self.moved.emit(made)
+        answering = asyncio.ensure_future(super().move(act, view, **fields))
+        while not (await asyncio.wait([answering], timeout=_ANSWER_WITHIN))[0]:
+            if time.time() >= self._heard_at + _ANSWER_WITHIN - 0.1:
+                self.abandon()
+        answer, view = answering.result(), self.view
+        made.answered, made.ok, made.text = time.time(), answer["ok"], answer["text"]
+        made.drawn = account.face((view["deal"] or {}).get("drawn"))
+        made.looks = {account.slot(*look["place"]): account.face(look["card"]) for look in view["looks"]}
+        return answer
+
+    def abandon(self) -> None:
+        """Drops the socket, from outside the task that reads it."""
+        self._tasks = [task for task in self._tasks if not task.done() or task.exception()]
+        self._tasks.append(asyncio.create_task(self.drop()))
+
+    async def _take(self, frame: Json) -> None:
+        self._heard_at = time.time()
+        if frame["type"] == "refused":
+            raise Hangup
+        await super()._take(frame)
+
+
+class Witness(StubbornPhone):
+    async def _converse(self) -> None:
+        """It misses as little as it can, so it does not sit out a getChatMember that hangs."""
+        impatience = asyncio.get_running_loop().call_later(3, lambda: self.online or self.abandon())
+        try:
+            await super()._converse()
+        finally:
+            impatience.cancel()
+
+    async def _take(self, frame: Json) -> None:
+        """Events wait while a discard is covered, so it asks again from the last that it was sent."""
+        since = self.version
+        await super()._take(frame)
+        if since is not None and not frame.get("events"):
+            self.version = since
+
+
+class Taker(LivePlayer):
+    """Where the rules allow, it sometimes takes the discard."""
+
+    def _choose(self, view: Json) -> tuple[str, Json] | None:
+        move = super()._choose(view)
+        if move and move[0] == "draw" and "take" in view["may"] and self.random.random() < _TAKES:
+            return "take", {}
+        return move
+
+
+class MixedParty(Party):
+    """`connect` gives a phone its way to the workers. The phones stay open until `phones_open` is closed."""
+
+    def __init__(
+        self,
+        tg: Telegram,
+        company: Company,
+        style: Style,
+        connect: Callable[[Callable[[], StubbornPhone]], Any],
+        *,
+        seed: int,
+    ) -> None:
+        self.company, self._connect, self._onlooker = company, connect, tg.add_user("Witness")
+        super().__init__(tg, company.people, style, seed=seed)
+        self.house = company.house
+        self.witnessed: Signal[Json] = Signal()
+        self.moved: Signal[LiveMove] = Signal()
+        self.witness: Witness | None = None
+        self.phones: list[StubbornPhone] = []
+        self.phones_open = AsyncExitStack()
+        self.laid = asyncio.Event()
+        self._start = ""
+        self._live_players: list[LivePlayer] = []
+
+    def seat(self, user: User) -> Player:
+        return Guest(self, user)
+
+    def make_chat(self, title: str) -> Chat:
+        users = [player.user for player in self.players]
+        return self.tg.add_group(title, [*users, self._onlooker], admins=users[:1])
+
+    def stop(self) -> None:
+        super().stop()
+        self.laid.set()
+        for player in self._live_players:
+            player.stop()
+
+    async def call_witness(self) -> None:
+        self._start = start_parameter(self.screen.message)
+        self.witness = self._phone(Witness, self._onlooker)
+        self.witness.received.subscribe(lambda frame: frame["type"] == "view" and self.witnessed.emit(frame))
+        await self.phones_open.enter_async_context(self.witness)
+
+    async def play_live(self, user: User) -> None:
+        """At the end the page is hidden, so the chat's board has to catch up."""
+        phone, seats = self._phone(StubbornPhone, user), self.company.people + self.company.computers
+        phone.moved.subscribe(self.moved.emit)
+        player = Taker(phone, self.style, seed=self.random.getrandbits(32), seats=seats)
+        self._live_players.append(player)
+        await self.phones_open.enter_async_context(phone)
+        self.phones.append(phone)
+        await player.play()
+        await phone.show(False)
+
+    def _phone(self, kind: type[StubbornPhone], user: User) -> Any:
+        launch = self.tg.launch_data(user, start_param=self._start)
+        phone = kind(self._connect(lambda: phone), launch, self._start)
+        return phone
+
+
+class Guest(Player):
+    party: MixedParty
+
+    async def play(self) -> None:
+        party = self.party
+        if self is party.players[0]:
+            await self._lay_the_table()
+        await party.laid.wait()
+        if party.players.index(self) >= party.company.people - party.company.live and not party.stopping:
+            await party.play_live(self.user)
+        await super().play()
+
+    async def _lay_the_table(self) -> None:
+        party = self.party
+        for choice in party.house.choices:
+            while not party.stopping and not await self._choose(choice):
+                pass
+        while not party.stopping and party.screen is None:
+            await self._open()
+            await self._until(lambda: party.screen)
+        while not party.stopping and len(self.screen.seats) <= party.company.computers:
+            seated = len(self.screen.seats)
+            await self.tap(ADD_COMPUTER)
+            await self._until(lambda seated=seated: len(self.screen.seats) > seated)
+        if not party.stopping:
+            await party.call_witness()
+        party.laid.set()
+
+    async def _choose(self, choice: str) -> bool:
+        party = self.party
+
+        def menu() -> Message | None:
+            return next((each for each in reversed(party.chat.messages) if "Done" in each.labels), None)
+
+        await self._pause()
+        if not menu():
+            party.tg.say(self.user, party.chat, "/settings")
+            await self._until(menu)
+            return False
+        data = next(button.data for button in menu().buttons if button.data.endswith(f":{choice}"))
+        return await party.tg.tap(self.user, menu(), data=data).answered() is not None
+
+    async def _until(self, condition: Callable[[], object], within: float = PATIENCE) -> None:
+        for _ in range(round(within * 2)):
+            if condition() or self.party.stopping:
+                return
+            await asyncio.sleep(0.5)
+
+    def _at_board(self, board: Screen) -> Awaitable[object] | None:
+        wanders = self.party.company.wanders and self is self.party.players[-1]
+        if wanders and self._due("wander", board.stamp, again=False) and self.random.random() < _LEAVES:
+            return self._wander()
+        return super()._at_board(board)
+
+    async def _wander(self) -> None:
+        await self._insist(LEAVE, moves.has_left)
+        await self._until(lambda: self.screen.kind is Kind.LOBBY, within=self.random.uniform(3, 60))
+        await self._insist(JOIN, moves.is_seated)
+
+    async def _insist(self, label: str, worked: Callable[[str], bool]) -> None:
+        while not (self.party.stopping or self.screen.ends_match or worked(await self.tap(label) or "")):
+            pass
