@@ -8,6 +8,7 @@ from cambio_tg.match.ids import User
 from cambio_tg.match.inputs import Away, Present, Watch
 from cambio_tg.match.presence import PRESENCE_LASTS, WATCH_LASTS
 from cambio_tg.service.submit import Service, Tables
+from cambio_tg.store.shield import shielded
 from cambio_tg.store.store import Unavailable
 from cambio_tg.table import Table
 
@@ -61,7 +62,7 @@ class Presence:
                 self._commit = asyncio.create_task(self._take(due))
             else:
                 continue
-            await asyncio.shield(self._commit)
+            await shielded(self._commit)
 
     async def end(self) -> None:
         with suppress(Unavailable):  # it runs out by itself

@@ -7,6 +7,7 @@ from cambio_tg.chat.codes import CommandCode
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.service.submit import Service
 from cambio_tg.service.usage import time_slap
+from cambio_tg.store.shield import shielded
 from cambio_tg.table import Table
 
 from .admission import Admission
@@ -83,11 +84,11 @@ class Visit:
         id, full = self._table.id, move.act in OPENING and await self._store.nearly_full()
         decide = partial(make_move, id=id, person=self._person, move=move, store_full=full)
         # Cancelled in mid-commit, it would never hand the chat's calls to the sender.
-        answer = await asyncio.shield(self._service.transact(id.chat, decide))
+        answer = await shielded(self._service.transact(id.chat, decide))
         if answer.code == CommandCode.ADMINS_OPEN and await self._admission.is_admin(
             self._person, self._table
         ):
-            answer = await asyncio.shield(self._service.transact(id.chat, partial(decide, admin=True)))
+            answer = await shielded(self._service.transact(id.chat, partial(decide, admin=True)))
         if answer.code == Code.PENDING:
             time_slap(self._store.meter, "live_slap", move.reaction)
         return answer

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 from redis.asyncio.client import Pipeline
 
+from .shield import shielded
 from .store import Store
 
 STEERING = "steering"
@@ -58,7 +59,7 @@ class SteeringCache:
         if asyncio.get_running_loop().time() >= self._fresh_until:
             if self._reading is None or self._reading.done():
                 self._reading = asyncio.create_task(self._read())
-            await asyncio.shield(self._reading)
+            await shielded(self._reading)
         return self.latest
 
     async def _read(self) -> None:

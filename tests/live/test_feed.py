@@ -1,4 +1,5 @@
 import asyncio
+import gc
 
 from cambio_tg.store import feed
 from cambio_tg.store.format import HEADER
@@ -115,3 +116,21 @@ async def test_play_goes_on_from_the_same_card_when_every_worker_is_killed():
         await ben.until(lambda view: view["deal"]["top"] == "5d", within=5)
         assert (await thrown)["ok"]
         await discard(ben)
+
+
+@simulated
+async def test_a_commit_that_outlives_its_socket_and_meets_no_redis_logs_no_error(monkeypatch):
+    async def times_out(*_):
+        await asyncio.sleep(3)
+        raise TimeoutError
+
+    async with live_club(1) as here:
+        _, (anna, *_) = await all_live(here)
+        with monkeypatch.context() as patch:
+            patch.setattr(here.workers[0].store._pipeline, "send", times_out)
+            await anna.show(False)
+            await asyncio.sleep(0.1)
+            drawn = asyncio.create_task(anna.move("draw"))
+            await asyncio.sleep(30)
+        assert (await drawn)["ok"]
+        gc.collect()  # asyncio reports a task's unclaimed error only when the task is freed
