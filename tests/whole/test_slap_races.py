@@ -9,6 +9,8 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
+import pytest
+
 from cambio_tg.sandbox import Limits
 from tests.harness.players import Party, Player, Style
 from tests.harness.reading import DISCARD, SLOW, WON
@@ -109,6 +111,7 @@ class Track:
         await asyncio.gather(*(play(party, at * 0.05) for at, party in enumerate(self.parties)))
 
 
+@pytest.mark.slow
 async def test_each_of_a_thousand_races_has_one_winner_and_it_is_the_lowest_update_id():
     async with Rig(2, seed=1, limits=Limits.lifted(), SENDS_PER_SECOND=100_000) as rig:
         track = Track(rig.tg)
