@@ -12,7 +12,7 @@ from cambio_tg.chat.signals import Tap
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.ids import User
 from cambio_tg.match.state import Stage
-from cambio_tg.service import lobbies, waiting
+from cambio_tg.service import lobbies, next_game
 from cambio_tg.service.origin import Origin, chat_words
 from cambio_tg.service.spare import Rank, SpareSends
 from cambio_tg.service.submit import Saved, Tables
@@ -31,7 +31,7 @@ async def tell_me_button(bot: Bot, origin: Origin, tap: Tap) -> Popup | None:
         return await bot.popup(origin, CommandCode.GROUPS_ONLY)
 
     def decide(tables: Tables) -> tuple[CommandCode, bool]:
-        return waiting.add(tables, origin), tables.records.player(origin.user).takes_dms
+        return next_game.add(tables, origin), tables.records.player(origin.user).takes_dms
 
     code, takes_dms = await bot.service.transact(origin.chat, decide)
     if takes_dms or code is not CommandCode.WILL_TELL:
@@ -91,7 +91,7 @@ class Invitations:
 
     async def _tell_all(self, id: TableId) -> None:
         def anybody(tables: Tables) -> bool:
-            return tables.get(id).match.active and waiting.next_to_tell(tables.chat(id.chat)) is not None
+            return tables.get(id).match.active and next_game.next_to_tell(tables.chat(id.chat)) is not None
 
         while await self._bot.service.transact(id.chat, anybody) and await self._spare.wait(Rank.BULK):
             taken, send_at = await self._store.transact(id.chat, partial(self._take_one, id))
@@ -105,7 +105,7 @@ class Invitations:
     def _take_one(self, id: TableId, records: Transaction) -> tuple[User, int, methods.Call] | None:
         tables = self._bot.service.tables(records)
         table, chat = tables.get(id), tables.chat(id.chat)
-        user = waiting.next_to_tell(chat)
+        user = next_game.next_to_tell(chat)
         if user is None or not table.match.active:
             return None
         records.sends += 1

@@ -120,7 +120,7 @@ class Replies:
         if reply.render is None:
             return methods.clear_away(job.chat, reply.message), 0
         # A choice made from now on is not in this edit, and needs one of its own.
-        budget.replies.pop(_change_key(reply), None)
+        budget.edits.pop(_change_key(reply), None)
         screen = reply.render(tables, chat_words(tables, origin))
         if job.chat != origin.chat:
             return methods.show(Screen(screen.text), TableId(job.chat)), 0
@@ -148,10 +148,10 @@ def _admit(tables: Tables, reply: Reply) -> int | None:
 def _admit_change(tables: Tables, reply: Reply) -> int | None:
     """An edit that is still to be made will show this change too."""
     budget, key = tables.records.budget(reply.origin.chat), _change_key(reply)
-    budget.replies = {each: until for each, until in budget.replies.items() if until > tables.now}
-    if key in budget.replies:
+    budget.edits = {each: until for each, until in budget.edits.items() if until > tables.now}
+    if key in budget.edits:
         return None
-    budget.replies[key] = max(tables.now, budget.free_at()) + _DM_RATHER_THAN_WAIT
+    budget.edits[key] = max(tables.now, budget.free_at()) + _DM_RATHER_THAN_WAIT
     if reply.render is None:
         reply_limits.allow_repeats(budget)
     return reply.origin.chat

@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 from zlib import crc32
 
-from cambio_tg.chat.budget import Budget
+from cambio_tg.chat.budget import Admitted, Budget
 
 MINUTE = 60_000
 _REPEAT_WITHIN = 10_000
@@ -35,24 +35,21 @@ def admit(
     budget: Budget, now: int, asker: int, content: object, limit: Limit, repeat_within: int = _REPEAT_WITHIN
 ) -> Admission:
     """Count a reply, unless it is one too many, or this asker has just had one with this content."""
-    recent = budget.replies = {key: until for key, until in budget.replies.items() if until > now}
-    who = f"{_digest(asker)} "
-    what = f"{who}{_digest(content)} "
-    if any(key.startswith(what) and now < until - MINUTE + repeat_within for key, until in recent.items()):
+    recent = budget.replies = [each for each in budget.replies if now < each.at + MINUTE]
+    new = Admitted(_digest(asker), _digest(content), now)
+    own = [each for each in recent if each.asker == new.asker]
+    if any(each.content == new.content and now < each.at + repeat_within for each in own):
         return Admission.REPEAT
-    asked = [key for key in recent if key[0].isdecimal()]
-    if len(asked) >= limit.whole_chat or sum(key.startswith(who) for key in asked) >= limit.each_asker:
+    if len(recent) >= limit.whole_chat or len(own) >= limit.each_asker:
         return Admission.FLOOD
-    recent[f"{what}{now}"] = now + MINUTE
+    recent.append(new)
     return Admission.ADMITTED
 
 
 def allow_repeats(budget: Budget) -> None:
     """A question that was put away may be asked for again at once. It still counts towards a flood."""
-    budget.replies = {
-        key.replace(" ", "  ", 1) if key[0].isdecimal() else key: until
-        for key, until in budget.replies.items()
-    }
+    for each in budget.replies:
+        each.content = 0
 
 
 def _digest(value: object) -> int:

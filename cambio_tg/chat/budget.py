@@ -16,12 +16,21 @@ _DISCARD_AFTER, _SLAP_AFTER = 1_000, 2_500
 _BURST, _BURST_LASTS = 3, 3_000
 
 
+class Admitted(Struct, array_like=True):
+    """A reply to a command. Who asked, and for what, are digests."""
+
+    asker: int
+    content: int
+    at: int
+
+
 class Budget(Struct, omit_defaults=True):
     private: bool = False
     calls: list[int] = []
     paused_until: int = 0
-    # Replies to commands that were admitted lately, and until when each keeps its twins out.
-    replies: dict[str, int] = {}
+    replies: list[Admitted] = []  # in the last minute
+    # Changes to replies that are still to be made, and until when each stands in for another like it.
+    edits: dict[str, int] = {}
 
     def free_at(self) -> int:
         """When a call may be made."""

@@ -60,7 +60,7 @@ def _around_the_deal(view: SeatView, me: Seat) -> Iterator[Act]:
         Act.PASS: view.may_pass,
         Act.SKIP: view.may_skip,
         Act.BREAK: view.may_break,
-        Act.RESUME: view.pause is not None,
+        Act.RESUME: view.on_break is not None,
     }
     return (act for act, offered in allowed.items() if offered)
 
@@ -82,7 +82,7 @@ def _moves(view: SeatView) -> Iterator[Act]:
         yield from (Act.PICK, Act.DISCARD)
     elif deal.may_slap and view.race:
         yield Act.SLAP
-    if view.pause or deal.turn is None:
+    if view.on_break or deal.turn is None:
         return
     before_draw = own_turn and deal.phase is Phase.DRAW
     if before_draw and deal.giver is None:

@@ -88,7 +88,7 @@ def restart(context: Context) -> None:
 
 
 def end_break(context: Context) -> None:
-    context.match.pause = None
+    context.match.on_break = None
     restart(context)
 
 
@@ -99,9 +99,9 @@ def _next_timer(match: Match) -> Timer | None:
         return _after(match.clock.since, 0, Alarm.OPEN_LOBBY)
     if match.race is not None and match.race.verdict_at is not None:
         main: Timer | None = Timer(match.race.verdict_at, Alarm.VERDICT)
-    elif match.pause and not (match.stage is Stage.DEAL and match.dealt.phase is Phase.LAST_SLAPS):
+    elif match.on_break and not (match.stage is Stage.DEAL and match.dealt.phase is Phase.LAST_SLAPS):
         # Only what is still to be played waits for a break: a race and a count go on.
-        main = Timer(match.pause.since + BREAK_LASTS, Alarm.END_BREAK)
+        main = Timer(match.on_break.since + BREAK_LASTS, Alarm.END_BREAK)
     else:
         main = _play_timer(match) if match.in_play else None
     if match.reflexes and match.in_play and (main is None or match.reflexes[0].at < main.at):

@@ -126,7 +126,7 @@ def _begin_turn(player: _Player, action: game.Draw | game.Take) -> Answer:
 def _wait_to_draw(player: _Player) -> Answer | None:
     """Why a draw must wait, if it must. Whether the rules allow it is for the game to say."""
     context, match = player.context, player.match
-    if match.pause:
+    if match.on_break:
         return Answer(Code.ON_BREAK)
     to_draw = match.mover == player.position and awaits_draw(match)
     if match.alone and (to_draw or match.mover != player.position):
@@ -206,7 +206,7 @@ def _call(player: _Player, move: inputs.Call) -> Answer:
     check_call(match.dealt, player.position)
     if match.waiting_call is not None:
         raise Refused(Reason.ALREADY_CALLED)
-    if match.pause:
+    if match.on_break:
         return Answer(Code.ON_BREAK)
     if not move.sure:
         return Answer(Code.CONFIRM_CALL)

@@ -83,7 +83,7 @@ def _around_the_deal(context: Context, request: inputs.Request, seat: Seat) -> A
         case inputs.Break():
             return _take_a_break(context, seat)
         case inputs.EndBreak():
-            if match.pause:
+            if match.on_break:
                 clocks.end_break(context)
             return Answer(Code.BREAK_OVER)
         case inputs.Ready() if match.stage is Stage.COUNT:
@@ -112,14 +112,14 @@ def _ready(context: Context, seat: Seat) -> Answer:
         context.tell(Readied())
     if match.unready:
         return Answer(Code.READY, awaited=len(match.unready))
-    match.pause = None
+    match.on_break = None
     return Answer(Code.DEALING)
 
 
 def _skip(context: Context, seat: Seat) -> Answer:
     match = context.match
-    if match.stage is not Stage.DEAL or match.pause:
-        return Answer(Code.ON_BREAK if match.pause else Code.NOTHING_TO_SKIP)
+    if match.stage is not Stage.DEAL or match.on_break:
+        return Answer(Code.ON_BREAK if match.on_break else Code.NOTHING_TO_SKIP)
     told = len(context.changes)
     if match.alone and not _to_move(match, seat) and not (match.race is None and match.unready):
         if (at := held_until(match)) > context.now:
@@ -132,12 +132,12 @@ def _skip(context: Context, seat: Seat) -> Answer:
 
 def _take_a_break(context: Context, seat: Seat) -> Answer:
     match = context.match
-    if match.pause or not match.running:
-        return Answer(Code.ON_BREAK if match.pause else Code.NOTHING_TO_PAUSE)
+    if match.on_break or not match.running:
+        return Answer(Code.ON_BREAK if match.on_break else Code.NOTHING_TO_PAUSE)
     # A break restarts the clock, so without a limit it could put off a turn for ever.
     if seat.took_break:
         return Answer(Code.ONE_BREAK)
-    seat.took_break, match.pause = True, Break(seat.badge, context.now)
+    seat.took_break, match.on_break = True, Break(seat.badge, context.now)
     clocks.restart(context)
     return Answer(Code.BREAK_BEGUN)
 

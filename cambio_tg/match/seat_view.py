@@ -64,7 +64,9 @@ class SeatView(Public, kw_only=True):
 
     @property
     def may_break(self) -> bool:
-        return self.running and self.me is not None and not (self.pause or self.me.took_break or self.alone)
+        return (
+            self.running and self.me is not None and not (self.on_break or self.me.took_break or self.alone)
+        )
 
 
 def seat_view(match: Match, user: User | None, now: int) -> SeatView:

@@ -27,7 +27,7 @@ def open_lobby(context: Context, lobby: Lobby) -> Answer:
         close(context, Stage.DESERTED)
     context.tell(LobbyOpened(after=match.stage))
     fresh = Match(id=lobby.id or context.token(), stage=Stage.LOBBY, house=lobby.house)
-    fresh.private, fresh.counts_wait = lobby.with_computer, lobby.counts_wait
+    fresh.private, fresh.counts_wait = lobby.private, lobby.counts_wait
     for name in set(Match.__struct_fields__) - _OUTLIVES_A_MATCH:
         setattr(match, name, getattr(fresh, name))
     match.seats = [Seat(old.badge, old.name, old.user, old.level) for old in last if not old.asleep]
@@ -38,14 +38,14 @@ def open_lobby(context: Context, lobby: Lobby) -> Answer:
         match.opener, answer = lobby.opener.user, Answer(Code.LOBBY_OPENED, answer.badge)
     else:
         match.opener = next((seat.user for seat in match.seats if seat.user), NOBODY)
-    if lobby.with_computer and len(match.seats) < 2:
+    if lobby.private and len(match.seats) < 2:
         add_computer(context)
     context.wind_clock(0)
     return answer
 
 
 def start_lesson(context: Context, pupil: Person) -> Answer:
-    open_lobby(context, Lobby(lesson.HOUSE, pupil, with_computer=True))
+    open_lobby(context, Lobby(lesson.HOUSE, pupil, private=True))
     context.match.lesson_step = 0
     deal(context)
     return Answer(Code.DEALING)

@@ -32,7 +32,7 @@ def end_play(context: Context, stage: Stage) -> None:
     context.tell(Ended(stage, after=match.stage))
     match.stage, match.race, match.waiting_call = stage, None, None
     match.reflexes, match.looks, match.memories = [], {}, {}
-    match.pause = match.pause if stage is Stage.COUNT else None
+    match.on_break = match.on_break if stage is Stage.COUNT else None
     for seat in match.seats:
         seat.ready = False
     context.wind_clock()

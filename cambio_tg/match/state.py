@@ -160,7 +160,7 @@ class Lobby(Struct, frozen=True):
     house: House
     opener: Person | None
     rematch: bool = False
-    with_computer: bool = False  # nobody else can come
+    private: bool = False  # nobody else can come, so a computer sits down
     counts_wait: bool = False
     id: str = ""  # for a match whose buttons are out before it opens
 
@@ -181,7 +181,7 @@ class Public(Struct, kw_only=True, omit_defaults=True):
     unreachable: bool = False
     private: bool = False
     counts_wait: bool = False  # a count cannot be read after the next deal, so its clock waits for a player
-    pause: Break | None = None
+    on_break: Break | None = None
     clock: Clock = field(default_factory=Clock)
     verdict: Verdict | None = None  # of the deal's latest race that was won
     missed_deals_cost: int = 0  # the highest scores of the deals so far
@@ -216,7 +216,7 @@ class Public(Struct, kw_only=True, omit_defaults=True):
     @property
     def gives_way(self) -> bool:
         """Whether anyone may replace the match with a new one."""
-        return self.running and not self.pause and (not self.in_play or self.clock.stalled)
+        return self.running and not self.on_break and (not self.in_play or self.clock.stalled)
 
     @property
     def on_record(self) -> bool:

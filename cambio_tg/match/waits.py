@@ -73,8 +73,8 @@ def current_wait(match: Match, now: int, *, showing: bool = False) -> Wait | Non
     assumed = now if showing else None
     since = match.clock.since or assumed
     last_slaps = match.stage is Stage.DEAL and match.mover is None and match.race is not None
-    if match.pause and not last_slaps:
-        return Wait(Why.BREAK, match.pause.since, match.pause.since + BREAK_LASTS, match.pause.by)
+    if match.on_break and not last_slaps:
+        return Wait(Why.BREAK, match.on_break.since, match.on_break.since + BREAK_LASTS, match.on_break.by)
     if match.stage is Stage.COUNT or match.dealt.phase is Phase.OPENING:
         why = Why.COUNT if match.stage is Stage.COUNT else Why.LOOKS
         untimed = match.alone or match.awaits_first_ready

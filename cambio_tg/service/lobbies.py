@@ -14,7 +14,7 @@ from cambio_tg.match.state import Lobby, Match, Person, Stage
 from cambio_tg.store.format import DAY
 from cambio_tg.table import Table
 
-from . import waiting
+from . import next_game
 from .origin import Origin, chat_language
 from .players import admit, takes_room
 from .submit import Tables
@@ -132,7 +132,7 @@ def _open(tables: Tables, request: TableRequest, table: Table) -> Answer:
     tables.submit(table, Relabel(origin.title, language))
     if request.lesson and origin.person:
         return tables.submit(table, inputs.StartLesson(origin.person), origin.request)
-    waiting.lobby_opened(chat, origin.user, tables.now)
+    next_game.lobby_opened(chat, origin.user, tables.now)
     rematch = request.rematch and request.instead_of == table.match.id
     lobby = Lobby(
         chat.house,

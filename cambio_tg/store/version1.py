@@ -13,7 +13,7 @@ _LEVELS = ("easy", "medium", "hard")
 def upgrade(kind: str, old: _Json) -> _Json:
     if kind == "table":
         return _table(old)
-    return _renamed(old, **{"chat": {"records": "stats"}, "budget": {"notices": "replies"}}.get(kind, {}))
+    return _renamed(old, **{"chat": {"records": "stats"}, "budget": {"notices": "edits"}}.get(kind, {}))
 
 
 def _table(old: _Json) -> _Json:
@@ -59,7 +59,7 @@ def _match(old: _Json) -> _Json:
         match["race"] = _renamed(race, cue="version") | {"claims": claims}
     if lobby := old.get("next_lobby"):
         opener = lobby["opener"] and _only(lobby["opener"], "user", "name", "language")
-        match["next_lobby"] = lobby | {"opener": opener, "with_computer": old["chat"] > 0}
+        match["next_lobby"] = lobby | {"opener": opener, "private": old["chat"] > 0}
     return match
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from cambio_tg.service import waiting
+from cambio_tg.service import next_game
 from tests.harness.club import club
 from tests.harness.virtual_time import leap, simulated
 
@@ -126,7 +126,7 @@ async def test_a_wish_to_be_told_ends_with_leaving_the_group_with_forget_and_aft
 
 @simulated
 async def test_a_full_list_says_so(monkeypatch):
-    monkeypatch.setattr(waiting, "MOST_WAITING", 1)
+    monkeypatch.setattr(next_game, "MOST_WAITING", 1)
     async with club() as here:
         group = await here.group(2)
         first, second = await all_ask(group, group.users)

@@ -50,7 +50,7 @@ def board_keys(w: Words, view: SeatView, where: Where, *, quiet: bool = False) -
     seating[:0] = live_keys(w("🎴 Live"), where)
     if not where.table.can_post:
         # No command reaches such a table.
-        passing += [] if view.pause or view.alone else [key(w("☕ Break"), Verb.BREAK)]
+        passing += [] if view.on_break or view.alone else [key(w("☕ Break"), Verb.BREAK)]
         passing.append(key(w("🛑 Stop"), Verb.STOP))
     rows = [passing, seating, *hands(padded=True), *moves]
     if sum(map(len, rows)) > _MOST_BUTTONS:
@@ -67,7 +67,7 @@ def seating_keys(w: Words, view: SeatView, key: Keys) -> list[Key]:
 
 
 def halt_keys(w: Words, view: SeatView, where: Where) -> list[Key]:
-    if view.pause:
+    if view.on_break:
         return [Keys.of(where, view)(w("☕ End break"), Verb.END_BREAK, style="primary")]
     return [Keys(where.table.topic)(w("🃏 New game"), Verb.NEW_TABLE)] if view.gives_way else []
 

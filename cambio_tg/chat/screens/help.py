@@ -27,7 +27,7 @@ def _advice(w: Words, view: SeatView, seen: View) -> str:
         return w("The lowest hidden cards win. Tap ➕ Join to get a seat.")
     if seen.seat is None:
         return sentence(w, Code.WAIT_FOR_REMATCH if view.last_deal else Code.WAIT_FOR_NEXT_DEAL)
-    if view.pause:
+    if view.on_break:
         return sentence(w, Code.ON_BREAK)
     if seen.giver == seen.seat:
         return w("First tap a card of yours to give.")
