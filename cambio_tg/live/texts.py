@@ -73,7 +73,8 @@ _PROMPTS = {
     "count_deal": later("Tap ▶️ Deal when you are ready."),
     "count_wait": later("The next deal starts when all are ready."),
     "over_rematch": later("One more?"),
-    "ask_call": later("Call Cambio? All cards are counted after a last lap."),
+    "ask_call": later("Call Cambio? Your cards lock, and the last lap begins."),
+    "ask_priced_call": later("Call Cambio? Your cards lock. If anyone is lower, you add {n}."),
     "ask_leave": later("Leave the match? You cannot win it unless you come back."),
     "on_break": later("The table is on a break."),
     "break_by": later("{who} called a break."),
@@ -106,6 +107,7 @@ _STORY = {
 }
 _TABLE = {
     "connecting": later("Connecting…"),
+    "last_lap": later("📣 Cambio! The last lap"),
     "deal_of": later("Deal {number} of {deals}"),
     "lesson": later("🎓 The lesson"),
     "someone": later("Someone"),

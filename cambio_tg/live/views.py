@@ -11,7 +11,7 @@ from cambio_tg.match.waits import Wait, Why
 from cambio_tg.words import Words
 from cambio_tg.words.lessons import lesson, what_is_left
 from cambio_tg.words.marks import BADGES, plain_name
-from cambio_tg.words.results import honours, small_print
+from cambio_tg.words.results import additions, honours, small_print
 from cambio_tg.words.rulebook import differences
 
 from .offers import LESSON_ACTS, lesson_move, offers
@@ -31,6 +31,7 @@ def page_view(w: Words, view: SeatView, user: User, title: str, invite: str | No
         "deals": view.house.deals,
         "rules": {
             "court_points": rules.court_points,
+            "call_price": rules.added_when_call_fails,
             "powers": dict(rules.powers),
             "slap_match": rules.slap_match,
             "notes": differences(w, view.house),
@@ -122,7 +123,7 @@ def _count(w: Words, view: SeatView) -> Json:
             }
             for seat in standings(view)
         ],
-        "notes": _notes(w, view) if over else [],
+        "notes": _notes(w, view) if over else additions(w, view),
     }
 
 
@@ -130,6 +131,7 @@ def _notes(w: Words, view: SeatView) -> list[str]:
     if view.lesson_step is not None:
         return what_is_left(w)
     return [
+        *additions(w, view),
         *small_print(w, view),
         *honours(w, view, lambda seat: f"{BADGES[seat.badge]} {plain_name(w, seat.name)}"),
     ]

@@ -40,7 +40,9 @@ def what_is_left(w: Words) -> list[str]:
         w("🎓 Well played! The rest of the game:"),
         "🔢 " + points(w, rules),
         *short_powers(w, rules),
+        "🃏 " + w("Cards match by points, so a queen matches a jack."),
         "👋 " + w("A slap is a race: the first right one wins. A wrong one costs a penalty card."),
-        "📣 " + w("If you call and someone is lower, you add {n}.", n=rules.added_when_call_fails),
+        "📣 "
+        + w("You may call at any moment. If someone is lower, you add {n}.", n=rules.added_when_call_fails),
         "🧹 " + w("Get rid of every card, and you score {n}.", n=signed(rules.going_out_score)),
     ]

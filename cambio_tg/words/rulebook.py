@@ -49,7 +49,7 @@ def short_powers(w: Words, rules: Rules) -> list[str]:
     def short(steps: tuple[Step, ...]) -> str:
         if len(steps) == 1:
             return power(w, steps)
-        return w("all three in a row") if len(steps) == len(Step) else w("look, then swap")
+        return w("all three powers") if len(steps) == len(Step) else w("look, then swap")
 
     return [f"✨ {ranks}: {short(steps)}" for ranks, steps in _powers(w, rules)]
 

@@ -26,7 +26,7 @@ def board(w: Words, view: SeatView, where: Where, lines: list[Line]) -> Screen:
         last = halt(w, view) or [f"🎓 <b>{lesson(w, view.lesson_step)}</b>", *standstill(w, view)]
     text = [
         _title(w, view),
-        *([f"<blockquote expandable>{_lines(older)}</blockquote>"] if older else []),
+        *([f"<blockquote expandable><i>{_lines(older)}</i></blockquote>"] if older else []),
         *(_seat_line(w, view, position) for position in range(len(view.order))),
         *(f"{player(w, seat)} · {late(w, view)}" for seat in view.present if seat.badge not in view.order),
         f"<blockquote>{_lines(recent)}</blockquote>" if recent else "",

@@ -76,7 +76,7 @@ TOASTS: dict[str, str] = {
     Code.ONE_BREAK: later("You can call one break a deal."),
     Code.NOTHING_TO_PAUSE: later("No match is running."),
     Code.NOTHING_TO_SLAP: later("There is no discard to slap yet."),
-    Code.WON: later("✅ Got it! One card fewer."),
+    Code.WON: later("✅ Got it! That card is gone."),
     Code.BEATEN: later("🐢 Right, but {who} was quicker."),
     Code.TOO_SLOW: later("🐢 Too slow: slaps are closed."),
     Code.SLOW_OLD_RACE: later("🐢 Too slow: that board is old."),

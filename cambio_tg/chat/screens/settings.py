@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.game import LastLap, SlapMatch
-from cambio_tg.match.house import CHOICES, House
+from cambio_tg.match.house import CHOICES, House, Preset
 from cambio_tg.table_id import TableId
 from cambio_tg.words import LANGUAGES, Words, later, words
 from cambio_tg.words.rulebook import SETTINGS, choice, setting
@@ -32,22 +32,23 @@ RESERVABLE = {
     SETTINGS_MENU: _Right(
         "🔐",
         (later("Settings: admins and the table's opener"), later("Settings: admins only")),
-        (later("Opener sets too"), later("Admins set")),
+        (later("Opener may set"), later("Only admins set")),
     ),
     OPENING: _Right(
         "🃏",
         (later("Opening games: anyone"), later("Opening games: admins only")),
-        (later("Anyone opens"), later("Admins open")),
+        (later("Anyone may open"), later("Only admins open")),
     ),
 }
 _CLOCKS = ("turn_seconds", "slap_seconds")
 _ROW = 4
 # These values mean little without their setting's name.
 _LABELS: dict[str | int, str] = {
+    Preset.ITALIAN: later("Italian rules"),
     SlapMatch.POINTS: later("Slap by points"),
     SlapMatch.RANK: later("Slap by rank"),
     LastLap.EVERYONE: later("Last lap for all"),
-    LastLap.TO_DEALER: later("To the dealer"),
+    LastLap.TO_DEALER: later("Lap to the dealer"),
 }
 
 

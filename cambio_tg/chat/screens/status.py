@@ -88,8 +88,12 @@ def _turn(w: Words, view: SeatView, mover: Seat) -> list[str]:
     heading = (
         w("⏳ Your turn") if view.alone and mover.attentive else w("⏳ {who}'s turn", who=player(w, mover))
     )
+    if mover.left or mover.asleep:
+        heading = w("⏳ {who} is away: the turn plays itself", who=player(w, mover))
     if why is Why.PACE:
         return [f"<b>{heading}</b>", w("Telegram's limit · draw: {when}", when=when(w, view))]
+    if view.alone and not mover.attentive:
+        return [f"<b>{heading}</b>", w("⏭ Skip: on to the next discard"), w("🃏 Draw: on to your own turn")]
     if why is Why.SLAPS:
         return [f"<b>{heading}</b>", w("Slaps first · draw: {when}", when=when(w, view))]
     how = w("A turn: draw, then swap, use or discard")

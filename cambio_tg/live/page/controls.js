@@ -6,7 +6,7 @@
 import { now } from "./clock.js";
 import { arrange, byId, element, kept, mark, present, shrinkToFit, write } from "./dom.js";
 import { heldBack, mover } from "./offers.js";
-import { prompt } from "./prompt.js";
+import { prompt, question } from "./prompt.js";
 import { Ring } from "./ring.js";
 import { MISS_SHOWN } from "./sights.js";
 import { t } from "./words.js";
@@ -63,7 +63,7 @@ export class Controls {
   draw(scene) {
     const view = scene?.view;
     if (this.question && !view?.may.includes(this.question)) this.question = null;
-    const text = this.question ? t(`ask_${this.question}`) : view ? prompt(view) : "";
+    const text = view ? (this.question ? question(view, this.question) : prompt(view)) : "";
     const groups = view ? this.#offered(view) : [[], [], []];
     // A button's sign stays on the line of its word.
     write(byId("prompt"), text.replace(/(?<sign>\p{Extended_Pictographic}\uFE0F?) /gu, "$<sign>\u00a0"));

@@ -143,7 +143,7 @@ class Result {
     const rating = Math.round(standing?.rating ?? 0);
     write(
       this.#rating,
-      change == null ? "" : `${rating} ${change < 0 ? "▼" : "▲"}${Math.abs(Math.round(change))}`,
+      change == null ? "" : `📈 ${rating} ${change < 0 ? "▼" : "▲"}${Math.abs(Math.round(change))}`,
     );
     mark(this.#rating, "title", change != null && t("rating"));
     this.#rating.classList.toggle("fell", (change ?? 0) < 0);

@@ -30,6 +30,13 @@ export function prompt(view) {
   return me.slots ? inDeal(view, view.deal) : t("from_next_deal");
 }
 
+/** @type {(view: View, about: "call" | "leave") => string} */
+export function question({ rules }, about) {
+  return about === "call" && rules.call_price
+    ? t("ask_priced_call", { n: rules.call_price })
+    : t(`ask_${about}`);
+}
+
 /**
  * @param {View} view
  * @param {Deal} deal

@@ -99,6 +99,7 @@
 /**
  * @typedef {object} Rules
  * @property {number} court_points
+ * @property {number} [call_price] What a call that fails adds.
  * @property {Record<string, Step[]>} powers By rank. A red king never has one.
  * @property {"points" | "rank"} slap_match
  * @property {string[]} [notes] The house rules that differ from the default, in words.

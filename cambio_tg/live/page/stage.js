@@ -161,8 +161,9 @@ function screenFor(view, before) {
 }
 
 /** @param {View} view */
-function heading({ stage, title, number, deals, lesson }) {
+function heading({ stage, title, number, deals, lesson, deal }) {
   if (lesson) return t("lesson");
+  if (deal?.caller != null) return t("last_lap");
   return ["deal", "count", "over"].includes(stage) ? t("deal_of", { number, deals }) : (title ?? "");
 }
 
