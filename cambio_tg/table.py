@@ -37,9 +37,10 @@ class Table(Struct, omit_defaults=True):
     def knows(self, user: User) -> bool:
         """Whether it holds anything about this user."""
         match = self.match
+        if user in self.receipts or user in self.chat.dms or user in match.removed or match.seat_of(user):
+            return True
         named = (*match.missing, *(seat.removed_by for seat in match.seats if seat.removed_by))
-        kept = user in self.receipts or user in self.chat.dms or user in match.removed
-        return kept or any(each.user == user for each in named) or match.seat_of(user) is not None
+        return any(each.user == user for each in named)
 
 
 class Stepped(NamedTuple):

@@ -6,7 +6,7 @@ On real workers only each chat's limits stay, and not the bot's. A whole run tak
 
 parts:
   cpu      200 tables, then the baseline at the same tap rate (2 min)
-  earlier  60 tables beside as many on two earlier commits, from the clone's history (2.5 min)
+  earlier  100 tables beside as many on two earlier commits, from the clone's history (2.5 min)
   workers  200 tables on 1, 2 and 4 workers, each tap to a random one (3 min after cpu)
   live     200 live tables on one worker, and 100 with seats on each of two (7.5 min)
   memory   2,000 tables at the slow pace, for CPU and for memory (33 min)
@@ -65,8 +65,8 @@ from .plot import plot
 from .report import report
 
 SMALL, LARGE = 200, 2_000
-# Three bots and their players must share two cores without waiting for them.
-BESIDE = 60
+# Three bots and their players must fit on two cores.
+BESIDE = 100
 # A commit, and the most that a tap may cost today as a share of what it did then.
 EARLIER = {"the first release": ("0874388", 1.10), "before the live table": ("f45c2d8", 1.05)}
 _OPEN_FILES = 4_096

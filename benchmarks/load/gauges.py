@@ -70,7 +70,8 @@ class Stopwatch:
         self._unanswered: dict[bytes, Delivery] = {}
 
     def tapped(self, tap: Tap) -> None:
-        if self.running:
+        # Telegram drops a tap on a button that has gone, so the bot never hears of it.
+        if self.running and not tap.dropped:
             self.taps += 1
             self._open[tap.body] = tap
 

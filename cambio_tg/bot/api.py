@@ -1,21 +1,18 @@
-"""The Bot API through python-telegram-bot, over aiohttp and with plain dicts.
+"""The Bot API through python-telegram-bot's requests and errors, over aiohttp and with plain dicts.
 
 The library's own HTTP client collapses at some 32 concurrent calls, and its objects cost more CPU than
-the rest of a tap.
+the rest of a tap. Even with plain dicts its `Bot` would inspect every parameter, and log it at debug level.
 """
 
 import asyncio
-import logging
 import ssl
-import warnings
-from typing import Any
+from typing import Any, NamedTuple, cast
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import certifi
 import msgspec
-from telegram import Bot
 from telegram.error import NetworkError, TelegramError, TimedOut
 from telegram.request import BaseRequest, RequestData
 
@@ -25,10 +22,6 @@ TIMEOUT = 15.0
 JSON = {"Content-Type": "application/json"}
 
 _CONNECTIONS = 256
-
-warnings.filterwarnings("ignore", message=r"Please use 'Bot\.\w+' instead")
-# At debug level the library logs every call's URL and text: the token, and hidden cards.
-logging.getLogger("telegram").setLevel(logging.WARNING)
 
 
 def proxy_for(url: str) -> str | None:
@@ -108,18 +101,23 @@ class Transport(BaseRequest):
             raise NetworkError("the reply is not JSON") from None
 
 
+class _Request(NamedTuple):
+    """The library hands this to `do_request` unread, so it is all of a `RequestData` that is needed."""
+
+    parameters: dict[str, Any]
+
+
 class Api:
     def __init__(self, token: str, base_url: str = TELEGRAM, transport: Transport | None = None) -> None:
         self._token = token
         self._transport = transport or Transport()
-        self._bot = Bot(
-            token, base_url=f"{base_url}/bot", request=self._transport, get_updates_request=self._transport
-        )
+        self._url = f"{base_url}/bot{token}/"
 
     async def call(self, method: str, params: dict[str, Any] | None = None, timeout: float = TIMEOUT) -> Any:  # noqa: ASYNC109
         """The method's result as plain JSON. Raises the library's errors."""
+        request = _Request({name: value for name, value in (params or {}).items() if value is not None})
         try:
-            return await self._bot.do_api_request(method, params, read_timeout=timeout)
+            return await self._transport.post(self._url + method, cast(RequestData, request), timeout)
         except KeyError:
             raise NetworkError("the reply has no result") from None
         except TelegramError as error:

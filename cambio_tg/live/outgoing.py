@@ -1,6 +1,7 @@
 """The frames that one socket is owed. Every word about a table leaves through here, by way of `seat_view`."""
 
 import msgspec
+from msgspec.structs import replace
 
 from cambio_tg import receipts
 from cambio_tg.chat.links import Links
@@ -10,7 +11,7 @@ from cambio_tg.match.seat_view import SeatView, seat_view
 from cambio_tg.match.state import Match, Person, Stage
 from cambio_tg.receipts import RequestId
 from cambio_tg.table import Table
-from cambio_tg.words import words
+from cambio_tg.words import Words, words
 
 from .answers import answer_frame
 from .events import Events
@@ -28,6 +29,7 @@ class Outgoing:
         self.stale_at: int | None = None
         self.person, self._links, self._events = person, links, Events(since)
         self._language, self._last_view = "", b""
+        self._made_from: object = None
 
     def frames(self, table: Table, now: int) -> list[Json]:
         """An answer follows the view that shows its move."""
@@ -45,22 +47,10 @@ class Outgoing:
             self._language = language
             frames.append({"type": "texts", "language": language, "texts": page_texts(w)})
 
-        # A table on an inline message is where that offer leads.
-        inviting = table.id.private or (view.stage is Stage.LOBBY and not table.id.inline)
-        invite = self._links.friend if inviting else None
-        shown, events = _encode(page_view(w, view, user, table.chat.title, invite)), self._events.take(view)
-        # A frame with nothing new would still give away that someone has passed, or slapped.
-        if shown != self._last_view or events:
-            self._last_view = shown
-            frames.append(
-                {
-                    "type": "view",
-                    "version": view.version,
-                    "now": now,
-                    "view": msgspec.Raw(shown),
-                    "events": events,
-                }
-            )
+        # Half of all commits are a lease or someone else's pass, which leave this seat's view as it was.
+        if (made_from := (replace(view, now=0), language, table.chat.title)) != self._made_from:
+            self._made_from = made_from
+            frames += self._view_frames(w, view, table)
 
         for id, answer in list(self.answers.items()):
             if answer.code == Code.PENDING:
@@ -69,6 +59,19 @@ class Outgoing:
                 del self.answers[id]
                 frames.append(answer_frame(w, id, answer, view))
         return frames
+
+    def _view_frames(self, w: Words, view: SeatView, table: Table) -> list[Json]:
+        # A table on an inline message is where that offer leads.
+        inviting = table.id.private or (view.stage is Stage.LOBBY and not table.id.inline)
+        invite = self._links.friend if inviting else None
+        shown = _encode(page_view(w, view, self.person.user, table.chat.title, invite))
+        events = self._events.take(view)
+        # A frame with nothing new would still give away that someone has passed, or slapped.
+        if shown == self._last_view and not events:
+            return []
+        self._last_view = shown
+        frame = {"type": "view", "version": view.version, "now": view.now}
+        return [frame | {"view": msgspec.Raw(shown), "events": events}]
 
 
 def _held_until(match: Match, view: SeatView) -> int:

@@ -11,6 +11,7 @@ from .house import House
 from .ids import NOBODY, Badge, Position, User
 
 IN_HAND = -1
+_IN_A_TURN = (Phase.DRAW, Phase.HOLD, Phase.POWER)
 
 
 class Stage(StrEnum):
@@ -200,9 +201,10 @@ class Public(Struct, kw_only=True, omit_defaults=True):
     @property
     def all_asleep(self) -> bool:
         """Someone who came too late for the last deal has no say in it."""
-        return self.running and not any(
-            seat.attentive and (not self.last_deal or seat.badge in self.order) for seat in self.seats
-        )
+        for seat in self.seats:
+            if seat.attentive and (not self.last_deal or seat.badge in self.order):
+                return False
+        return self.running
 
     @property
     def last_deal(self) -> bool:
@@ -211,7 +213,7 @@ class Public(Struct, kw_only=True, omit_defaults=True):
     @property
     def alone(self) -> bool:
         """There is no other person at the table."""
-        return sum(seat.level is None and not seat.left for seat in self.seats) == 1
+        return len([seat for seat in self.seats if seat.level is None and not seat.left]) == 1
 
     @property
     def gives_way(self) -> bool:
@@ -247,14 +249,21 @@ class Public(Struct, kw_only=True, omit_defaults=True):
         return user == self.opener or (held_up and self.present_seat_of(user) is not None)
 
     def seat_of(self, user: User) -> Seat | None:
-        return next((seat for seat in self.seats if seat.user == user), None)
+        # A loop costs a third of a generator, and every tap comes here and below many times.
+        for seat in self.seats:
+            if seat.user == user:
+                return seat
+        return None
 
     def present_seat_of(self, user: User) -> Seat | None:
         seat = self.seat_of(user)
         return None if seat is None or seat.left else seat
 
     def seat_with(self, badge: Badge) -> Seat:
-        return next(seat for seat in self.seats if seat.badge == badge)
+        for seat in self.seats:
+            if seat.badge == badge:
+                return seat
+        raise LookupError(badge)
 
     def seat_at(self, position: int) -> Seat:
         return self.seat_with(self.order[position])
@@ -292,12 +301,18 @@ class Match(Public, kw_only=True, omit_defaults=True):
         deal = self.dealt
         if deal.giver is not None:
             return Position(deal.giver)
-        return Position(deal.turn) if deal.phase in (Phase.DRAW, Phase.HOLD, Phase.POWER) else None
+        return Position(deal.turn) if deal.phase in _IN_A_TURN else None
+
+    @property
+    def mover_is_awaited(self) -> bool:
+        return (mover := self.mover) is not None and self.seat_at(mover).attentive
 
     @property
     def all_live(self) -> bool:
         """Every person who is awake is at the live table, so nothing need wait for the chat."""
-        awake = [seat.user for seat in self.seats if seat.attentive] if self.presence else []
+        if not self.presence:
+            return False
+        awake = [seat.user for seat in self.seats if seat.attentive]
         return bool(awake) and all(user in self.presence for user in awake)
 
     @property

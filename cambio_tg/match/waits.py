@@ -47,7 +47,7 @@ def held_until(match: Match) -> int:
 
 def draw_opens(match: Match, shown_at: int | None = None) -> int | None:
     """Someone who plays alone need not wait for their own slap, and a computer's is settled first."""
-    if match.alone and match.mover is not None and match.seat_at(match.mover).attentive:
+    if match.alone and match.mover_is_awaited:
         return max(match.moved_at, held_until(match))
     end = slaps_end(match, shown_at)
     return None if end is None else max(end, held_until(match))
@@ -87,5 +87,5 @@ def current_wait(match: Match, now: int, *, showing: bool = False) -> Wait | Non
         if opens > now or last_slaps:
             return Wait(Why.SLAPS if opens == end else Why.PACE, since or now, opens)
     began, lasts = turn_began(match) or now, match.house.turn_seconds * 1_000
-    timed = lasts and not match.alone and match.mover is not None and match.seat_at(match.mover).attentive
+    timed = lasts and not match.alone and match.mover_is_awaited
     return Wait(Why.TURN, began, began + lasts if timed else None)

@@ -34,6 +34,20 @@ _HEAD_TOO_LARGE = (
 )
 
 
+class _OneWrite:
+    """Keeps a 200's head until its body. uvicorn writes them apart, and a write is dear."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._write, self.close, self.is_closing = transport.write, transport.close, transport.is_closing
+        self._head = b""
+
+    def write(self, data: bytes) -> None:
+        if not self._head and data.startswith(b"HTTP/1.1 200"):
+            self._head = data
+        else:
+            self._write(self._head + data)
+
+
 class _Connection(HttpToolsProtocol):
     # Those that owe a request or the rest of one, and since when, the oldest first.
     awaited: ClassVar[dict["_Connection", float]] = {}
@@ -62,6 +76,12 @@ class _Connection(HttpToolsProtocol):
             self._head += len(part)
             self.awaited.setdefault(self, monotonic())
             super().data_received(part)
+
+    def on_headers_complete(self) -> None:
+        earlier = self.cycle
+        super().on_headers_complete()
+        if self.cycle is not earlier and self.scope["method"] == "POST":
+            self.cycle.transport = _OneWrite(self.transport)  # type: ignore[assignment]
 
     def on_body(self, body: bytes) -> None:
         self._head = max(0, self._head - len(body))

@@ -1,9 +1,9 @@
 """Script calls that are ready together travel together: a round trip costs more CPU than a script."""
 
 import asyncio
-from contextlib import suppress
 from typing import Any
 
+from hiredis import pack_command
 from redis.asyncio import Redis
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import ReadOnlyError, ResponseError
@@ -48,9 +48,9 @@ class Pipeline:
                 self._more.clear()
                 async with asyncio.timeout(patience):
                     self._answer(await _exchange(connection, self._waiting[:]))
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_KEEP_CONNECTION):
-                        await self._more.wait()
+                idle = asyncio.get_running_loop().call_later(_KEEP_CONNECTION, self._more.set)
+                await self._more.wait()
+                idle.cancel()
         finally:
             connection.socket_timeout = patience
             await self._pool.release(connection)
@@ -67,7 +67,8 @@ class Pipeline:
 
 
 async def _exchange(connection: AbstractConnection, batch: _Batch) -> list[Any]:
-    await connection.send_packed_command(connection.pack_commands(command for command, _ in batch))
+    # redis-py's own packing first looks at every argument several times, in Python.
+    await connection.send_packed_command(b"".join([pack_command(command) for command, _ in batch]))
     results = []
     for _ in batch:
         try:
