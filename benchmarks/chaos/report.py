@@ -49,7 +49,9 @@ def report(result: Result) -> str:
         lines += [f"{f'BROKEN {len(findings)}x' if findings else 'kept':12}{promise}", *_examples(findings)]
     if result.deals.keys() - {Kind.CHAT}:
         lines += ["", "Not checked:", *(f"  - {each}" for each in UNCHECKED)]
-        lines.append(f"  - The cards of {seen['unjudged']} further deals, whose end their witness missed.")
+        lines.append(
+            f"  - The cards of {seen['unjudged']} further deals, of which the witness missed a part."
+        )
     if first := next((finding for finding in audit.findings if finding.timeline), None):
         lines += ["", f"{first.where}, as it went:"]
         lines += [f"{at - first.timeline[0][0]:7.1f}  {event}" for at, event in first.timeline]

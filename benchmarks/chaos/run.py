@@ -36,7 +36,7 @@ _TRUE_ALARMS = re.compile(
 @dataclass(frozen=True)
 class Plan:
     deals: int = 3_000
-    tables: int = 140
+    tables: int = 126
     seed: int = 1
     laps: float = 1
     # About how often Redis restarts, Redis is slow, and a worker freezes. One dies six times as often.

@@ -8,6 +8,9 @@ from cambio_tg.words.marks import BADGES, SUITS
 
 Json = dict[str, Any]
 
+# A table keeps its events only under a watcher's lease, which can run out this long after their last frame.
+_EVENTS_KEPT_FOR = 12
+
 
 def face(card: str | None) -> str | None:
     return card if card in (None, "Joker") else card[:-1] + SUITS[card[-1]]
@@ -20,6 +23,14 @@ def slot(badge: int, index: int) -> str:
 def filled_slots(view: Json) -> set[str]:
     rows = ((seat["badge"], seat.get("slots", ())) for seat in view["seats"])
     return {slot(badge, index) for badge, row in rows for index, filled in enumerate(row) if filled}
+
+
+class Sighting(NamedTuple):
+    """A view that reached the witness. If it is a socket's first, `away` is how long nothing had come."""
+
+    view: Json
+    events: list[Json]
+    away: float | None
 
 
 class Event(NamedTuple):
@@ -62,6 +73,7 @@ class Account:
     covered: list[list[float]] = field(default_factory=list)
     count_due: float | None = None
     counted: float | None = None
+    has_gap: bool = False
     _was_covered: bool = False
     _top: str | None = None
 
@@ -71,16 +83,20 @@ class Account:
         computers = {BADGES[seat["badge"]] for seat in dealt_in if "level" in seat}
         return cls([BADGES[seat["badge"]] for seat in dealt_in], computers)
 
-    def hear(self, frame: Json) -> None:
-        now, view, deal = time.time(), frame["view"], frame["view"]["deal"]
-        self.events += [_event(now, event) for event in frame["events"]]
+    def hear(self, sighting: Sighting) -> None:
+        (view, events, away), now, deal = sighting, time.time(), sighting.view["deal"]
+        if away is not None:
+            self.has_gap |= away > _EVENTS_KEPT_FOR and not self.counted
+            # Nobody knows when a wait ended that the witness did not see end.
+            self._was_covered, self.count_due = False, self.count_due if self.counted else None
+        self.events += [_event(now, event) for event in events]
         covered = bool(deal and deal["covered"])
         if self._was_covered:
             self.covered[-1][1] = now
         elif covered:
             self.covered.append([now, now])
         self._was_covered = covered
-        if deal and not covered and (frame["events"] or deal["top"] != self._top):
+        if deal and not covered and (events or deal["top"] != self._top):
             self._top = deal["top"]
             self.events.append(Event(now, "shown", slots=tuple(filled_slots(view)), card=face(deal["top"])))
         if deal:

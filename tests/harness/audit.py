@@ -77,7 +77,7 @@ class Audit:
             yield Breach(Promise.CLOCKS, "a player was put to sleep")
         spans = list(_waits_for_answers(deal, table.deals.get((match, number + 1))))
         self.seen["live moves"] += len(deal.live_moves)
-        if table.witnessed and _cut_short(table, deal):
+        if table.witnessed and _missed_in_part(table, deal):
             self.seen["unjudged"] += 1
         elif deal.account if table.witnessed else deal.discards:
             referee = _referee(table, deal)
@@ -127,10 +127,12 @@ def _referee(table: TableHistory, deal: DealHistory) -> Referee:
     return (EventReferee if table.witnessed else Referee)(deal, table.party.house)
 
 
-def _cut_short(table: TableHistory, deal: DealHistory) -> bool:
-    """A deal's events go with it, so a witness who was reconnecting as the next began has lost its end."""
+def _missed_in_part(table: TableHistory, deal: DealHistory) -> bool:
+    """The witness was away for long, or just as the next deal began, which clears the events."""
     if deal.account is None:
         return bool(deal.discards)
+    if deal.account.has_gap:
+        return True
     view = table.party.witness.view
     return not deal.account.counted and deal is not table.deals.get((view["match"], view["number"]))
 
@@ -158,7 +160,7 @@ def unsettled(table: TableHistory) -> Breach | None:
         try:
             referee.replay()
         except Breach:
-            return None  # The deal itself is at fault, and is reported as such.
+            return None  # The deal itself is reported, as at fault or as missed in part.
         if difference := _difference(screen, referee):
             return Breach(Promise.BOARDS, difference)
         holder = referee.holder

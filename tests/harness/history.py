@@ -13,7 +13,7 @@ import msgspec
 from cambio_tg.sandbox import Call, Change, Tap, Telegram
 
 from . import reading
-from .account import Account, Json, LiveMove
+from .account import Account, LiveMove, Sighting
 from .mixed import MixedParty
 from .moves import Move, acknowledged_by
 from .players import Party
@@ -137,7 +137,7 @@ class History:
         table = TableHistory(party, held_up=self._held_up.setdefault(party.chat.id, []))
         self.tables.append(table)
         if table.witnessed:
-            party.witnessed.subscribe(partial(self._frame, table))
+            party.witnessed.subscribe(partial(self._sighting, table))
             party.moved.subscribe(lambda move: table.deals[move.deal].live_moves.append(move))
         party.tapped.subscribe(partial(self._tap, table))
         party.shown.subscribe(partial(self._screen, table))
@@ -191,19 +191,19 @@ class History:
             if not table.witnessed:
                 table.counted.add(screen.stamp[:2])
 
-    def _frame(self, table: TableHistory, frame: Json) -> None:
-        view = frame["view"]
+    def _sighting(self, table: TableHistory, sighting: Sighting) -> None:
+        view = sighting.view
         if not (view["deal"] or view["count"]):
             return
         key = view["match"], view["number"]
         deal = table.deals[key]
         deal.account = deal.account or Account.of(view)
-        deal.account.hear(frame)
-        if frame["events"]:
+        deal.account.hear(sighting)
+        if sighting.events:
             table.last_progress = time.time()
         if any(seat.get("asleep") for seat in view["seats"]):
             deal.asleep = deal.asleep or time.time()
-        if view["count"]:
+        if view["count"] and not deal.account.has_gap:
             table.counted.add(key)
 
     def _dm(self, change: Change) -> None:

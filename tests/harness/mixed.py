@@ -8,6 +8,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import Any
 
 from cambio_tg.sandbox import Chat, Message, Telegram, User
@@ -15,7 +16,7 @@ from cambio_tg.sandbox.chats import Signal
 from cambio_tg.words.marks import BADGES
 
 from . import account, moves
-from .account import Json, LiveMove
+from .account import Json, LiveMove, Sighting
 from .house_rules import HouseRules
 from .live_players import LivePlayer
 from .phones import Hangup, Phone, start_parameter
@@ -59,7 +60,7 @@ class StubbornPhone(Phone):
         self.moved.emit(made)
         answering = asyncio.ensure_future(super().move(act, view, **fields))
         while not (await asyncio.wait([answering], timeout=_ANSWER_WITHIN))[0]:
-            if time.time() >= self._heard_at + _ANSWER_WITHIN - 0.1:
+            if self.online and time.time() >= self._heard_at + _ANSWER_WITHIN - 0.1:
                 self.abandon()
         answer, view = answering.result(), self.view
         made.answered, made.ok, made.text = time.time(), answer["ok"], answer["text"]
@@ -80,20 +81,26 @@ class StubbornPhone(Phone):
 
 
 class Witness(StubbornPhone):
-    async def _converse(self) -> None:
-        """It misses as little as it can, so it does not sit out a getChatMember that hangs."""
-        impatience = asyncio.get_running_loop().call_later(3, lambda: self.online or self.abandon())
-        try:
-            await super()._converse()
-        finally:
-            impatience.cancel()
+    """It misses as little as it can. A worker remembers a refusal, so it comes back as another member."""
+
+    def __init__(self, connect: Any, launches: list[str], start: str) -> None:
+        super().__init__(connect, launches[0], start)
+        self.saw: Signal[Sighting] = Signal()
+        self._launches, self._in_touch_at = cycle(launches), time.time()
 
     async def _take(self, frame: Json) -> None:
-        """Events wait while a discard is covered, so it asks again from the last that it was sent."""
-        since = self.version
+        since, reconnected, now = self.version, not self.online, time.time()
+        if frame["type"] == "refused":
+            self.launch = next(self._launches)
         await super()._take(frame)
+        # Events wait while a discard is covered, so it asks again from the last that it was sent.
         if since is not None and not frame.get("events"):
             self.version = since
+        if frame["type"] == "view":
+            away = now - self._in_touch_at if since is not None else 0
+            self.saw.emit(Sighting(frame["view"], frame["events"], away if reconnected else None))
+        if self.online:
+            self._in_touch_at = now
 
 
 class Taker(LivePlayer):
@@ -118,10 +125,14 @@ class MixedParty(Party):
         *,
         seed: int,
     ) -> None:
-        self.company, self._connect, self._onlooker = company, connect, tg.add_user("Witness")
+        self.company, self._connect, self._onlookers = (
+            company,
+            connect,
+            [tg.add_user("Witness") for _ in range(4)],
+        )
         super().__init__(tg, company.people, style, seed=seed)
         self.house = company.house
-        self.witnessed: Signal[Json] = Signal()
+        self.witnessed: Signal[Sighting] = Signal()
         self.moved: Signal[LiveMove] = Signal()
         self.witness: Witness | None = None
         self.phones: list[StubbornPhone] = []
@@ -135,7 +146,7 @@ class MixedParty(Party):
 
     def make_chat(self, title: str) -> Chat:
         users = [player.user for player in self.players]
-        return self.tg.add_group(title, [*users, self._onlooker], admins=users[:1])
+        return self.tg.add_group(title, users + self._onlookers, admins=users[:1])
 
     def stop(self) -> None:
         super().stop()
@@ -145,13 +156,16 @@ class MixedParty(Party):
 
     async def call_witness(self) -> None:
         self._start = start_parameter(self.screen.message)
-        self.witness = self._phone(Witness, self._onlooker)
-        self.witness.received.subscribe(lambda frame: frame["type"] == "view" and self.witnessed.emit(frame))
+        self.witness = self._phone(Witness, list(map(self._launch, self._onlookers)))
+        self.witness.saw.subscribe(self.witnessed.emit)
         await self.phones_open.enter_async_context(self.witness)
 
     async def play_live(self, user: User) -> None:
         """At the end the page is hidden, so the chat's board has to catch up."""
-        phone, seats = self._phone(StubbornPhone, user), self.company.people + self.company.computers
+        phone, seats = (
+            self._phone(StubbornPhone, self._launch(user)),
+            self.company.people + self.company.computers,
+        )
         phone.moved.subscribe(self.moved.emit)
         player = Taker(phone, self.style, seed=self.random.getrandbits(32), seats=seats)
         self._live_players.append(player)
@@ -160,8 +174,10 @@ class MixedParty(Party):
         await player.play()
         await phone.show(False)
 
-    def _phone(self, kind: type[StubbornPhone], user: User) -> Any:
-        launch = self.tg.launch_data(user, start_param=self._start)
+    def _launch(self, user: User) -> str:
+        return self.tg.launch_data(user, start_param=self._start)
+
+    def _phone(self, kind: type[StubbornPhone], launch: str | list[str]) -> Any:
         phone = kind(self._connect(lambda: phone), launch, self._start)
         return phone
 

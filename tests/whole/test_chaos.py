@@ -28,11 +28,10 @@ async def test_every_promise_holds_while_workers_redis_and_telegram_fail():
     assert set(result.telegram) == set(RATES)
 
 
-# A worker that follows a live table seldom has a stale copy of it, so there more checks must be skipped.
-@pytest.mark.parametrize(("kind", "unchecked"), [(Kind.CHAT, 0.1), (Kind.LIVE, 1)], ids=["chat", "live"])
+@pytest.mark.parametrize("kind", [Kind.CHAT, Kind.MIXED], ids=lambda kind: kind.name)
 @simulated
-async def test_a_broken_revision_check_is_caught(kind, unchecked):
-    result = await run_broken(Plan(deals=4, tables=3, kinds=(kind,)), unchecked=unchecked)
+async def test_a_broken_revision_check_is_caught(kind):
+    result = await run_broken(Plan(deals=4, tables=3, kinds=(kind,)), unchecked=0.2)
 
     assert Promise.MOVES in {finding.promise for finding in result.audit.findings}
 
