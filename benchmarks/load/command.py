@@ -68,7 +68,7 @@ SMALL, LARGE = 200, 2_000
 # Three bots and their players must fit on two cores.
 BESIDE = 100
 # A commit, and the most that a tap may cost today as a share of what it did then.
-EARLIER = {"the first release": ("0874388", 1.10), "before the live table": ("f45c2d8", 1.05)}
+EARLIER = {"the first release": ("0874388", 1.10), "the bot with no live table": ("f45c2d8", 1.05)}
 _OPEN_FILES = 4_096
 
 

@@ -157,13 +157,17 @@ class Results:
     def loads(self) -> dict[str, Load]:
         named = {f"{load.tables:,} tables": load for load in (self.small, self.large) if load}
         named |= {f"{count} workers": load for count, load in self.by_workers.items() if count > 1}
-        named |= {f"{load.tables:,} live tables": load for load in self.live.values()}
-        for each in self.earlier:
-            named |= {
-                f"{each.today.tables} tables, today": each.today,
-                f"{each.then.tables} tables, {each.name}": each.then,
-            }
+        for count, load in self.live.items():
+            named[f"{load.tables:,} live tables" + f", {count} workers" * (count > 1)] = load
         return ({"baseline": self.baseline} if self.baseline else {}) | named
+
+    @property
+    def all_loads(self) -> dict[str, Load]:
+        """With those that ran side by side, which compare only with each other."""
+        named = self.loads
+        for name, _, then, today in self.earlier:
+            named |= {f"{today.tables} tables, today": today, f"{then.tables} tables, {name}": then}
+        return named
 
 
 def percentile(values: Iterable[float], rank: float) -> float:

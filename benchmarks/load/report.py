@@ -14,7 +14,7 @@ def rows(results: Results) -> list[Row]:
 
 
 def warnings(results: Results) -> Iterator[str]:
-    for name, load in results.loads.items():
+    for name, load in results.all_loads.items():
         if not load.kept_pace:
             yield f"{name}: the driver could not keep the pace. Use a quieter machine or a slower pace."
         if load.other_cpu > 0.25 * load.seconds:
@@ -25,7 +25,7 @@ def warnings(results: Results) -> Iterator[str]:
 def report(results: Results) -> str:
     heads = ["Load", "Seconds", "Taps/s", "Calls/tap", "Bot CPU/tap", "Redis CPU/tap", "Trips/tap"]
     heads += ["Answer p50", "Answer p99", "Driver busy", "Driver lag p99"]
-    loads = [_details(name, load) for name, load in results.loads.items()]
+    loads = [_details(name, load) for name, load in results.all_loads.items()]
     parts = [
         table([heads, *loads]) if loads else "",
         table([("Figure", "Measured", "Target", "Result"), *rows(results)]),
