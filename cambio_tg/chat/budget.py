@@ -8,8 +8,10 @@ GROUP_CALLS = 20
 # A second more than Telegram's minute, since a call arrives a little after we count it.
 WINDOW = 61_000
 # With no more calls than this in the window, nobody waits. Each further one holds a draw back for longer.
-_CALM = 13
-_WAIT_A_CALL, _LONGEST_WAIT = 2_600, 10_200
+_CALM = 14
+_WAIT_A_CALL, _LONGEST_WAIT = 3_400, 10_200
+# How often a table calls when every draw waits the longest.
+_SLOWEST_CALL_EVERY = 5_500
 # After its draw a turn needs a call for the discard, and often one for a slap: no sooner than this.
 _DISCARD_AFTER, _SLAP_AFTER = 1_000, 2_500
 # Any chat takes about a call a second, and a short burst.
@@ -47,9 +49,11 @@ class Budget(Struct, omit_defaults=True):
     def draw_at(self, discarded_at: int, now: int) -> int:
         """A little later as the window fills, so that it seldom comes to waiting for room."""
         used = 0 if self.private else sum(call > now - WINDOW for call in self.calls)
-        wait = min(_LONGEST_WAIT, (used - _CALM) * _WAIT_A_CALL)
+        filling = discarded_at + (used - _CALM) * _WAIT_A_CALL if used > _CALM else 0
+        # After a burst nothing leaves the window for a long time, and what room is left must last until then.
+        lasting = max(self.room_at(calls) - (calls - 3) * _SLOWEST_CALL_EVERY for calls in range(3, 10))
         return max(
-            discarded_at + wait if wait > 0 else 0,
+            min(max(filling, lasting), discarded_at + _LONGEST_WAIT),
             self.room_at(1) - _DISCARD_AFTER,
             self.room_at(2) - _SLAP_AFTER,
         )

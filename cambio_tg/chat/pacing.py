@@ -48,7 +48,8 @@ def board_at(context: Context) -> int:
     """At once while the budget is calm. Otherwise as late as it may, in case one edit can show more."""
     board, match, budget = context.chat.board, context.match, context.around.budget
     carried_at = 0
-    if board.quiet:
+    # As people get ready one by one, the last of them starts the next deal.
+    if board.quiet or match.stage is Stage.COUNT:
         carried_at = board.due_at
     elif match.stage is Stage.DEAL and board.anew > board.shown:
         carried_at = slaps_end(match) or 0

@@ -17,8 +17,8 @@ _BURIED_UNDER = 4
 # What reaches the bot is mostly a command and brings a reply, but both are short or folded.
 # So the board follows a few of them only when that holds nobody up.
 _PUSHED_UP_BY_HEARD, _BURIED_UNDER_HEARD = 2, 4
-# Between two boards in a chat that was quiet: in this deal, and in an earlier one.
-_QUIET_LAPS, _ONCE_QUIET_LAPS = 4, 2
+# Between two boards in a chat that was quiet.
+_QUIET_LAPS = 4
 _SHORTEST_LAP = 4
 _PLAYER_MAY_ASK_EVERY = 10_000
 _ONLOOKER_MAY_ASK_EVERY = 60_000
@@ -51,9 +51,9 @@ def posted(chat: Chat, match: Match, table: TableId, message: int, now: int) -> 
         board.busy = _unheard(board, message) > _BURIED_UNDER
         board.laps_per_post = 1 if board.busy else _QUIET_LAPS
     elif table.supergroup and not board.message:
-        # A new deal's board, or a new lobby. The gap since the last count can only show a busy chat.
-        quiet = match.stage is Stage.DEAL and message - board.kept <= _BURIED_UNDER
-        board.laps_per_post = min(board.laps_per_post, _ONCE_QUIET_LAPS if quiet else 1)
+        # A new deal's board, or a new lobby. After a deal, the gap spans all of it since its last board.
+        quiet = match.deal_number > 1 and _unheard(board, message) <= _BURIED_UNDER
+        board.laps_per_post = _QUIET_LAPS if quiet else 1
     chat.clean_up(board.message)
     board.message, board.posted_at, board.draws_since_post = message, now, 0
     board.heard, board.buried, board.summoned = 0, False, False
@@ -68,7 +68,7 @@ def hear_chatter(board: Board, table: TableId, message: int) -> None:
 
 def _unheard(board: Board, message: int) -> int:
     """The gap between the board and this message, less the commands in it and their replies."""
-    return message - board.message - 2 * board.heard
+    return message - (board.message or board.kept) - 2 * board.heard
 
 
 def summon(board: Board, match: Match, table: TableId, now: int, *, playing: bool) -> bool:

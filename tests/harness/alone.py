@@ -48,10 +48,9 @@ class _Hurried(Player):
             # The tap has skipped the computers' turns, and the board has yet to show them.
             self.news.clear()
             await self._watch(_BOARD_COMES_WITHIN)
-        if card is None and self._may_hold == self.screen.stamp and self.screen.mover == self.seat:
+        if card is None and self.screen.mover == self.seat:
+            # They may hold a card already, and no clock would ever play it for them.
             card = reading.held(await Player.tap(self, reading.LOOK) or "")
-        if card:
-            self._may_hold = self.screen.stamp
         return card
 
 
