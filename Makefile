@@ -3,16 +3,21 @@ PYTHON ?= $(shell for python in python3 python python3.14 python3.13 python3.12 
 	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command 'make pins' pyproject.toml
 
-.PHONY: run test lint lint-js bench chaos pins
+.PHONY: run test test-slow lint lint-js bench chaos pins
 
 # The bot if BOT_TOKEN is set, else the playground.
 run: .venv/installed
 	@exec $(BIN)/cambio-tg
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
+
+# What drives browsers or whole processes in real time.
+test-slow: .venv/installed-dev
+	$(PYTEST) -m slow $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

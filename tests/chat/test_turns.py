@@ -148,7 +148,7 @@ async def test_the_callers_cards_refuse_every_tap_of_the_others():
 
 
 @pytest.mark.parametrize(
-    "forged", ["", "junk", "1s:::::", "1z::abc:1::", "9r::abc:1::", "1s:7:abc:1::00", "☃" * 20]
+    "forged", ["", "junk", "1s:::::", "1Z::abc:1::", "9r::abc:1::", "1s:7:abc:1::00", "☃" * 20]
 )
 @simulated
 async def test_forged_button_data_changes_nothing_and_is_told_so(forged):

@@ -16,6 +16,8 @@ from tests.harness.phones import Phone, over_websocket, start_parameter
 from tests.harness.processes import ROOT, Bot, Process
 from tests.server.scene import Scene
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):

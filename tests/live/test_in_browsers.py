@@ -16,6 +16,8 @@ from tests.harness.rig import Rig
 from tests.playground.person import Person
 from tests.sandbox.browser import PHONE, browser
 
+pytestmark = pytest.mark.slow
+
 __all__ = ["browser"]
 
 
@@ -81,7 +83,6 @@ class Router:
             await asyncio.gather(copy(reader, worker[1]), copy(worker[0], writer))
 
 
-@pytest.mark.slow
 async def test_two_live_players_and_one_in_the_chat_finish_a_match_through_four_faults(browser):
     router = Router()
     rig = router.rig = Rig(

@@ -4,12 +4,15 @@ import gzip
 import json
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from cambio_tg.live.texts import page_texts
 from cambio_tg.words import words
 from tests.live.scripted_page import LAUNCH, PAGE, deal, seats, table, view  # noqa: F401
 from tests.sandbox.browser import browser  # noqa: F401
+
+pytestmark = pytest.mark.slow
 
 # ruff: noqa: F811
 

@@ -7,6 +7,8 @@ from cambio_tg.words.lessons import what_is_left
 from tests.live.scripted_page import LARGE, RULES, SMALL, deal, seats, table, view  # noqa: F401
 from tests.sandbox.browser import browser  # noqa: F401
 
+pytestmark = pytest.mark.slow
+
 # ruff: noqa: F811
 
 LONGEST_NAME = "W" * 20
@@ -88,7 +90,7 @@ def screens(players, language, now):
     ("size", "tables"),
     [
         (SMALL, [(2, "it"), (6, "es"), (10, "hu"), (10, "ru")]),
-        pytest.param(LARGE, [(2, "ru"), (6, "hu"), (10, "en")], marks=pytest.mark.slow),
+        (LARGE, [(2, "ru"), (6, "hu"), (10, "en")]),
     ],
     ids=["320x568", "390x844"],
 )

@@ -5,12 +5,15 @@ import socket
 from contextlib import suppress
 
 import aiohttp
+import pytest
 
 from cambio_tg.server.limits import serving
 from cambio_tg.server.working import listen
 from tests.harness.phones import Phone, over_websocket, start_parameter
 from tests.harness.processes import PATIENCE
 from tests.server.scene import Scene, scrape
+
+pytestmark = pytest.mark.slow
 
 UPGRADE = (
     b"GET /app/socket HTTP/1.1\r\nHost: bot\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"

@@ -59,5 +59,5 @@ async def deal(first, *others):
         await other.tap("➕ Join")
     await first.tap("▶️ Deal")
     looks = [await person.tap("👀 Look") for person in (first, *others)]
-    await first.sees("👉 🦊 Anna")
+    await first.sees("👉")
     return looks

@@ -3,6 +3,7 @@
 import asyncio
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from cambio_tg.sandbox.playground import serve_playground
@@ -10,6 +11,8 @@ from tests.harness.club import club
 from tests.harness.processes import COMMAND, Process
 from tests.playground.person import Person, deal
 from tests.sandbox.browser import PHONE
+
+pytestmark = pytest.mark.slow
 
 CARD = re.compile(r"Joker|(?:10|[2-9AJQK])[♠♥♦♣]\ufe0f")
 
@@ -24,8 +27,12 @@ async def test_the_command_serves_a_page_on_which_a_laptop_and_a_phone_play_a_de
         await anna.page.get_by_role("button", name="Start", exact=True).click()
         await expect(anna.dm).to_contain_text("memory game")
         annas, bens = map(CARD.findall, await deal(anna, ben))
+        if "👉 🐼" in await anna.latest.inner_text():
+            # The lot has let Ben start.
+            await ben.tap("🃏 Draw")
+            await ben.tap("🗑 Discard")
 
-        drawn = CARD.match(await anna.tap("🃏 Draw"))[0]
+        drawn = CARD.match(await anna.tap_until("🃏 Draw", "="))[0]
         await expect(anna.dm).to_contain_text(f"In your hand: {drawn}")
         await anna.tap_until("🦊1", "Swapped")
         await ben.sees(f"Pile: {annas[0]}")
@@ -35,7 +42,7 @@ async def test_the_command_serves_a_page_on_which_a_laptop_and_a_phone_play_a_de
         await ben.tap("🗑 Discard")
 
         for person in (anna, ben):
-            await person.sees("🏁 Deal 1 of 3 · 🦊 Anna called Cambio")
+            await person.sees("🏁 Deal 1 of 3 · Anna called Cambio")
             await person.sees(f"🦊 Anna · {drawn} {annas[1]}")
             await person.sees(f"🐼 Ben · {bens[0]} {bens[1]}")
         assert "Traceback" not in playground.output

@@ -15,6 +15,8 @@ from cambio_tg.sandbox.playground import serve_playground
 from tests.sandbox.browser import PHONE, open_tab
 from tests.sandbox.toy_bot import ToyBot, button
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 async def bot():

@@ -52,7 +52,7 @@ def test_damaged_data_is_refused_or_is_a_button_that_we_could_have_written():
         "",
         "1s",
         "2s::a:1:t:00",
-        "1z::a:1:t:00",
+        "1Z::a:1:t:00",
         "1s:-1:a:1:t:00",
         "1s::a:1:t:00\n",
         "1s::a:٣:t:00",

@@ -38,7 +38,7 @@ def screens(language):
     w, topic, full = words(language), GROUP.topic, fullest_records()
     yield from (about.welcome(w, topic), about.was_away(w, topic), menus.ask_lesson(w, "12345678", USER))
     yield menus.ask_forget(w, Person(USER, NAME), topic)
-    yield from (about.start(w, BOT, payload) for payload in ("", "dm", about.TELL_ME))
+    yield from (about.start(w, Links(BOT), payload) for payload in ("", "dm", about.TELL_ME))
     yield from (about.invitation(w, id, Chat(title=NAME), "12345678") for id in (GROUP, TableId(-(10**11))))
     for table in (GROUP, PRIVATE):
         where = Where(table, Links(BOT))

@@ -16,6 +16,8 @@ from cambio_tg.store.connect import parse_address
 from tests.harness.processes import COMMAND, Process, free_port, until
 from tests.server.scene import BOT_ID
 
+pytestmark = pytest.mark.slow
+
 
 async def test_a_game_moves_from_the_embedded_store_to_a_hosted_one(scene, redis_url):
     at_home = await scene.bot(PUBLIC_URL=None)

@@ -1,6 +1,8 @@
 import asyncio
 import json
 
+import pytest
+
 from cambio_tg.bot.api import Api
 from cambio_tg.sandbox import Telegram
 from cambio_tg.server.lifetime import in_background
@@ -9,6 +11,8 @@ from cambio_tg.store.meter import Meter
 from tests.harness.club import Wire
 from tests.harness.processes import COMMAND, until
 from tests.harness.virtual_time import simulated
+
+pytestmark = pytest.mark.slow
 
 
 async def test_a_token_alone_is_a_working_bot(scene):

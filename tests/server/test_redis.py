@@ -8,6 +8,8 @@ from cambio_tg.problem import Problem
 from cambio_tg.store.connect import CONNECTIONS, connect, parse_address, reach
 from tests.harness.processes import free_port, until
 
+pytestmark = pytest.mark.slow
+
 
 async def reached(url):
     address = parse_address(url)

@@ -2,6 +2,7 @@ import asyncio
 import signal
 
 import aiohttp
+import pytest
 
 from cambio_tg.server import metrics
 from cambio_tg.server.app import MAX_BODY, MAX_IN_FLIGHT
@@ -12,6 +13,8 @@ from cambio_tg.store.embedded import Memory
 from cambio_tg.store.store import Store
 from tests.harness.processes import until
 from tests.server.scene import scrape
+
+pytestmark = pytest.mark.slow
 
 SECRET = "X-Telegram-Bot-Api-Secret-Token"
 UNWATCHED = Watch(Settings(token="1:a"), None)

@@ -9,6 +9,8 @@ from cambio_tg.sandbox import TOKEN
 from cambio_tg.words import LANGUAGES
 from tests.harness.processes import COMMAND, Process, free_port, until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("variables", "cause"),

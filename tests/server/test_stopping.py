@@ -10,6 +10,8 @@ from cambio_tg.store import embedded
 from tests.harness.processes import until
 from tests.server.scene import BOT_ID
 
+pytestmark = pytest.mark.slow
+
 
 def is_closed(port):
     with socket.socket() as probe:
