@@ -14,7 +14,8 @@ _RIDE_ALONG = 4_000
 _DELETE_AFTER = 2_000
 _CLEAN_UP_WITHIN = 10_000
 _CALLS_OF_A_TURN = 4
-_COUNTDOWN_MAY_ERR = 1_500
+# Below this, an edit to put it right would hardly arrive in time.
+_COUNTDOWN_MAY_ERR = 2_500
 # A page that reloads, or a player who glances at the chat, should not cost two edits.
 _GO_QUIET_AFTER = 10_000
 

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from tests.harness.audit import Audit
 from tests.harness.history import History
 from tests.harness.players import Party, Style
@@ -10,6 +12,7 @@ from tests.harness.referee import Promise
 from tests.harness.rig import Rig
 
 
+@pytest.mark.slow
 async def test_scripted_players_finish_a_match_on_two_workers():
     async with Rig(2) as rig:
         party, history, workers = Party(rig.tg, 2, Style(pace=0.3, laps=0), seed=1), History(rig.tg), set()

@@ -31,7 +31,7 @@ async def test_with_no_misses_gifts_or_commands_they_get_seven_turns_a_minute():
 
 @simulated
 async def test_nothing_counts_as_shown_before_a_slow_telegram_could_show_it():
-    pace = await group_pace(3, 4, latency=2)
+    pace = await group_pace(4, MINUTES, latency=2)
 
     for delays in (pace.discards, pace.won_slaps, pace.misses, pace.gifts, pace.calls, pace.commands):
         assert min(delays) > 1.99
