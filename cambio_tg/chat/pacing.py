@@ -50,7 +50,7 @@ def board_at(context: Context) -> int:
     board, match, budget = context.chat.board, context.match, context.around.budget
     carried_at = 0
     # As people get ready one by one, the last of them starts the next deal.
-    if board.quiet or match.stage is Stage.COUNT:
+    if board.quiet or (match.stage is Stage.COUNT and not match.counts_wait):
         carried_at = board.due_at
     elif match.stage is Stage.DEAL and board.anew > board.shown:
         carried_at = slaps_end(match) or 0

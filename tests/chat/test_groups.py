@@ -18,7 +18,7 @@ async def test_tables_in_two_topics_keep_to_their_own_and_share_one_budget():
         ]
         for table in tables:
             await table.start()
-        await asyncio.sleep(65)
+        await asyncio.sleep(75)
         assert "💤" in tables[0].line("Anna") and "💤" in tables[1].line("Cili")
         assert "Room 43" in forum.dm(forum.users[2])
 
