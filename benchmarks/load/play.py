@@ -1,6 +1,7 @@
 """Steady play on real processes: the bot under scripted players, and the baseline under as many taps."""
 
 import asyncio
+import math
 import random
 import sys
 import tempfile
@@ -138,6 +139,7 @@ async def measure_baseline(like: Load, seconds: float) -> Load:
     """
     tell(f"The baseline at {like.rate:.1f} taps/s. Warming up for {_BASELINE_WARM_UP} s")
     load, tg = Load(like.tables, like.pace), Telegram(limits=Limits.lifted(), keep_calls=1_000)
+    tg.stale_grace = math.inf  # its players tap the board as it first stood
     command = (sys.executable, "-m", "benchmarks.load.baseline")
     with tempfile.TemporaryDirectory(prefix="cambio-baseline-") as folder:
         async with (
@@ -172,4 +174,6 @@ async def measure_baseline(like: Load, seconds: float) -> Load:
                 tapping.cancel()
             if "Traceback" in baseline.output:
                 load.trouble.append("It logged an error.")
+    if load.rate < like.rate / 2:
+        load.trouble.append("It got too few taps to compare.")
     return load
