@@ -108,10 +108,12 @@ async def measure_surge(pace: float) -> Surge:
             await asyncio.sleep(RECOVERY_WITHIN + 10)
             await watch.stop()
             overdue = await redis.zcount(f"{tg.bot.id}:{DUE}", "-inf", (time.time() - _PROMPT) * 1_000)
+            # The worker's watch on its webhook rightly reports the 503s.
+            errors = [entry for entry in rig.errors if "503 Service Unavailable" not in entry["message"]]
             return Surge(
                 taken=statuses[200],
                 refused=statuses[503],
-                failed=statuses.total() - statuses[200] - statuses[503] + len(rig.errors),
+                failed=statuses.total() - statuses[200] - statuses[503] + len(errors),
                 early=percentile((wait for part, wait in taken if part < 1 / 3), 50),
                 late=percentile((wait for part, wait in taken if part > 2 / 3), 50),
                 recovery=recovery(watch.waits, start + _SURGE_LASTS, _PROMPT),
