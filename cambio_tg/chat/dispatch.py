@@ -3,8 +3,7 @@
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import OK, Answer
 from cambio_tg.match.house import House
-from cambio_tg.match.ids import NOBODY
-from cambio_tg.match.state import Person, Stage
+from cambio_tg.match.state import Stage
 
 from . import reports, reposts, signals
 from .codes import ChatCode
@@ -74,7 +73,7 @@ def _stop_anonymously(context: Context, update: int | str) -> Answer:
     if asked is None or context.now > asked[1] + _SECOND_STOP_WITHIN:
         context.chat.stop_asked = update, context.now
     elif asked[0] != update:
-        return context.apply(inputs.Stop(Person(NOBODY, ""), inputs.Seen(context.match.id), admin=True))
+        return context.apply(inputs.Close())
     return OK
 
 

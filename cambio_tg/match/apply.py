@@ -38,10 +38,7 @@ def _order(context: Context, order: inputs.Order) -> Answer:
     if not match.active:
         return Answer(Code.MATCH_OVER)
     if not isinstance(order, inputs.Remove):
-        if not (order.admin or match.may_stop(user)):
-            return Answer(Code.NOT_ALLOWED)
-        seating.close(context, Stage.STOPPED)
-        return Answer(Code.STOPPED)
+        return _stop(context) if order.admin or match.may_stop(user) else Answer(Code.NOT_ALLOWED)
     named = order.badge, order.user
     seat = next((each for each in match.present if (each.badge, each.user) == named), None)
     if seat is None:
@@ -52,6 +49,11 @@ def _order(context: Context, order: inputs.Order) -> Answer:
         return Answer(Code.NOT_ALLOWED)
     seating.remove(context, seat, by=order.person)
     return Answer(Code.REMOVED, seat.badge)
+
+
+def _stop(context: Context) -> Answer:
+    seating.close(context, Stage.STOPPED)
+    return Answer(Code.STOPPED)
 
 
 def _from_outside(context: Context, given: inputs.Input) -> Answer:
@@ -81,6 +83,8 @@ def _from_outside(context: Context, given: inputs.Input) -> Answer:
             return seating.open_lobby(context, lobby)
         case inputs.StartLesson(pupil):
             return seating.start_lesson(context, pupil)
+        case inputs.Close() if match.active:
+            return _stop(context)
         case inputs.SetHouse(house) if match.active and match.lesson_step is None:
             _set_house(context, house)
         case inputs.Rename(person):

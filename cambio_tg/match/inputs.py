@@ -160,6 +160,10 @@ class StartLesson(Input, frozen=True):
     pupil: Person
 
 
+class Close(Input, frozen=True):
+    """Stop the match, whoever asked."""
+
+
 class SetHouse(Input, frozen=True):
     house: House
 

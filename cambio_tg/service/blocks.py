@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from cambio_tg.match.ids import NOBODY, User
-from cambio_tg.match.inputs import Depart, Seen, Stop
-from cambio_tg.match.state import Person
+from cambio_tg.match.ids import User
+from cambio_tg.match.inputs import Close, Depart
 
+from .players import tables_of
 from .submit import Service, Tables
 
 
@@ -17,13 +17,12 @@ async def clear_out(service: Service, id: int) -> int:
 def _end(tables: Tables, chat: int) -> int:
     active = [table for table in tables.in_chat(chat) if table.match.active]
     for table in active:
-        tables.submit(table, Stop(Person(NOBODY, ""), Seen(table.match.id), admin=True))
+        tables.submit(table, Close())
     return len(active)
 
 
 def _unseat(tables: Tables, user: User) -> int:
-    known = {table.id: table for table in map(tables.get, tables.records.player(user).tables)}
-    seated = [table for table in known.values() if table.match.present_seat_of(user)]
+    seated = [table for table in tables_of(tables, user) if table.match.present_seat_of(user)]
     active = sum(table.match.active for table in seated)
     # From finished matches too, or a rematch would seat them.
     for table in seated:

@@ -9,7 +9,6 @@ from cambio_tg.chat.signals import Relabel, Summon
 from cambio_tg.chat.taps import BOUNCE
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import Answer, Code
-from cambio_tg.match.ids import NOBODY
 from cambio_tg.match.state import Lobby, Match, Person, Stage
 from cambio_tg.store.format import DAY
 from cambio_tg.table import Table
@@ -122,7 +121,7 @@ def _open(tables: Tables, request: TableRequest, table: Table) -> Answer:
     if origin.person and not admit(tables, origin.user, table):
         return Answer(ChatCode.TOO_MANY_TABLES)
     for old in sorted(paused, key=lambda each: -each.match.moved_at)[_MOST_PAUSED:]:
-        tables.submit(old, inputs.Stop(Person(NOBODY, ""), inputs.Seen(old.match.id), admin=True))
+        tables.submit(old, inputs.Close())
 
     language = chat_language(tables, origin)
     chat.topics = [*(each.id.within for each in others if each.match.active), table.id.within]

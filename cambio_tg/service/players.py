@@ -30,7 +30,7 @@ def admit(tables: Tables, user: User, table: Table) -> bool:
     """Prepare for this person to sit down, unless they are at too many other tables."""
     player = tables.records.player(user)
     if len(player.tables) >= MAX_TABLES:
-        others = [each for each in _tables_of(tables, user) if each is not table]
+        others = [each for each in tables_of(tables, user) if each is not table]
         player.tables = [each.id for each in others] + [table.id] * (table.id in player.tables)
         seated = (each.match for each in others if each.match.present_seat_of(user))
         if sum(map(takes_room, seated)) >= MAX_TABLES:
@@ -68,7 +68,7 @@ def left_group(tables: Tables, chat: int, user: User, *, removed: bool) -> None:
 def dm_opened(tables: Tables, user: User) -> None:
     player = tables.records.player(user)
     player.reachable, player.started, player.active_day = True, True, tables.now // DAY
-    for table in _tables_of(tables, user):
+    for table in tables_of(tables, user):
         tables.submit(table, DmReach(user, reachable=True))
 
 
@@ -112,7 +112,7 @@ def _forget_some(tables: Tables, user: User) -> bool:
     return True
 
 
-def _tables_of(tables: Tables, user: User) -> list[Table]:
+def tables_of(tables: Tables, user: User) -> list[Table]:
     return _knowing(tables, user, tables.records.player(user).tables)
 
 
