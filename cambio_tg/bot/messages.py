@@ -7,6 +7,7 @@ from cambio_tg.chat.signals import Chatter
 from cambio_tg.match.ids import User
 from cambio_tg.match.inputs import Reachable, Unreachable
 from cambio_tg.service import players
+from cambio_tg.service.account import Account
 from cambio_tg.service.origin import Origin
 from cambio_tg.service.submit import Tables
 from cambio_tg.service.supergroups import move_chat
@@ -16,7 +17,7 @@ from cambio_tg.table_id import TableId
 from .commands import COMMANDS, too_late
 from .handling import Bot
 from .replies import Reply
-from .updates import Account, MemberChange, Message
+from .updates import MemberChange, Message
 
 # Telegram keeps a message for a day while the bot is down. Its own retries take two minutes at most.
 _STALE_AFTER = 600_000

@@ -7,30 +7,14 @@ import msgspec
 from msgspec import Meta, Raw, Struct, field
 
 from cambio_tg.chat.buttons import Verb
-from cambio_tg.match.ids import User
-from cambio_tg.match.state import Person
+from cambio_tg.service.account import Account
 from cambio_tg.table_id import TableId
-from cambio_tg.words import supported
 from cambio_tg.words.names import TITLE_LENGTH, tidy
 
 ALLOWED_UPDATES = ["message", "callback_query", "inline_query", "my_chat_member", "chat_member"]
 
 _Id = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 _COMMAND = re.compile(r"/(\w{1,32})(?:@(\w+))?(?:\s+(.*))?", re.ASCII | re.DOTALL)
-
-
-class Account(Struct):
-    id: Annotated[int, Meta(gt=0, le=2**53)]
-    is_bot: bool = False
-    first_name: str = ""
-    language_code: str | None = None
-
-    @property
-    def user(self) -> User:
-        return User(self.id)
-
-    def person(self) -> Person:
-        return Person(self.user, tidy(self.first_name), supported(self.language_code))
 
 
 class Chat(Struct):

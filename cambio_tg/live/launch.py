@@ -1,16 +1,13 @@
 """Launch data: Telegram's signed word on who has opened the page."""
 
 import hmac
-from typing import Annotated
 from urllib.parse import parse_qsl
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
-from cambio_tg.match.ids import User
 from cambio_tg.match.state import Person
-from cambio_tg.words import supported
-from cambio_tg.words.names import tidy
+from cambio_tg.service.account import Account
 
 # Telegram sets no expiry, and a reload brings the same data again.
 LASTS = 86_400
@@ -25,12 +22,6 @@ class Launch(Struct, frozen=True):
     signed_at: int  # in seconds
 
 
-class _Account(Struct):
-    id: Annotated[int, Meta(gt=0, le=2**53)]
-    first_name: str = ""
-    language_code: str | None = None
-
-
 def launch_key(token: str) -> bytes:
     return hmac.digest(b"WebAppData", token.encode(), "sha256")
 
@@ -42,8 +33,7 @@ def read_launch(data: str, key: bytes) -> Launch:
         signed = "\n".join(f"{name}={fields[name]}" for name in sorted(fields)).encode()
         if not hmac.compare_digest(claimed, hmac.digest(key, signed, "sha256").hex().encode()):
             raise Forged
-        account = msgspec.json.decode(fields["user"], type=_Account)
-        person = Person(User(account.id), tidy(account.first_name), supported(account.language_code))
-        return Launch(person, int(fields["auth_date"]))
+        account = msgspec.json.decode(fields["user"], type=Account)
+        return Launch(account.person(), int(fields["auth_date"]))
     except (KeyError, ValueError, msgspec.MsgspecError):
         raise Forged from None
