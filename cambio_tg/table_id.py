@@ -8,6 +8,8 @@ from msgspec import Struct
 INLINE = "inline-"
 # Telegram's own ids have at most 52 bits, so those that stand for the chats of inline messages lie beyond.
 _LOWEST_CHAT = -(2**52)
+# A supergroup's id in the Bot API is this, less the id that its links have.
+SUPERGROUP_IDS = -(10**12)
 
 
 class TableId(Struct, frozen=True, array_like=True):
@@ -52,7 +54,7 @@ class TableId(Struct, frozen=True, array_like=True):
 
     @property
     def supergroup(self) -> bool:
-        return _LOWEST_CHAT <= self.chat < -(10**12)
+        return _LOWEST_CHAT <= self.chat < SUPERGROUP_IDS
 
     @property
     def can_post(self) -> bool:

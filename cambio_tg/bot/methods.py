@@ -111,11 +111,14 @@ async def attempt(api: Api, meter: Meter, call: Call, table: TableId | None = No
     return report
 
 
+def seconds_asked(error: RetryAfter) -> float:
+    wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
+
+
 def _sort(error: TelegramError) -> Report:
     if isinstance(error, RetryAfter):
-        wait = error.retry_after
-        seconds = wait.total_seconds() if isinstance(wait, timedelta) else wait
-        return Report(Result.FLOOD, wait=int(1_000 * seconds))
+        return Report(Result.FLOOD, wait=int(1_000 * seconds_asked(error)))
     if isinstance(error, Forbidden):
         return Report(Result.BARRED)
     if isinstance(error, BadRequest):

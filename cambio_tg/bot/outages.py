@@ -17,7 +17,7 @@ _FRESH_FOR = 1_000
 _LAST_LOOK = 2_000
 _ASK_WITHIN, _LOOK_AGAIN = 3.0, 0.5
 # Telegram tries a failed delivery again within two minutes, so a tap may wait that long behind an error.
-_ERROR_LASTS = 150
+ERROR_LASTS = 150
 # More than Telegram ever has under way at once.
 _BACKED_UP = 100
 
@@ -71,7 +71,7 @@ class Outages:
                 return "Telegram cannot be reached"
             if not info["pending_update_count"]:
                 return ""
-            if self._store.now() / 1_000 < info.get("last_error_date", 0) + _ERROR_LASTS:
+            if self._store.now() / 1_000 < info.get("last_error_date", 0) + ERROR_LASTS:
                 return "deliveries are failing"
             if info["pending_update_count"] > _BACKED_UP:
                 return "deliveries are backed up"

@@ -12,11 +12,12 @@ import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
+from cambio_tg.live.socket import MAX_FRAME
+
 from .app import Asgi
 from .lifetime import in_background
 
 MAX_HEAD = 65_536
-MAX_FRAME = 4_096
 SOCKET_BYTES_AT_ONCE, SOCKET_BYTES_A_SECOND = 32_768, 4_096
 REQUEST_WITHIN = 25.0
 BACKLOG = 1_024

@@ -5,13 +5,13 @@ What has not changed is left alone, since the operator may have edited it in Bot
 
 import asyncio
 import logging
-from datetime import timedelta
 from hashlib import sha256
 
 import msgspec
 from telegram.error import RetryAfter, TelegramError
 
 from cambio_tg.bot.api import Api
+from cambio_tg.bot.methods import seconds_asked
 from cambio_tg.bot.profile import profile_calls, profile_digest
 from cambio_tg.store.backup import PROFILE
 from cambio_tg.store.store import Store, Unavailable
@@ -49,8 +49,7 @@ async def _publish(api: Api, store: Store, key: str, published: list[str], whole
             try:
                 await api.call(*call)
             except RetryAfter as error:
-                wait = error.retry_after
-                seconds = int(wait.total_seconds() if isinstance(wait, timedelta) else wait)
+                seconds = int(seconds_asked(error))
                 log.info("Telegram asks for %s s before the rest of the command menu", seconds)
                 await store.ask(store.redis.set(f"{key}:publishing", 1, ex=seconds + _PUBLISHING_LASTS))
                 await asyncio.sleep(seconds)

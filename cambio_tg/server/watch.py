@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from telegram.error import InvalidToken, TelegramError
 
 from cambio_tg.bot.api import Api
+from cambio_tg.bot.outages import ERROR_LASTS
 
 from .registration import explain, host_of, one_line, webhook_request
 from .settings import Settings
@@ -15,8 +16,6 @@ from .settings import Settings
 log = logging.getLogger(__name__)
 
 LOOK_EVERY = 15.0
-# Telegram tries a failed delivery again within two minutes, so an older error is over.
-_ERROR_LASTS = 150
 _REMIND_EVERY = 40
 
 
@@ -35,7 +34,7 @@ class Webhook(NamedTuple):
 
     @property
     def failing(self) -> bool:
-        return self.waiting > 0 and self.error_age is not None and self.error_age < _ERROR_LASTS
+        return self.waiting > 0 and self.error_age is not None and self.error_age < ERROR_LASTS
 
     @property
     def wrong_secret(self) -> bool:

@@ -79,7 +79,7 @@ class Store:
             for _ in range(_ATTEMPTS):
                 now = self.now()
                 transaction = Transaction(
-                    self._guess, now, self.sends.backlog(now), self.sends.message_backlog(now)
+                    self.recall, now, self.sends.backlog(now), self.sends.message_backlog(now)
                 )
                 try:
                     result = decide(transaction)
@@ -90,10 +90,6 @@ class Store:
                 if send_at is not None:
                     return Committed(result, send_at)
         raise Unavailable("too many conflicts")
-
-    def recall(self, name: str) -> bytes:
-        """A record as this worker last saw it, or nothing."""
-        return self._guess(name)
 
     async def read(self, name: str) -> bytes:
         """A record as it is stored. Reads and commits share a pipeline, so none overtakes another."""
@@ -137,7 +133,8 @@ class Store:
         except (RedisError, OSError) as error:
             raise Unavailable(type(error).__name__) from None
 
-    def _guess(self, name: str) -> bytes:
+    def recall(self, name: str) -> bytes:
+        """A record as this worker last saw it, or nothing."""
         return self._seen.get(name, b"")
 
     def _remember(self, name: str, stored: bytes | None) -> None:

@@ -6,7 +6,7 @@ from cambio_tg.chat.buttons import Verb
 from cambio_tg.chat.links import FRIEND, Links
 from cambio_tg.chat.stored import Chat
 from cambio_tg.match.inputs import Seen
-from cambio_tg.table_id import TableId
+from cambio_tg.table_id import SUPERGROUP_IDS, TableId
 from cambio_tg.words import Words, later
 
 from .inline import friend_keys, pick_a_friend
@@ -32,8 +32,6 @@ DESCRIPTION = later(
     "every discard. Add me to a group, or start here with a guided deal of two minutes."
 )
 TELL_ME = "tell"
-# A supergroup's id in the Bot API is this, less the id that its links have.
-_SUPERGROUP_IDS = -(10**12)
 
 
 def command(name: str, bot: str, *, private: bool) -> str:
@@ -62,9 +60,9 @@ def was_away(w: Words, topic: int) -> Screen:
 def invitation(w: Words, table: TableId, chat: Chat, match: str) -> Screen:
     title = escape(chat.title, quote=False) or w("Your group")
     text = w("🔔 A game is opening in {group}. You asked me to tell you, this once.", group=f"<b>{title}</b>")
-    if table.chat > _SUPERGROUP_IDS:
+    if table.chat > SUPERGROUP_IDS:
         return Screen(text, [[Keys(seen=Seen(match))(w("➕ Join"), Verb.ACCEPT, str(-table.chat))]])
-    path = filter(None, (_SUPERGROUP_IDS - table.chat, table.topic, chat.board.message or chat.board.kept))
+    path = filter(None, (SUPERGROUP_IDS - table.chat, table.topic, chat.board.message or chat.board.kept))
     return Screen(text, [[link(w("🃏 Go to the game"), "https://t.me/c/" + "/".join(map(str, path)))]])
 
 

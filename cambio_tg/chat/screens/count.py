@@ -14,7 +14,7 @@ from cambio_tg.words.results import additions, honours, small_print
 
 from .board import late, removal, seat_marks
 from .board_keys import halt_keys, seating_keys
-from .keyboard import Key, Keys, Screen, Where, add_to_group_url, link, next_game_keys
+from .keyboard import Key, Keys, Screen, Where, add_to_group_url, link, next_game_keys, paragraphs
 from .narration import story
 from .status import awaiting, halt, standstill, when
 
@@ -39,18 +39,14 @@ def count(w: Words, view: SeatView, where: Where, lines: list[Line]) -> Screen:
         blocks.append([f"<b>{_winners(w, view)}</b>", *small_print(w, view)])
         for extra in _ratings(w, view), honours(w, view, lambda seat: player(w, seat)):
             # Sixteen long names and a hundred cards leave no room for these.
-            if units(_text([*blocks, extra])) <= MessageLimit.MAX_TEXT_LENGTH:
+            if units(paragraphs([*blocks, extra])) <= MessageLimit.MAX_TEXT_LENGTH:
                 blocks.append(extra)
     else:
         blocks.append(
             [f"{player(w, seat)} · {late(w, view)}" for seat in view.present if not seat.tally.deals]
         )
         blocks.append(halt(w, view) or _next_deal(w, view))
-    return Screen(_text(blocks), _keyboard(w, view, where))
-
-
-def _text(blocks: list[list[str]]) -> str:
-    return "\n\n".join("\n".join(block) for block in blocks if block)
+    return Screen(paragraphs(blocks), _keyboard(w, view, where))
 
 
 def _keyboard(w: Words, view: SeatView, where: Where) -> list[list[Key]]:

@@ -10,7 +10,7 @@ from cambio_tg.words import Words
 from cambio_tg.words.marks import player
 
 from . import settings
-from .keyboard import Key, Keys, Screen, Where
+from .keyboard import Key, Keys, Screen, Where, page_key, paragraphs
 from .lobby import primer
 
 
@@ -35,7 +35,7 @@ def posted_lobby(w: Words, language: str) -> Screen:
     """It has no table yet, and Telegram may post it many times, so it tells nothing of any."""
     blocks = [[f"<b>{w('🃏 Cambio · who is in?')}</b>"], primer(w), [f"<b>{w('Tap ➕ Join to play.')}</b>"]]
     join = Keys(seen=Seen(first_match(language)))(w("➕ Join"), Verb.JOIN, style="primary")
-    return Screen("\n\n".join("\n".join(block) for block in blocks), [[join]])
+    return Screen(paragraphs(blocks), [[join]])
 
 
 def menu(w: Words, view: SeatView, table: TableId, in_force: settings.InForce) -> Screen:
@@ -53,4 +53,4 @@ def reminder(w: Words, view: SeatView, where: Where, user: User) -> Screen:
     others = ", ".join(player(w, seat) for seat in view.present if seat.user != user)
     text = w("⏰ It is your move, in the chat where you play Cambio with {who}.", who=others)
     page = where.links.page(where.table)
-    return Screen(text, [[{"text": w("🎴 Open the table"), "web_app": {"url": page}}]] if page else None)
+    return Screen(text, [[page_key(w("🎴 Open the table"), page)]] if page else None)

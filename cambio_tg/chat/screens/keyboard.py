@@ -19,6 +19,10 @@ class Screen(NamedTuple):
     keyboard: list[list[Key]] | None = None
 
 
+def paragraphs(blocks: list[list[str]]) -> str:
+    return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
 class Where(NamedTuple):
     table: TableId
     links: Links
@@ -55,13 +59,17 @@ def link(label: str, url: str) -> Key:
     return {"text": label, "url": url}
 
 
+def page_key(label: str, url: str) -> Key:
+    return {"text": label, "web_app": {"url": url}}
+
+
 def live_keys(label: str, where: Where) -> list[Key]:
     """A private chat may open the page itself, which saves the way through `/start`."""
     table, links = where.table, where.links
     page = links.page(table) if table.private and not links.has_main_web_app else None
     # Telegram would refuse the whole message for a page that is not on HTTPS.
     if page and page.startswith("https:"):
-        return [{"text": label, "web_app": {"url": page}}]
+        return [page_key(label, page)]
     return [link(label, url)] if (url := links.live(table)) else []
 
 

@@ -12,7 +12,7 @@ from cambio_tg.words import Words, later, signed
 from cambio_tg.words.marks import BADGES, name_text, player
 from cambio_tg.words.rulebook import LEVELS, differences, rulebook
 
-from .keyboard import Key, Keys, Screen, Where, link, live_keys, next_game_keys
+from .keyboard import Key, Keys, Screen, Where, link, live_keys, next_game_keys, paragraphs
 
 _ENDINGS = {
     Stage.IDLE: later("🌙 This lobby closed after 30 quiet minutes."),
@@ -44,7 +44,7 @@ def lobby(w: Words, view: SeatView, where: Where, last_totals: Sequence[tuple[Ba
         totals = " · ".join(f"{BADGES[badge]} {signed(total)}" for badge, total in last_totals)
         seats.append(w("Last match: {totals}", totals=totals))
     blocks = [[f"<b>{title}</b>"], rules, house, seats, [f"<b>{_prompt(w, view)}</b>"]]
-    return Screen("\n\n".join("\n".join(block) for block in blocks if block), _keyboard(w, view, where))
+    return Screen(paragraphs(blocks), _keyboard(w, view, where))
 
 
 def closed(w: Words, view: SeatView, where: Where) -> Screen:

@@ -2,9 +2,9 @@
 
 from cambio_tg.words import Words
 
-from .keyboard import Screen
+from .keyboard import Screen, page_key
 
 
 def way_in(w: Words, page_url: str) -> Screen:
     text = w("Here is your table, with real cards. The chat's buttons keep working too.")
-    return Screen(text, [[{"text": w("🎴 Open the table"), "web_app": {"url": page_url}}]])
+    return Screen(text, [[page_key(w("🎴 Open the table"), page_url)]])
