@@ -1,19 +1,18 @@
 """The judge finds each kind of fault at a table with live players and a computer, too."""
 
 import asyncio
-from copy import copy, deepcopy
 from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
-from tests.harness.audit import Audit, unsettled
 from tests.harness.history import History
 from tests.harness.live_club import live_club
 from tests.harness.mixed import Company, MixedParty
 from tests.harness.players import Style
 from tests.harness.referee import Promise
 from tests.harness.virtual_time import run
+from tests.whole.records import broken, own_copy
 
 
 async def play():
@@ -36,14 +35,7 @@ def recorded():
 
 @pytest.fixture
 def table(recorded):
-    chat = recorded.party.chat
-    return replace(recorded, party=copy(recorded.party), deals=deepcopy(recorded.deals, {id(chat): chat}))
-
-
-def broken(table):
-    audit = Audit()
-    audit.judge(table, unsettled(table))
-    return {finding.promise for finding in audit.findings}
+    return own_copy(recorded)
 
 
 def counted(table):

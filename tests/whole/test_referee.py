@@ -2,13 +2,11 @@
 
 import asyncio
 import re
-from copy import copy, deepcopy
 from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
-from tests.harness.audit import Audit, unsettled
 from tests.harness.club import club
 from tests.harness.history import History
 from tests.harness.moves import Move
@@ -16,6 +14,7 @@ from tests.harness.players import Party, Style
 from tests.harness.reading import CARD, Kind
 from tests.harness.referee import Promise
 from tests.harness.virtual_time import run
+from tests.whole.records import broken, own_copy
 
 
 async def play():
@@ -43,14 +42,7 @@ def recorded():
 
 @pytest.fixture
 def table(recorded):
-    chat = recorded.party.chat
-    return replace(recorded, party=copy(recorded.party), deals=deepcopy(recorded.deals, {id(chat): chat}))
-
-
-def broken(table):
-    audit = Audit()
-    audit.judge(table, unsettled(table))
-    return {finding.promise for finding in audit.findings}
+    return own_copy(recorded)
 
 
 def find(table, move):
