@@ -43,7 +43,8 @@ class Racer(Player):
     async def play_card(self, card):
         unknown = [slot for slot in self.own_slots() if not self.knows(slot)]
         pairs = [slot for slot in self.own_slots() if self.knows(slot) and self.matches(self.knows(slot))[1:]]
-        if self.matches(card):
+        # A board can lag, and show them no card to swap.
+        if self.matches(card) or not self.own_slots():
             await self.tap(DISCARD)
         else:
             await self.swap(card, (pairs or unknown or self.own_slots())[0])
