@@ -17,9 +17,9 @@ import uvloop
 
 from tests.harness import virtual_time
 
-from .broken import run_broken
 from .report import report
 from .run import Plan, run
+from .virtual import UNCHECKED, run_virtual
 
 
 def main() -> None:
@@ -45,7 +45,10 @@ def main() -> None:
     # The history only grows, and a full collection of it would stall every table.
     gc.set_threshold(50_000, 20, 1_000)
     progress = partial(print, file=sys.stderr)
-    result = virtual_time.run(run_broken(plan, progress)) if broken else uvloop.run(run(plan, progress))
+    if broken:
+        result = virtual_time.run(run_virtual(plan, progress, unchecked=UNCHECKED))
+    else:
+        result = uvloop.run(run(plan, progress))
     print(report(result))
     if plan.sentinel is None and result.audit.seen["deals"] < plan.deals:
         sys.exit(f"Play stalled before {plan.deals:,} deals were counted.")

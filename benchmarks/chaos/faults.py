@@ -13,6 +13,7 @@ from typing import NamedTuple
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
+from cambio_tg.sandbox import Telegram
 from cambio_tg.sandbox.chats import Signal
 from tests.harness.history import Span
 from tests.harness.processes import RedisServer, until
@@ -62,8 +63,8 @@ class Harm:
     deliveries: Counter[int] = field(default_factory=Counter)  # by status
 
 
-async def upset_telegram(rig: Rig, rng: Random) -> None:
-    faults = rig.tg.faults
+async def upset_telegram(tg: Telegram, rng: Random) -> None:
+    faults = tg.faults
     faults.rates = dict(RATES)
     try:
         while True:

@@ -82,7 +82,7 @@ async def run(plan: Plan, progress: Callable[[str], object] = lambda _: None) ->
             troubles = [faults.fail_over(servers, plan.sentinel, harm)]
         else:
             troubles = [
-                faults.upset_telegram(rig, Random(rng.random())),
+                faults.upset_telegram(rig.tg, Random(rng.random())),
                 faults.kill_workers(rig, Random(rng.random()), harm, plan.faults_every / 6),
                 faults.restart_redis(rig, Random(rng.random()), harm, plan.faults_every),
                 faults.slow_redis(rig, Random(rng.random()), harm, plan.faults_every),

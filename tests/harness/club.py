@@ -100,9 +100,10 @@ class Club:
         self.workers.append(worker)
         return worker
 
-    async def kill_workers(self):
-        """As by `kill -9`: nothing that they do from now on reaches Redis or Telegram."""
-        dead, self.workers = self.workers, []
+    async def kill_workers(self, *which):
+        """These, or all. As by `kill -9`: nothing that they do from now on reaches Redis or Telegram."""
+        dead = which or self.workers
+        self.workers = [worker for worker in self.workers if worker not in dead]
         for worker in dead:
             worker.wire.cut = worker.link.cut = True
         await asyncio.gather(*(worker.stop() for worker in dead))

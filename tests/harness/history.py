@@ -24,6 +24,8 @@ Span = tuple[float, float]
 _HUNG = 7.9
 _PAUSED = 5
 _GROUP_CALLS, _WINDOW = 20, 61
+# The bot must count a call that a dying worker had in hand, though Telegram may never have seen it.
+_UNSEEN_CALLS = (1, 2)
 
 
 @dataclass(slots=True)
@@ -229,6 +231,14 @@ class History:
             held_up.append((call.time, call.ended))
         if chat and call.method != "getChatMember":
             calls = self._calls[chat]
+            if _waited_for_room(calls, call.time):
+                held_up.append((calls[-1], call.time))
             calls.append(call.time)
             if len(calls) == _GROUP_CALLS and calls[0] + _WINDOW > call.time:
                 held_up.append((call.time, calls[0] + _WINDOW))
+
+
+def _waited_for_room(calls: deque[float], at: float) -> bool:
+    """Whether a call came in the very second in which a window that unseen calls had filled got room."""
+    seen = (_GROUP_CALLS - unseen for unseen in _UNSEEN_CALLS)
+    return any(len(calls) >= each and abs(calls[-each] + _WINDOW - at) <= 0.5 for each in seen)

@@ -27,13 +27,14 @@ class LiveClub:
         worker.live_tasks = {asyncio.create_task(worker.live.feed.run())}
         return worker
 
-    async def kill_workers(self):
-        tasks = [task for worker in self.workers for task in worker.live_tasks]
-        for worker in self.workers:
+    async def kill_workers(self, *which):
+        dead = which or self.workers
+        tasks = [task for worker in dead for task in worker.live_tasks]
+        for worker in dead:
             worker.link.cut = True
         for task in tasks:
             task.cancel()
-        await self.plain.kill_workers()
+        await self.plain.kill_workers(*dead)
         await asyncio.gather(*tasks, return_exceptions=True)
 
     def app(self, index=None):

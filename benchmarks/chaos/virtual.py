@@ -1,8 +1,6 @@
-"""A run with a broken commit, to show that the referee can fail.
+"""Runs whose workers are in this process and in virtual time, so that the machine's speed plays no part."""
 
-The workers run in this process and in virtual time, so the machine's speed plays no part. Nothing else fails.
-"""
-
+import asyncio
 import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack
@@ -10,11 +8,12 @@ from functools import partial
 from random import Random
 
 from cambio_tg.sandbox import Limits
+from cambio_tg.service.submit import Saved
 from cambio_tg.store.format import HEADER
 from cambio_tg.store.store import Store
 from cambio_tg.store.transaction import Transaction
 from tests.harness.history import History
-from tests.harness.live_club import live_club
+from tests.harness.live_club import LiveClub, live_club
 
 from . import faults
 from .run import WORKERS, Plan, Result, judge, play, seat_parties
@@ -42,11 +41,18 @@ class CarelessStore(Store):
         return await super()._commit(transaction)
 
 
-async def run_broken(
-    plan: Plan, progress: Callable[[str], object] = lambda _: None, unchecked: float = UNCHECKED
+async def run_virtual(
+    plan: Plan,
+    progress: Callable[[str], object] = lambda _: None,
+    *,
+    unchecked: float = 0,
+    faulty: bool = False,
 ) -> Result:
-    """`unchecked` is the share of commits that skip the revision check."""
-    result, began = Result(), time.time()
+    """`unchecked` is the share of commits that skip the revision check, to show that the referee can fail.
+
+    With `faulty`, workers die and Telegram misbehaves.
+    """
+    result, rng, began = Result(), Random(plan.seed), time.time()
     async with (
         live_club(
             WORKERS,
@@ -54,14 +60,38 @@ async def run_broken(
             limits=Limits(bot_per_second=None),
             sends_per_second=100_000,
             errors_expected=True,
-            store=partial(CarelessStore, unchecked=unchecked, rng=Random(plan.seed)),
+            store=partial(CarelessStore, unchecked=unchecked, rng=rng),
         ) as here,
         AsyncExitStack() as stack,
     ):
         here.tg.faults.latency, here.tg.faults.jitter = faults.LATENCY, faults.JITTER
         history = History(here.tg)
         seated = seat_parties(plan, here.tg, history, lambda _: here.connect(delay=0.02), stack)
-        await play(plan, history, [], progress)
+        troubles = []
+        if faulty:
+            troubles = [
+                faults.upset_telegram(here.tg, rng),
+                _kill_workers(here, rng, result.harm, plan.faults_every / 6),
+            ]
+        await play(plan, history, troubles, progress)
         await judge(plan, here.tg, history, seated, result)
     result.seconds = time.time() - began
     return result
+
+
+async def _kill_workers(here: LiveClub, rng: Random, harm: faults.Harm, every: float) -> None:
+    """Aims at a worker that has just leased a call, and has not made it yet or not heard how it ended."""
+    while True:
+        await asyncio.sleep(every * rng.uniform(0.5, 1.5))
+        worker, leased = rng.choice(here.workers), asyncio.Event()
+        worker.service.listeners.append(partial(_note_leases, leased))
+        await leased.wait()
+        await asyncio.sleep(rng.uniform(0, faults.LATENCY * 4))
+        harm.kills.append(time.time())
+        await here.start_worker()
+        await here.kill_workers(worker)
+
+
+def _note_leases(leased: asyncio.Event, saved: list[Saved], _send_at: float) -> None:
+    if any(each.leases for each in saved):
+        leased.set()
