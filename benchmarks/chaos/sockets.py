@@ -1,6 +1,5 @@
 """The router's part in a phone's socket: each new one goes to a random worker that is up."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from random import Random
@@ -11,8 +10,6 @@ from tests.harness.phones import over_websocket
 from tests.harness.rig import Rig
 
 from .faults import Harm
-
-_CONNECT_WITHIN = 4
 
 
 def route(rig: Rig, harm: Harm, rng: Random, whose: Callable[[], StubbornPhone]) -> Any:
@@ -28,8 +25,7 @@ def route(rig: Rig, harm: Harm, rng: Random, whose: Callable[[], StubbornPhone])
             raise ConnectionRefusedError
         worker = rng.choice(workers)
         async with AsyncExitStack() as stack:
-            async with asyncio.timeout(_CONNECT_WITHIN):
-                socket = await stack.enter_async_context(over_websocket(lambda: rig.workers[worker].url)())
+            socket = await stack.enter_async_context(over_websocket(lambda: rig.workers[worker].url)())
             harm.sockets += not spared
             if spared:
                 stack.callback(harm.fell_ill.subscribe(lambda ill: ill == worker and phone.abandon()))

@@ -23,8 +23,6 @@ from .phones import Hangup, Phone, start_parameter
 from .players import PATIENCE, Party, Player, Style
 from .reading import ADD_COMPUTER, JOIN, LEAVE, Kind, Screen
 
-# After a move, the page takes this long a silence for a dead socket.
-_ANSWER_WITHIN = 4
 _LEAVES, _TAKES = 0.15, 0.2
 
 
@@ -45,7 +43,6 @@ class StubbornPhone(Phone):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args, keep=False)
         self.moved: Signal[LiveMove] = Signal()
-        self._heard_at = 0.0
 
     async def move(self, act: str, view: Json | None = None, **fields: Any) -> Json:
         view = view or self.view
@@ -58,11 +55,8 @@ class StubbornPhone(Phone):
             time.time(),
         )
         self.moved.emit(made)
-        answering = asyncio.ensure_future(super().move(act, view, **fields))
-        while not (await asyncio.wait([answering], timeout=_ANSWER_WITHIN))[0]:
-            if self.online and time.time() >= self._heard_at + _ANSWER_WITHIN - 0.1:
-                self.abandon()
-        answer, view = answering.result(), self.view
+        answer = await super().move(act, view, **fields)
+        view = self.view
         made.answered, made.ok, made.text = time.time(), answer["ok"], answer["text"]
         made.drawn = account.face((view["deal"] or {}).get("drawn"))
         made.looks = {account.slot(*look["place"]): account.face(look["card"]) for look in view["looks"]}
@@ -74,7 +68,6 @@ class StubbornPhone(Phone):
         self._tasks.append(asyncio.create_task(self.drop()))
 
     async def _take(self, frame: Json) -> None:
-        self._heard_at = time.time()
         if frame["type"] == "refused":
             raise Hangup
         await super()._take(frame)

@@ -10,6 +10,7 @@ With `in_process` in place of `over_websocket` it needs no socket, and so runs i
 import asyncio
 import itertools
 import json
+import math
 from contextlib import asynccontextmanager, suppress
 from urllib.parse import parse_qs, urlsplit
 
@@ -17,7 +18,8 @@ import aiohttp
 
 from cambio_tg.sandbox.chats import Signal
 
-HEARTBEAT, LONGEST_SILENCE = 5, 13
+_HEARTBEAT = 5
+_FIRST_WAIT_FOR_VIEW, _LONGEST_WAIT_FOR_VIEW, _WAIT_FOR_ANSWER, _LONGEST_SILENCE = 4, 13, 4, 8
 _FIRST_RETRY, _LONGEST_RETRY = 0.25, 3
 # The page does not wait for a worker to agree that the socket is closed.
 _NO_GOODBYE = aiohttp.ClientWSTimeout(ws_close=0.05)
@@ -134,6 +136,7 @@ class Phone:
         self._connect, self._keep, self._socket = connect, keep, None
         self._unanswered = {}
         self._offset, self._discard = 0, (None, 0)
+        self._timeout, self._frame_due, self._answer_due = None, math.inf, math.inf
 
     async def __aenter__(self):
         """Returns with the first view, or a refusal."""
@@ -180,6 +183,8 @@ class Phone:
         answer = asyncio.get_running_loop().create_future()
         self._unanswered[frame["id"]] = frame, answer
         if self.online:
+            if len(self._unanswered) == 1:
+                self._expect_answer()
             await self.send(frame)
         return await answer
 
@@ -200,31 +205,46 @@ class Phone:
 
     async def _beat(self):
         while True:
-            await asyncio.sleep(HEARTBEAT)
+            await asyncio.sleep(_HEARTBEAT)
             if self.online and self.shown:
                 await self.show(True)
 
     async def _stay_connected(self):
-        pause = _FIRST_RETRY
+        pause, wait_for_view = _FIRST_RETRY, _FIRST_WAIT_FOR_VIEW
         while self.refusal is None:
+            self._timeout, self._answer_due = asyncio.timeout(wait_for_view), math.inf
             try:
-                async with self._connect() as self._socket:
+                async with self._timeout, self._connect() as self._socket:
                     await self._converse()
             except (OSError, aiohttp.ClientError) as error:
                 self.hangups.append(getattr(error, "code", None))
-            pause = _FIRST_RETRY if self.online else min(2 * pause, _LONGEST_RETRY)
-            self.online, self._socket = False, None
+            finally:
+                got_in, self.online, self._socket = self.online, False, None
+            pause = _FIRST_RETRY if got_in else min(2 * pause, _LONGEST_RETRY)
+            if got_in:
+                wait_for_view = _FIRST_WAIT_FOR_VIEW
+            elif self._timeout.expired():
+                wait_for_view = min(2 * wait_for_view, _LONGEST_WAIT_FOR_VIEW)
             await asyncio.sleep(pause)
 
     async def _converse(self):
         await self.send({"type": "hello", "launch": self.launch, "start": self.start, "since": self.version})
         while self.refusal is None:
-            async with asyncio.timeout(LONGEST_SILENCE):
-                frame = json.loads(await self._socket.receive())
+            frame = json.loads(await self._socket.receive())
+            self._frame_due = _clock() / 1_000 + _LONGEST_SILENCE
             if self._keep:
                 self.frames.append(frame)
             await self._take(frame)
+            self._move_timeout()
             self.received.emit(frame)
+
+    def _expect_answer(self):
+        self._answer_due = _clock() / 1_000 + _WAIT_FOR_ANSWER if self._unanswered else math.inf
+        self._move_timeout()
+
+    def _move_timeout(self):
+        if self.online and not self._timeout.expired():
+            self._timeout.reschedule(min(self._frame_due, self._answer_due))
 
     async def _take(self, frame):
         match frame["type"]:
@@ -232,6 +252,7 @@ class Phone:
                 await self.send({"type": "pong", "n": frame["n"]})
             case "answer":
                 _, answer = self._unanswered.pop(frame["id"], (None, None))
+                self._expect_answer()
                 if answer and not answer.done():
                     answer.set_result(frame)
             case "refused":
@@ -244,6 +265,7 @@ class Phone:
                     self._discard = race, _clock()
                 if not self.online:
                     self.online = True
+                    self._expect_answer()
                     await self.show(self.shown)
                     for move, _ in list(self._unanswered.values()):
                         await self.send(move)

@@ -15,12 +15,26 @@ import cambio_tg.live
 from cambio_tg.game import ITALIAN
 from cambio_tg.live.texts import page_texts
 from cambio_tg.words import words
+from tests.harness.processes import PATIENCE, until
 
 PAGE = Path(cambio_tg.live.__file__).with_name("page")
 PATH = "/behind/a/prefix/app"
 LAUNCH = "user=%7B%22id%22%3A1%7D&start_param=table&hash=signed"
 SMALL, LARGE = {"width": 320, "height": 568}, {"width": 390, "height": 844}
 RULES = {"court_points": 11, "powers": dict(ITALIAN.powers), "slap_match": "points"}
+NOTE_SOCKETS = """
+window.sockets = [];
+WebSocket = class extends WebSocket {
+  constructor(address) {
+    super(address);
+    this.openedAt = performance.now();
+    sockets.push(this);
+  }
+  close() {
+    this.closedAt = performance.now();
+    super.close();
+  }
+};"""
 
 
 def seats(players=2, cards=4, name="Anna"):
@@ -65,6 +79,7 @@ class ScriptedPage:
     async def open(self, address):
         await self.page.clock.install(time=0)
         await self.page.clock.pause_at(60)
+        await self.page.add_init_script(NOTE_SOCKETS)
         await self.page.goto(f"{address}#{urlencode({'tgWebAppData': LAUNCH, 'tgWebAppVersion': '8.0'})}")
         # Painting is most of what these tests would cost, and none of them looks at a pixel.
         await self.page.evaluate("document.body.style.opacity = 0")
@@ -80,7 +95,7 @@ class ScriptedPage:
 
     async def sent(self, kind):
         """The next frame of that kind from the page."""
-        async with asyncio.timeout(20):
+        async with asyncio.timeout(PATIENCE):
             while (frame := await self._sent.get())["type"] != kind:
                 pass
         return frame
@@ -91,7 +106,7 @@ class ScriptedPage:
             await self._socket.send_json(frame)
         await self._socket.send_json({"type": "ping", "n": 1})
         moves = []
-        async with asyncio.timeout(20):
+        async with asyncio.timeout(PATIENCE):
             while (sent := await self._sent.get())["type"] != "pong":
                 moves += [sent] if sent["type"] == "move" else []
         return moves
@@ -111,14 +126,19 @@ class ScriptedPage:
     async def drop(self):
         await self.tell()
         await self._socket.close(code=1012)
+        await until(lambda: self.page.evaluate("sockets.at(-1).readyState === WebSocket.CLOSED"))
+
+    async def next_hello(self):
+        """The clock runs until the page opens another socket, and stands still while that connects."""
+        before = await self.page.evaluate("sockets.length")
+        async with asyncio.timeout(PATIENCE):
+            while await self.page.evaluate("sockets.length") == before:
+                await self.wait(500)
+        return await self.sent("hello")
 
     async def reconnect(self):
-        """Drop the socket, and return the page's next hello."""
         await self.drop()
-        # The page may hear of the close a moment later, and only then starts its pause.
-        while self._sent.empty():
-            await self.wait(250)
-        return await self.sent("hello")
+        return await self.next_hello()
 
     async def refuse(self, sentence):
         await self._socket.send_json({"type": "refused", "text": sentence})

@@ -1,10 +1,14 @@
 import asyncio
 import gc
+from contextlib import asynccontextmanager
+
+import pytest
 
 from cambio_tg.store import feed
 from cambio_tg.store.format import HEADER
 from cambio_tg.store.transaction import Transaction
 from tests.harness.live_club import live_club
+from tests.harness.phones import Phone, in_process
 from tests.harness.virtual_time import simulated
 from tests.live.scene import all_live, bare_socket, discard, lobby
 
@@ -116,6 +120,48 @@ async def test_play_goes_on_from_the_same_card_when_every_worker_is_killed():
         await ben.until(lambda view: view["deal"]["top"] == "5d", within=5)
         assert (await thrown)["ok"]
         await discard(ben)
+
+
+@pytest.mark.parametrize("moves", [False, True])
+@simulated
+async def test_a_phone_whose_worker_freezes_plays_again_within_ten_seconds(moves):
+    frozen = set()
+
+    def route():
+        """To the first worker. Once that is frozen, a phone that moves tries it a second time."""
+        index = next(workers)
+
+        async def serve(scope, receive, send):
+            await here.app(index)(
+                scope, receive, lambda sent: asyncio.Future() if index in frozen else send(sent)
+            )
+
+        return serve
+
+    async with live_club() as here:
+        group, workers = await lobby(here), iter([0, 0, 1] if moves else [0, 1])
+        ben = await here.phone(group.users[1], group, worker=1)
+        async with Phone(in_process(route), here.tg.launch_data(group.users[0]), ben.start) as anna:
+            frozen.add(0)
+            async with asyncio.timeout(10):
+                await (anna if moves else ben).move("add_computer")
+                await anna.until(lambda view: len(view["seats"]) == 4)
+
+
+@simulated
+async def test_a_phone_gets_in_over_a_link_that_is_slower_than_its_first_wait():
+    async with live_club() as here:
+        group = await lobby(here)
+        pipes = in_process(here.app)
+
+        @asynccontextmanager
+        async def slowly():
+            await asyncio.sleep(10)
+            async with pipes() as pipe:
+                yield pipe
+
+        async with Phone(slowly, here.tg.launch_data(group.users[0]), here.start_of(group)) as anna:
+            assert (len(anna.hangups), anna.view["me"]) == (2, 0)
 
 
 @simulated

@@ -129,6 +129,33 @@ async def test_a_slap_carries_its_reaction_and_is_sent_again_until_it_is_answere
     assert await table.show(racing) == []
 
 
+async def test_the_page_soon_leaves_a_frozen_worker_but_waits_longer_and_longer_for_a_slow_link(table):
+    async def seconds_to_give_up(since="sockets.at(-1).openedAt"):
+        start = await table.page.evaluate(since)
+        await table.next_hello()
+        return round(await table.page.evaluate("sockets.at(-2).closedAt") - start) / 1_000
+
+    mine, now = view(deal=deal(turn=0), may=["draw"]), "performance.now()"
+    assert [await seconds_to_give_up() for _ in range(4)] == [4, 8, 13, 13]
+    await table.show(mine)
+    assert await seconds_to_give_up(since=now) == 8
+
+    # A socket that the worker closes is no sign of a slow link, and a ping is no view.
+    await table.reconnect()
+    await table.wait(2_000)
+    await table.tell()
+    assert await seconds_to_give_up() == 4
+
+    # Nor is a view an answer.
+    await table.show(mine)
+    await table.page.click('[data-action="draw"]')
+    await table.wait(3_000)
+    [draw] = await table.show(mine)
+    assert await seconds_to_give_up(since=now) == 1
+    assert await table.show(mine) == [draw]
+    assert await seconds_to_give_up(since=now) == 4
+
+
 async def test_a_draw_waits_for_the_slaps_a_call_asks_first_and_a_verdict_ends_with_its_race(table):
     page, verdict = table.page, {"race": "r1", "winner": 1, "times": [[1, 400], [0, 520]]}
     await table.show(

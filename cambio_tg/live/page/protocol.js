@@ -48,7 +48,7 @@
 /**
  * From the server. `texts` comes before the first view, and again if the language changes. After `refused`
  * the server closes the socket, and the page shows the sentence and stops; after any other close it
- * reconnects. Something, if only a `ping`, comes at least every ten seconds, so that the page can tell a dead
+ * reconnects. Something, if only a `ping`, comes every five seconds, so that the page can tell a dead
  * socket.
  *
  * @typedef {{type: "texts", language: string, texts: Record<string, string>}

@@ -6,8 +6,12 @@ import { forgetClock, setClock } from "./clock.js";
 import { launch, shown, start } from "./telegram.js";
 
 const HEARTBEAT = 5000;
-const LONGEST_SILENCE = 13_000;
-const LONGEST_WAIT_FOR_ANSWER = 4000;
+// A frozen worker keeps its sockets open, and only these waits lead the page away from it.
+const FIRST_WAIT_FOR_VIEW = 4000;
+const LONGEST_WAIT_FOR_VIEW = 13_000;
+const WAIT_FOR_ANSWER = 4000;
+/** A worker pings every five seconds. */
+const LONGEST_SILENCE = 8000;
 const FIRST_RETRY = 250;
 const LONGEST_RETRY = 3000;
 
@@ -21,8 +25,10 @@ export class Connection {
   #online = false;
   #refused = false;
   #failures = 0;
-  /** Reconnects: after a pause while there is no socket, and after too long a silence while there is one. */
+  #waitForView = FIRST_WAIT_FOR_VIEW;
+  /** Runs through one of these: the pause between sockets, the wait for a first view, or a silence. */
   #timer = 0;
+  #answerTimer = 0;
 
   /**
    * @param {(frame: ServerFrame, answered?: MoveFrame) => void} onFrame
@@ -59,7 +65,7 @@ export class Connection {
     this.#unanswered.set(id, frame);
     if (!this.#online) return;
     this.#send(frame);
-    if (this.#unanswered.size === 1) this.#expect(LONGEST_WAIT_FOR_ANSWER);
+    if (this.#unanswered.size === 1) this.#expectAnswer();
   }
 
   tellPresence() {
@@ -79,20 +85,33 @@ export class Connection {
     const socket = new WebSocket(address);
     this.#socket = socket;
     forgetClock();
-    this.#expect(LONGEST_SILENCE);
+    this.#after(this.#waitForView, () => {
+      // It may be the link that is slow, and not the worker.
+      this.#waitForView = Math.min(2 * this.#waitForView, LONGEST_WAIT_FOR_VIEW);
+      this.#retry();
+    });
     socket.onopen = () => this.#send({ type: "hello", launch, start, since: this.#version });
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#retry();
   }
 
-  /** @param {number} within */
-  #expect(within) {
+  /**
+   * @param {number} delay
+   * @param {() => void} then
+   */
+  #after(delay, then) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#retry(), within);
+    this.#timer = setTimeout(then, delay);
+  }
+
+  #expectAnswer() {
+    clearTimeout(this.#answerTimer);
+    if (this.#unanswered.size) this.#answerTimer = setTimeout(() => this.#retry(), WAIT_FOR_ANSWER);
   }
 
   #close() {
     clearTimeout(this.#timer);
+    clearTimeout(this.#answerTimer);
     if (this.#socket) {
       this.#socket.onclose = this.#socket.onmessage = this.#socket.onopen = null;
       this.#socket.close();
@@ -106,7 +125,7 @@ export class Connection {
     this.onState(false);
     // By lot, so that the pages of a worker that stopped do not all come back at once.
     const pause = Math.min(FIRST_RETRY * 2 ** this.#failures++, LONGEST_RETRY) * (0.5 + Math.random() / 2);
-    this.#timer = setTimeout(() => this.#open(), pause);
+    this.#after(pause, () => this.#open());
   }
 
   /** @param {ServerFrame} frame */
@@ -117,13 +136,14 @@ export class Connection {
     if (frame.type === "answer") {
       answered = this.#unanswered.get(frame.id);
       this.#unanswered.delete(frame.id);
+      this.#expectAnswer();
     }
     if (frame.type === "view") {
       this.#version = frame.version;
       setClock(frame.now);
       if (!this.#online) this.#resume();
     }
-    this.#expect(this.#online && this.#unanswered.size ? LONGEST_WAIT_FOR_ANSWER : LONGEST_SILENCE);
+    if (this.#online) this.#after(LONGEST_SILENCE, () => this.#retry());
     if (frame.type === "refused") {
       this.#refused = true;
       this.#close();
@@ -134,8 +154,10 @@ export class Connection {
   #resume() {
     this.#online = true;
     this.#failures = 0;
+    this.#waitForView = FIRST_WAIT_FOR_VIEW;
     this.tellPresence();
     for (const frame of this.#unanswered.values()) this.#send(frame);
+    this.#expectAnswer();
     this.onState(true);
   }
 }
