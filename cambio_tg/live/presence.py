@@ -1,9 +1,11 @@
 """The two leases that a socket keeps on its table: that somebody watches, and that its player is there."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 
 from cambio_tg.match import race
+from cambio_tg.match.answers import Answer
 from cambio_tg.match.ids import User
 from cambio_tg.match.inputs import Away, Present, Watch
 from cambio_tg.match.presence import PRESENCE_LASTS, WATCH_LASTS
@@ -16,6 +18,8 @@ from .socket import Socket
 
 # The page speaks every five seconds, so this renews at every other time.
 _RENEW_AFTER = 8_000
+# A renewal that rides with a move costs a fraction of one that has its own commit.
+_RIDE_ALONG_AFTER = 3_000
 # A phone that has lost its network says nothing, and its lease must run out.
 _HEARD_WITHIN = 1_000
 _ALLOWANCE_STEP = 25
@@ -52,6 +56,20 @@ class Presence:
         self._in_chat = False
         self.heard()
 
+    async def commit_with(self, move: Callable[[Tables], Answer]) -> Answer:
+        """Commit the move, and renew this socket's lease along with it."""
+
+        def decide(tables: Tables) -> tuple[Answer, int]:
+            answer, table = move(tables), tables.get(self._table.id)
+            if self._lease_ends(table) != self._until or self._age(tables.now) < _RIDE_ALONG_AFTER:
+                return answer, 0
+            tables.submit(table, Present(self._user, self._allowance))
+            return answer, tables.now + PRESENCE_LASTS
+
+        answer, until = await self._service.transact(self._table.id.chat, decide)
+        self._until = until or self._until
+        return answer
+
     async def keep(self) -> None:
         while True:
             await self._news.wait()
@@ -74,7 +92,7 @@ class Presence:
         match, now, allowance = self._table.match, self._now(), race.allowance(self._socket.round_trip)
         here = self._shown and not self._in_chat and now < self._heard_at + _HEARD_WITHIN
         if here and match.present_seat_of(self._user):
-            old = now >= self._until - PRESENCE_LASTS + _RENEW_AFTER
+            old = self._age(now) >= _RENEW_AFTER
             if old or self._user not in match.presence or abs(allowance - self._allowance) >= _ALLOWANCE_STEP:
                 return Present(self._user, allowance)
         return Watch() if match.watched_until < now + WATCH_LASTS // 2 else None
@@ -100,6 +118,9 @@ class Presence:
 
         if until > self._now():
             await self._service.transact(self._table.id.chat, decide)
+
+    def _age(self, now: int) -> int:
+        return now - (self._until - PRESENCE_LASTS)
 
     def _lease_ends(self, table: Table) -> int | None:
         lease = table.match.presence.get(self._user)

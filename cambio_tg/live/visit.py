@@ -27,7 +27,7 @@ class Visit:
     def __init__(
         self, service: Service, admission: Admission, socket: Socket, outgoing: Outgoing, table: Table
     ) -> None:
-        self._service, self._store, self._admission = service, service.store, admission
+        self._store, self._admission = service.store, admission
         self._socket, self._outgoing = socket, outgoing
         self._person, self._user = outgoing.person, outgoing.person.user
         self._table, self._gone = table, False
@@ -84,11 +84,11 @@ class Visit:
         id, full = self._table.id, move.act in OPENING and await self._store.nearly_full()
         decide = partial(make_move, id=id, person=self._person, move=move, store_full=full)
         # Cancelled in mid-commit, it would never hand the chat's calls to the sender.
-        answer = await shielded(self._service.transact(id.chat, decide))
+        answer = await shielded(self._presence.commit_with(decide))
         if answer.code == CommandCode.ADMINS_OPEN and await self._admission.is_admin(
             self._person, self._table
         ):
-            answer = await shielded(self._service.transact(id.chat, partial(decide, admin=True)))
+            answer = await shielded(self._presence.commit_with(partial(decide, admin=True)))
         if answer.code == Code.PENDING:
             time_slap(self._store.meter, "live_slap", move.reaction)
         return answer

@@ -184,6 +184,20 @@ async def test_presence_lasts_while_the_page_is_shown_and_ends_with_it():
 
 
 @simulated
+async def test_a_move_renews_presence_in_its_own_commit_and_closing_the_page_still_ends_it():
+    async with live_club(1) as here:
+        group = await lobby(here)
+        anna, user = await here.phone(group.users[0], group), group.users[0].id
+        before = (await stored_table(here, group)).match.presence[user].until
+        await asyncio.sleep(4)
+        await anna.move("add_computer")
+        assert (await stored_table(here, group)).match.presence[user].until >= before + 4_000
+        await anna.__aexit__()
+        await asyncio.sleep(0.1)
+        assert (await stored_table(here, group)).match.presence == {}
+
+
+@simulated
 async def test_an_old_socket_that_closes_late_leaves_its_successor_present():
     async with live_club() as here:
         group = await lobby(here)
