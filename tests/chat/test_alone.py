@@ -15,7 +15,7 @@ async def against_two_computers(here, group):
     await group.say(anna, "/cambio")
     while group.last.text.count("🤖 medium") < 2:
         await group.tap(anna, "🤖 Add computer", wait=3)
-    await group.tap(anna, "🐼 Make hard")
+    await group.tap(anna, "🐼 → hard")
     await group.deal()
     await group.look()
     return anna

@@ -96,7 +96,7 @@ async def test_an_expired_tables_buttons_say_what_happened_and_how_to_start_agai
         await asyncio.sleep(200)
         leap(7 * 86_400 + 60)
         answer = await group.tap(group.users[0], "🃏 Draw")
-        assert "no record" in answer and "/cambio@CambioBot" in answer
+        assert "cannot find" in answer and "/cambio@CambioBot" in answer
         await group.say(group.users[0], "/cambio")
         assert "▶️ Deal" in group.last.labels
 

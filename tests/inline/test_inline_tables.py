@@ -184,7 +184,7 @@ async def test_the_settings_give_the_message_back_when_a_player_is_done_a_minute
         anna, ben = table.users
         await table.tap(anna, "⚙️ Settings")
         assert "from the next match" in await table.tap(anna, table.choice("deals-5"))
-        assert "Only admins open" not in "".join(table.last.labels)
+        assert "All can open" not in "".join(table.last.labels)
         await table.tap(ben, "Done")
         assert table.last.text.startswith("🏁 Deal 1 of 3")
 

@@ -37,11 +37,6 @@ BUTTONS = [
     "🃏 New game",
     "🛑 Stop",
 ]
-TOP_ROW = ["🎴 Live", "➕ Join", "⏭ Skip", "🚪 Leave", "❓ Help"]
-ROWS_OF_THREE = [
-    *("👀 Look", "📣 Cambio!", "🃏 Draw", "✨ Use", "🗑 Discard"),
-    *("📖 Rules", "⚙️ Settings", "☕ Break", "🛑 Stop"),
-]
 every_catalogue = pytest.mark.parametrize("language", LANGUAGES[1:])
 
 
@@ -114,14 +109,6 @@ def test_a_translation_keeps_the_gaps_the_opening_sign_and_the_names_of_buttons(
                 assert (button in text) == (w(button) in translation), (button, text)
         assert not re.search("tap Done|Done brings", text) or w("Done") in translation, text
         assert "📣 Cambio!" not in text or w("📣 Cambio!") in translation, text
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize(("buttons", "most"), [(TOP_ROW, 6), (ROWS_OF_THREE, 8)])
-def test_buttons_that_share_a_row_have_short_words(language, buttons, most):
-    assert {(None, button, None) for button in buttons} <= marked()
-    labels = map(words(language), buttons)
-    assert [label for label in labels if len(label.partition(" ")[2]) > most] == []
 
 
 @every_catalogue

@@ -89,7 +89,5 @@ def test_each_setting_ticks_one_button_and_marks_the_others_with_the_icon_of_its
 def test_the_records_tell_namesakes_apart():
     records = ranking.Records({1: Stats("Sam"), 2: Stats("Sam")}, {})
     assert "Sam #2" in ranking.stats(words("en"), records, None, Where(GROUP, Links(BOT))).text
-    assert [key["text"] for key in ranking.list_names(words("en"), records, 0, 0).keyboard[0]] == [
-        "Sam",
-        "Sam #2",
-    ]
+    rows = ranking.list_names(words("en"), records, 0, 0).keyboard
+    assert [key["text"] for [key] in rows] == ["Sam", "Sam #2", "Nobody"]

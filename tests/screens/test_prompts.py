@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cambio_tg import game
 from cambio_tg.game import Phase
 from cambio_tg.match import lesson
-from cambio_tg.match.state import Seat, Stage
+from cambio_tg.match.state import Race, Seat, Stage
 from tests.screens.tables import HOUSES, LONGEST_NAME, changed, help_of, screen_of, table_of
 
 
@@ -74,3 +74,15 @@ def test_help_offers_nothing_that_would_be_refused():
 )
 def test_the_board_lights_only_a_button_that_is_right_until_the_next_edit(phase, labels):
     assert lit(screen_of(playing(phase=phase))) == labels
+
+
+@pytest.mark.parametrize(("players", "lines", "pile"), [(6, 2, "5♦️ = 5"), (7, 1, "5♦️ ⏳🦊")])
+def test_a_crowded_board_says_whose_turn_it_is_in_one_line_and_on_the_piles_button(players, lines, pile):
+    deal = game.new_deal(HOUSES[0].rules, players, Random(1), dealer=players - 1)
+    deal = replace(deal, phase=Phase.DRAW, pile=("5d",), slaps_open=True)
+    for race in None, Race("token0", 0, 0, 5_000):
+        screen = screen_of(table_of(deal, HOUSES[0], race=race))
+        status = screen.text.partition("Pile")[2].splitlines()[1:]
+        assert len(status) == lines and status[0].startswith("<b>⏳ 🦊")
+        assert ("<tg-time" in status[-1]) == (race is not None)
+        assert screen.keyboard[-2][0]["text"] == pile

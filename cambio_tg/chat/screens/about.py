@@ -17,7 +17,7 @@ COMMANDS = {
     "rules": later("The rules in force here"),
     "settings": later("House rules and language"),
     "stats": later("This chat's ratings and records"),
-    "break": later("Pause the match, for up to 15 minutes"),
+    "break": later("Take a break, of up to 15 minutes"),
     "remove": later("Take a player off the table"),
     "stop": later("Stop the game"),
     "season": later("Close the season (admins)"),
@@ -42,7 +42,7 @@ def command(name: str, bot: str, *, private: bool) -> str:
 def welcome(w: Words, topic: int) -> Screen:
     text = w(
         "🃏 I deal Cambio, a quick memory game for 2 to 10 players.\n"
-        "Keep your hidden cards low, and be the first to slap a match."
+        "Keep your hidden cards low, and be the first to slap a matching card."
     )
     return Screen(text, [[Keys(topic)(w("🃏 New game"), Verb.NEW_TABLE, style="primary")]])
 
@@ -101,7 +101,7 @@ def help_page(w: Words, bot: str, topic: int, *, private: bool) -> Screen:
         if private
         else link(w("🎓 Teach me"), f"https://t.me/{bot}?start=learn")
     )
-    return Screen(intro + "\n\n" + "\n".join(lines), [[key(w("🃏 New game"), Verb.NEW_TABLE), teach]])
+    return Screen(intro + "\n\n" + "\n".join(lines), [[key(w("🃏 New game"), Verb.NEW_TABLE)], [teach]])
 
 
 def privacy(w: Words, bot: str, contact: str = "", *, private: bool) -> Screen:

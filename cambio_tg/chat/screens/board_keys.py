@@ -7,15 +7,19 @@ come and go are therefore at the top.
 from telegram.constants import InlineKeyboardMarkupLimit
 
 from cambio_tg.chat.buttons import Verb
-from cambio_tg.game import ROW, Call, Draw, Give, OpeningLook, Phase, Pick, Slap, Swap, Use, View
+from cambio_tg.game import JOKER, ROW, Call, Draw, Give, OpeningLook, Phase, Pick, Slap, Swap, Use
 from cambio_tg.match import lesson
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.words import Words, signed
-from cambio_tg.words.marks import card_mark, slot_mark
+from cambio_tg.words.marks import BADGES, card_mark, slot_mark
 
 from .keyboard import Key, Keys, Where, live_keys
+from .status import crowded
 
 _MOST_BUTTONS = int(InlineKeyboardMarkupLimit.TOTAL_BUTTON_NUMBER)
+# A row's buttons are equally wide, so only a fourth row shows every label whole at 320 px. With more players
+# than this, that row would push the seats off the screen.
+_ROOMY_UP_TO = 3
 _VERBS: dict[type, Verb] = {OpeningLook: Verb.LOOK, Draw: Verb.DRAW, Use: Verb.USE, Call: Verb.CALL}
 
 
@@ -38,13 +42,18 @@ def board_keys(w: Words, view: SeatView, where: Where, *, quiet: bool = False) -
             rows += [cards[start : start + ROW] for start in range(0, width, ROW)]
         return rows
 
-    seating = [*seating_keys(w, view, keys), key(w("❓ Help"), Verb.HELP)]
-    pile = key("🎴" if quiet else _top_card(w, view.dealt), Verb.PILE)
-    moves = [
-        [pile, key(w("👀 Look"), Verb.LOOK), key(w("📣 Cambio!"), Verb.CALL)],
-        [key(w("🃏 Draw"), Verb.DRAW), key(w("✨ Use"), Verb.USE), key(w("🗑 Discard"), Verb.DISCARD)],
-    ]
-    passing = [] if quiet else halt_keys(w, view, where)
+    seating, help_ = seating_keys(w, view, keys), key(w("❓ Help"), Verb.HELP)
+    pile = key("🎴" if quiet else _top_card(w, view), Verb.PILE)
+    look, call = key(w("👀 Look"), Verb.LOOK), key(w("📣 Cambio!"), Verb.CALL)
+    draw, use = key(w("🃏 Draw"), Verb.DRAW), key(w("✨ Use"), Verb.USE)
+    discard = key(w("🗑 Discard"), Verb.DISCARD)
+    if len(view.order) <= _ROOMY_UP_TO:
+        moves = [[pile, look, help_], [use, call], [draw, discard]]
+    else:
+        seating.append(help_)
+        moves = [[pile, look, call], [draw, use, discard]]
+    halted = [] if quiet else halt_keys(w, view, where)
+    passing: list[Key] = []
     if view.alone or view.clock.overdue:
         (seating if view.private else passing).insert(0, key(w("⏭ Skip"), Verb.SKIP))
     seating[:0] = live_keys(w("🎴 Live"), where)
@@ -52,12 +61,12 @@ def board_keys(w: Words, view: SeatView, where: Where, *, quiet: bool = False) -
         # No command reaches such a table.
         passing += [] if view.on_break or view.alone else [key(w("☕ Break"), Verb.BREAK)]
         passing.append(key(w("🛑 Stop"), Verb.STOP))
-    rows = [passing, seating, *hands(padded=True), *moves]
+    rows = [halted, passing, seating, *hands(padded=True), *moves]
     if sum(map(len, rows)) > _MOST_BUTTONS:
-        rows = [passing, seating, *hands(padded=False), *moves]
+        rows = [halted, passing, seating, *hands(padded=False), *moves]
     while sum(map(len, rows)) > _MOST_BUTTONS:
         # With this many cards on the table, what the game can do without gives way, from the left.
-        (seating if "url" in seating[0] or not passing else passing).pop(0)
+        (seating if "url" in seating[0] else halted or passing or seating).pop(0)
     return [row for row in rows if row]
 
 
@@ -72,8 +81,14 @@ def halt_keys(w: Words, view: SeatView, where: Where) -> list[Key]:
     return [Keys(where.table.topic)(w("🃏 New game"), Verb.NEW_TABLE)] if view.gives_way else []
 
 
-def _top_card(w: Words, seen: View) -> str:
-    return f"{card_mark(w, seen.top)} = {signed(seen.rules.points(seen.top))}" if seen.top else w("empty")
+def _top_card(w: Words, view: SeatView) -> str:
+    seen = view.dealt
+    # The keyboard of a crowded table may be all that a phone shows.
+    turn = f"⏳{BADGES[view.order[view.mover]]}" if crowded(view) and view.mover is not None else ""
+    if seen.top is None:
+        return turn or w("empty")
+    card = w.within("on the pile's button", "Joker") if seen.top == JOKER else card_mark(w, seen.top)
+    return f"{card} {turn}" if turn else f"{card} = {signed(seen.rules.points(seen.top))}"
 
 
 def _to_tap(view: SeatView) -> tuple[Verb, str] | None:

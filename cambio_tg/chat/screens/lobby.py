@@ -25,7 +25,7 @@ def primer(w: Words) -> list[str]:
     return [
         "🎯 " + w("You get four hidden cards. The lowest total wins."),
         "🃏 " + w("On your turn, draw a card: swap it in, use its power or discard it."),
-        "👋 " + w("Know a card that matches a discard? Tap it first! A wrong tap costs a card."),
+        "👋 " + w("Know a card that matches a discard? Tap it first, to slap it! A wrong slap costs a card."),
         "📣 " + w("Think that you are lowest? Call Cambio."),
     ]
 
@@ -76,12 +76,12 @@ def _keyboard(w: Words, view: SeatView, where: Where) -> list[list[Key]]:
     leave = key(w("🚪 Leave"), Verb.LEAVE)
     first = key(w("📖 Rules"), Verb.RULES) if where.table.can_post else key(w("🛑 Stop"), Verb.STOP)
     about = [first, key(w("⚙️ Settings"), Verb.SETTINGS)]
-    start = [key(w("🤖 Add computer"), Verb.ADD_COMPUTER), key(w("▶️ Deal"), Verb.DEAL, style="success")]
+    add, deal = key(w("🤖 Add computer"), Verb.ADD_COMPUTER), key(w("▶️ Deal"), Verb.DEAL, style="success")
     if view.private:
-        return [*_computer_rows(w, view, key), [*ways, leave], start, about]
+        return [*_computer_rows(w, view, key), [*ways, leave], [add], [deal], about]
     ways.append(link(w("💬 Cards by DM"), f"https://t.me/{links.username}?start=dm"))
     join = key(w("➕ Join"), Verb.JOIN, style="primary")
-    return [*_computer_rows(w, view, key), ways, [*about, leave], start, [join]]
+    return [*_computer_rows(w, view, key), ways, about, [add], [leave, deal], [join]]
 
 
 def _computer_rows(w: Words, view: SeatView, key: Keys) -> list[list[Key]]:
@@ -93,7 +93,7 @@ def _computer_rows(w: Words, view: SeatView, key: Keys) -> list[list[Key]]:
             rows.append([key("·", Verb.HELP)])
         elif badge in seats and (level := seats[badge].level):
             following = levels[(levels.index(level) + 1) % len(levels)]
-            label = w("{who} Make {level}", who=BADGES[badge], level=w(LEVELS[following]))
+            label = w("{who} → {level}", who=BADGES[badge], level=w(LEVELS[following]))
             remove = key(w("{who} Remove", who=BADGES[badge]), Verb.REMOVE, f"{badge}-0")
             rows.append([key(label, Verb.SET_LEVEL, f"{badge}-{following}"), remove])
     return rows

@@ -91,7 +91,7 @@ def _deed(w: Words, view: SeatView, event: Event, line: Line, before: Line | Non
         case game.Slapped():
             return w("slapped {slot}", slot=at(event.place))
         case game.Missed(penalised=True):
-            return w("missed with {slot}: +1", slot=at(event.place) + face(event.card))
+            return w("missed with {slot}: +1 card", slot=at(event.place) + face(event.card))
         case game.Missed():
             return w("missed with {slot}", slot=at(event.place) + face(event.card))
         case game.Gave():

@@ -124,7 +124,7 @@ POPUPS: dict[str, str] = {
     Code.MATCH_OVER: later(
         "That game is over. Send {cambio} to start a new one, or to find the one that is on."
     ),
-    ChatCode.EXPIRED: later("I have no record of that table. Send {cambio} to start a new one."),
+    ChatCode.EXPIRED: later("I cannot find that table. Send {cambio} to start a new one."),
     ChatCode.TOO_MANY_TABLES: later("You are at too many tables. Leave or finish one of them first."),
     ChatCode.CHAT_FULL: later("This chat has as many tables as it can carry. Finish one of them first."),
     ChatCode.BUSY: later("The bot is too busy for a new game right now. Try again in a few minutes."),

@@ -16,7 +16,7 @@ from .keyboard import Keys, Screen, Where, next_game_keys
 
 _SHOWN = 10
 _SEASONS_SHOWN = 3
-_NAMES_A_PAGE = 12
+_NAMES_A_PAGE = 8
 
 
 class Records(NamedTuple):
@@ -73,8 +73,7 @@ def list_names(w: Words, records: Records, page: int, topic: int) -> Screen:
         return Screen(w("Nobody is on this chat's records."))
     pages = -(-len(names) // _NAMES_A_PAGE)
     first = page % pages * _NAMES_A_PAGE
-    keys = [key(name, Verb.PICK_NAME, str(user)) for user, name in names[first : first + _NAMES_A_PAGE]]
-    rows = [keys[start : start + 2] for start in range(0, len(keys), 2)]
+    rows = [[key(name, Verb.PICK_NAME, str(user))] for user, name in names[first : first + _NAMES_A_PAGE]]
     if pages > 1:
         rows.append([key(w("More names"), Verb.LIST_NAMES, str((page + 1) % pages))])
     return Screen(

@@ -32,23 +32,24 @@ RESERVABLE = {
     SETTINGS_MENU: _Right(
         "🔐",
         (later("Settings: admins and the table's opener"), later("Settings: admins only")),
-        (later("Opener may set"), later("Only admins set")),
+        (later("Opener sets"), later("Admins set")),
     ),
     OPENING: _Right(
         "🃏",
         (later("Opening games: anyone"), later("Opening games: admins only")),
-        (later("Anyone may open"), later("Only admins open")),
+        (later("All can open"), later("Admins only")),
     ),
 }
 _CLOCKS = ("turn_seconds", "slap_seconds")
-_ROW = 4
+# How many choices share a row and stay whole at 320 px, where that is not two.
+_IN_A_ROW = {"preset": 1, "last_lap": 1, "deals": 3, "turn_seconds": 3}
 # These values mean little without their setting's name.
 _LABELS: dict[str | int, str] = {
     Preset.ITALIAN: later("Italian rules"),
-    SlapMatch.POINTS: later("Slap by points"),
-    SlapMatch.RANK: later("Slap by rank"),
+    SlapMatch.POINTS: later("Slap: points"),
+    SlapMatch.RANK: later("Slap: rank"),
     LastLap.EVERYONE: later("Last lap for all"),
-    LastLap.TO_DEALER: later("Lap to the dealer"),
+    LastLap.TO_DEALER: later("Last lap to the dealer"),
 }
 
 
@@ -83,7 +84,7 @@ def menu(w: Words, in_force: InForce, table: TableId, asker: str) -> Screen:
             else key(f"{icon} {label}", Verb.CHOOSE, f"{field}-{word}")
             for word, label in labels.items()
         ]
-        width = {"deals": len(keys), LANGUAGE: _ROW - 1}.get(field, _ROW)
+        width = _IN_A_ROW.get(field, 2)
         keyboard += [keys[start : start + width] for start in range(0, len(keys), width)]
     note = w("Clocks and the language change at once. A running match keeps its other rules.")
     text = "\n\n".join(["<b>" + w("⚙️ House rules") + "</b>", "\n".join(lines), note])

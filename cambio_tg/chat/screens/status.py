@@ -13,6 +13,7 @@ from cambio_tg.words.marks import called, player
 
 _IN_SECONDS_UP_TO = 100
 _NAMED_AT_MOST = 4
+_CROWDED_FROM = 7
 # Telegram takes about this long to accept a board, and some waits run from then.
 _ON_ITS_WAY = 200
 
@@ -36,6 +37,11 @@ def status(w: Words, view: SeatView) -> list[str]:
         return [*lines, "<b>" + w("Last slaps · the count: {when}", when=when(w, view)) + "</b>"]
     mover = view.seat_at(view.mover)
     return [*lines, *_turn(w, view, mover), *_reminder(w, view, mover), *standstill(w, view)]
+
+
+def crowded(view: SeatView) -> bool:
+    """The keyboard leaves a phone so few lines that each one here would hide one of the last turn."""
+    return len(view.order) >= _CROWDED_FROM
 
 
 def halt(w: Words, view: SeatView) -> list[str]:
@@ -94,10 +100,14 @@ def _turn(w: Words, view: SeatView, mover: Seat) -> list[str]:
         return [f"<b>{heading}</b>", w("Telegram's limit · draw: {when}", when=when(w, view))]
     if view.alone and not mover.attentive:
         return [f"<b>{heading}</b>", w("⏭ Skip: on to the next discard"), w("🃏 Draw: on to your own turn")]
+    if why is Why.SLAPS and crowded(view):
+        # The pile's line, just above, says why.
+        return [f"<b>{heading}</b>: {when(w, view)}"]
     if why is Why.SLAPS:
         return [f"<b>{heading}</b>", w("Slaps first · draw: {when}", when=when(w, view))]
-    how = w("A turn: draw, then swap, use or discard")
-    return [f"<b>{heading}</b>", *([how] if mover.attentive else [])]
+    if not mover.attentive or (crowded(view) and view.dealt.top):
+        return [f"<b>{heading}</b>"]
+    return [f"<b>{heading}</b>", w("A turn: draw, then swap, use or discard")]
 
 
 def _reminder(w: Words, view: SeatView, mover: Seat) -> list[str]:
