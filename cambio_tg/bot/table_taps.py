@@ -12,7 +12,7 @@ from cambio_tg.chat.screens.popups import TOASTS, Popup, say
 from cambio_tg.chat.signals import Tap
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.seat_view import seat_view
-from cambio_tg.service import players
+from cambio_tg.service import lobbies
 from cambio_tg.service.origin import Origin, chat_language
 from cambio_tg.service.submit import Tables
 from cambio_tg.service.usage import time_slap
@@ -54,7 +54,6 @@ def take(tables: Tables, origin: Origin, tap: Tap) -> tuple[Answer, Table, str]:
         return Answer(ChatCode.EXPIRED), table, chat_language(tables, origin)
     if table.id != origin.table:
         tap = replace(tap, message=0)
-    joining = tap.button.verb is Verb.JOIN and table.match.active and tap.button.seen.match == table.match.id
-    if joining and not players.admit(tables, origin.user, table):
-        return Answer(ChatCode.TOO_MANY_TABLES), table, table.chat.language
+    if tap.button.verb is Verb.JOIN:
+        return lobbies.join(tables, table, tap, origin.request), table, table.chat.language
     return tables.submit(table, tap, origin.request), table, table.chat.language

@@ -1,12 +1,11 @@
 """A page's move as an input of the match: the same inputs, and the same commit, as a tap's."""
 
-from cambio_tg.chat.codes import ChatCode
 from cambio_tg.game import Place, Reason
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.ids import NOBODY, Badge
 from cambio_tg.match.state import Person, Public
-from cambio_tg.service import lobbies, players
+from cambio_tg.service import lobbies
 from cambio_tg.service.origin import Origin
 from cambio_tg.service.submit import Tables
 from cambio_tg.table_id import TableId
@@ -38,7 +37,7 @@ def make_move(
     tables: Tables, id: TableId, person: Person, move: Move, *, store_full: bool, admin: bool = False
 ) -> Answer:
     table = tables.get(id)
-    match, origin = table.match, Origin(move.id, table.id, person, table.chat.title)
+    origin = Origin(move.id, table.id, person, table.chat.title)
     if not table.exists:
         return Answer(Code.MATCH_OVER)
     if move.act in OPENING:
@@ -51,10 +50,9 @@ def make_move(
             admin=admin,
         )
         return lobbies.ask_for_table(tables, request)
-    joining = move.act is Act.JOIN and match.active and move.match == match.id
-    if joining and not players.admit(tables, person.user, table):
-        return Answer(ChatCode.TOO_MANY_TABLES)
-    given = _input(match, person, move)
+    given = _input(table.match, person, move)
+    if isinstance(given, inputs.Join):
+        return lobbies.join(tables, table, given, origin.request)
     return tables.submit(table, given, origin.request) if given else Answer(Reason.NO_CARD_THERE)
 
 

@@ -5,11 +5,12 @@ from msgspec import Struct
 from cambio_tg import receipts
 from cambio_tg.chat.codes import ChatCode, CommandCode
 from cambio_tg.chat.screens.settings import OPENING
-from cambio_tg.chat.signals import Relabel, Summon
+from cambio_tg.chat.signals import Relabel, Summon, Tap
 from cambio_tg.chat.taps import BOUNCE
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.state import Lobby, Match, Person, Stage
+from cambio_tg.receipts import RequestId
 from cambio_tg.store.format import DAY
 from cambio_tg.table import Table
 
@@ -84,9 +85,15 @@ def _ask(tables: Tables, request: TableRequest) -> Answer:
 
 def join_lobby(tables: Tables, origin: Origin, person: Person) -> Answer:
     table = tables.get(origin.table)
-    if not admit(tables, person.user, table):
+    return join(tables, table, inputs.Join(person, inputs.Seen(table.match.id)), origin.request)
+
+
+def join(tables: Tables, table: Table, asked: inputs.Join | Tap, request: RequestId | None) -> Answer:
+    """Every way to sit down at an open table. A stale one is left for the match to answer."""
+    seen = asked.button.seen if isinstance(asked, Tap) else asked.seen
+    if table.match.active and seen.match == table.match.id and not admit(tables, asked.person.user, table):
         return Answer(ChatCode.TOO_MANY_TABLES)
-    return tables.submit(table, inputs.Join(person, inputs.Seen(table.match.id)), origin.request)
+    return tables.submit(table, asked, request)
 
 
 def _replaces(request: TableRequest, match: Match) -> bool:
