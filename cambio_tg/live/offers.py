@@ -29,9 +29,10 @@ def offers(view: SeatView, user: User) -> list[Act]:
         if view.stage is not Stage.OVER:
             return [Act.NEW_TABLE]
         return [Act.REMATCH if view.lesson_step is None else Act.PLAY_COMPUTERS]
+    acts = [Act.NEW_TABLE] if view.gives_way else []
     if view.me is None:
-        return [Act.JOIN] if len(view.present) < MAX_PLAYERS and user not in view.removed else []
-    acts = [*_around_the_deal(view, view.me), Act.LEAVE]
+        return [*acts, Act.JOIN] if len(view.present) < MAX_PLAYERS and user not in view.removed else acts
+    acts += [*_around_the_deal(view, view.me), Act.LEAVE]
     if view.stage is Stage.DEAL and view.dealt.seat is not None:
         moves = list(_moves(view))
         if view.lesson_step is not None:

@@ -80,6 +80,7 @@ _PROMPTS = {
     "break_by": later("{who} called a break."),
     "you_sleep": later("You were away, so your turns play themselves."),
     "paused": later("Paused, since everyone is away."),
+    "stalled": later("Nothing has moved for a while. Play on, or tap 🃏 New game."),
 }
 # By the kind of event.
 _STORY = {

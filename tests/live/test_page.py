@@ -173,6 +173,22 @@ async def test_a_draw_waits_for_the_slaps_a_call_asks_first_and_a_verdict_ends_w
     assert await page.locator("[data-winner]").count() == 0
 
 
+async def test_a_match_that_stands_still_offers_a_new_game_beside_the_way_to_play_on(table):
+    count = {"hands": [], "standings": []}
+    for screen, way_on, prompt in [
+        (view(deal=deal(turn=0)), "draw", "Your turn"),
+        (view(deal=deal(), me=None), "join", "Nothing has moved"),
+        (view(deal=deal(), paused=True), "wake", "Paused"),
+        (view(stage="count", count=count), "deal", "Nothing has moved"),
+        (view(stage="count", count=count, paused=True), "wake", "Paused"),
+    ]:
+        await table.show(screen | {"may": ["new_table", way_on]})
+        await expect(table.page.locator("#prompt")).to_contain_text(prompt)
+        await expect(table.page.locator(".primary")).to_have_attribute("data-action", way_on)
+        await table.page.click('[data-action="new_table"]')
+        assert [move["act"] for move in await table.tell()] == ["new_table"]
+
+
 async def test_a_double_tap_that_swaps_a_card_does_not_go_on_to_slap_it(table):
     await table.show(view(deal=deal(phase="hold", turn=0, drawn="9d"), may=["swap"]))
     await table.page.tap('[data-slot="🦊2"]')

@@ -72,6 +72,8 @@ def screens(players, language, now):
         "race": view(**timed, deal=deal(turn=0, open=True), may=["slap", "pass", "draw", "take", "call"]),
         "gift": view(**timed, deal=deal(giver=0, gap=[1, 0]), may=["give"], verdict=verdict),
         "watching": view(**timed, deal=deal(), me=None, may=["join"]),
+        "stalled": view(seats=full, deal=deal(), may=["new_table", "slap", "call"]),
+        "paused": view(seats=full, deal=deal(), paused=True, may=["new_table", "wake"]),
         "count": view(**timed, stage="count", count=count, may=["deal"]),
         "over": view(seats=full, stage="over", count=count, may=["rematch"], invite="https://t.me/bot"),
         "closed": view(seats=full, stage="deserted", may=["new_table"]),

@@ -4,6 +4,7 @@ import pytest
 
 from cambio_tg.chat.screens.settings import OPENING
 from cambio_tg.match.actions import LOOK_LASTS
+from cambio_tg.match.clocks import STANDSTILL
 from cambio_tg.match.race import CHAT_CREDIT
 from tests.harness.club import FIVES
 from tests.harness.live_club import live_club
@@ -264,6 +265,39 @@ async def test_a_match_with_a_computer_and_its_rematch_need_no_tap_in_the_chat()
         assert all(
             f"total {each['total']}".replace("-", "−") in group.counts[-1].text for each in count["standings"]
         )
+
+
+@pytest.mark.parametrize(("turn_seconds", "paused"), [(30, True), (0, False)], ids=["paused", "stalled"])
+@simulated
+async def test_anyone_may_replace_a_match_once_it_stands_still_and_not_before(turn_seconds, paused):
+    async with live_club(1) as here:
+        group = await here.group(2)
+        await group.choose(f"turn_seconds-{turn_seconds}")
+        await group.lobby()
+        await group.deal()
+        watcher = await here.phone(group.onlooker, group)
+        assert watcher.view["may"] == ["join"]
+        assert not (await watcher.move("new_table"))["ok"]
+        await watcher.__aexit__()
+
+        await asyncio.sleep(STANDSTILL / 1_000 + 120)
+        anna, watcher = await here.phones(group, [group.users[0], group.onlooker])
+        assert (anna.view["paused"], "new_table" in anna.view["may"]) == (paused, True)
+        assert watcher.view["may"] == ["new_table", "join"]
+        assert (await watcher.move("new_table"))["ok"]
+        view = await anna.until(lambda view: view["stage"] == "lobby", within=5)
+        assert ([seat["name"] for seat in view["seats"]], view["may"]) == ([group.onlooker.name], ["join"])
+
+
+@simulated
+async def test_a_page_seats_nobody_who_is_at_too_many_tables(monkeypatch):
+    monkeypatch.setattr("cambio_tg.service.players.MAX_TABLES", 1)
+    async with live_club(1) as here:
+        group = await lobby(here)
+        await (await here.group([group.onlooker])).lobby()
+        watcher = await here.phone(group.onlooker, group)
+        assert "too many tables" in (await watcher.move("join"))["text"]
+        assert watcher.view["me"] is None
 
 
 @simulated

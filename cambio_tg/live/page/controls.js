@@ -5,7 +5,7 @@
 
 import { now } from "./clock.js";
 import { arrange, byId, element, kept, mark, present, shrinkToFit, write } from "./dom.js";
-import { heldBack, mover } from "./offers.js";
+import { givesWay, heldBack, mover } from "./offers.js";
 import { prompt, question } from "./prompt.js";
 import { Ring } from "./ring.js";
 import { MISS_SHOWN } from "./sights.js";
@@ -108,12 +108,15 @@ export class Controls {
     const allowed = (actions) => actions.filter((action) => view.may.includes(/** @type {Act} */ (action)));
     // The yes is not where the button that asked was, so a double tap answers nothing.
     if (this.question) return [[], [this.question, "cancel"], []];
-    const first = allowed(["resume", "wake"]).slice(0, 1);
-    if (first.length) return [[], first, []];
-    if (!view.deal)
-      return [[], present([view.stage === "over" && view.invite && "invite", ...allowed(ELSEWHERE)]), []];
-    const centre = allowed(IN_A_DEAL).filter((action) => action !== "pass" || !view.may.includes("skip"));
-    const [left, right] = [view.looks?.length ? allowed(["put_down"]) : [], allowed(["call"])];
+    const [first] = allowed(["resume", "wake"]);
+    if (!view.deal) {
+      const invite = view.stage === "over" && view.invite && "invite";
+      return [[], first ? allowed([first, "new_table"]) : present([invite, ...allowed(ELSEWHERE)]), []];
+    }
+    const moves = allowed(IN_A_DEAL).filter((action) => action !== "pass" || !view.may.includes("skip"));
+    // A new game ends this one, so it is never where the thumb expects a move.
+    const left = allowed([!first && view.looks?.length ? "put_down" : "new_table"]);
+    const [centre, right] = first ? [[first], []] : [moves, allowed(["call"])];
     if (left.length !== right.length) (left.length ? right : left).push("help");
     return [left, centre, right];
   }
@@ -125,8 +128,9 @@ export class Controls {
   #button({ view, unanswered }, action) {
     const node = kept(this.#buttons, action, () => button(action));
     const asked = action === this.question || action === view.lesson?.act;
+    const quiet = QUIET.includes(action) || (action === "new_table" && givesWay(view));
     label(node, t(action));
-    node.classList.toggle("primary", asked || !QUIET.includes(action));
+    node.classList.toggle("primary", asked || !quiet);
     node.classList.toggle("hinted", action === view.lesson?.act);
     node.classList.toggle(
       "sent",

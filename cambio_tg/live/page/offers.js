@@ -60,6 +60,14 @@ export function racing(view) {
 }
 
 /**
+ * Whether the match is still on, but so still that anyone may replace it.
+ * @param {View} view
+ */
+export function givesWay(view) {
+  return view.may.includes("new_table") && (view.stage === "deal" || view.stage === "count");
+}
+
+/**
  * The seat whose move the deal waits for.
  * @param {View} view
  */

@@ -3,7 +3,7 @@
 /** @import {Deal, View} from "./protocol.js" */
 
 import { power } from "./cards.js";
-import { heldBack, racing } from "./offers.js";
+import { givesWay, heldBack, mover, racing } from "./offers.js";
 import { seatOf, t, who } from "./words.js";
 
 /** @param {View} view */
@@ -15,6 +15,7 @@ export function prompt(view) {
   if (view.may.includes("wake")) return t(view.paused ? "paused" : "you_sleep");
   if (view.paused) return t("paused");
   if (view.lesson) return view.deal ? view.lesson.text : "";
+  if (givesWay(view) && !(me && mover(view) === me.badge)) return t("stalled");
   if (view.stage === "lobby") {
     if (view.may.includes("join")) return t("lobby_join");
     if (view.seats.length < 2) return t("lobby_alone");

@@ -39,6 +39,7 @@
  * The page itself asks before `call` and before `leave` in mid-match, so the server takes both at once.
  * `deal` starts the match from the lobby, and says "ready" at a count. `put_down` ends the seat's looks.
  * `skip` ends a wait for a person who is alone. `play_computers` opens a table after the lesson.
+ * `new_table` opens one after a closed table, and in place of a match that is paused or has stalled.
  *
  * @typedef {"join" | "leave" | "add_computer" | "set_level" | "remove_computer" | "deal" | "rematch"
  *   | "look" | "put_down" | "draw" | "take" | "swap" | "use" | "pick" | "discard" | "slap" | "give" | "call"
