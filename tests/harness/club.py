@@ -3,8 +3,10 @@
 import asyncio
 import logging
 import random
+from collections import defaultdict
 from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
+from weakref import WeakKeyDictionary
 
 import fakeredis
 import redis.exceptions
@@ -83,9 +85,22 @@ class Link(fakeredis.FakeAsyncRedis):
         pool.connection_class = Faulty
 
 
+class _Subscribers(WeakKeyDictionary):
+    """fakeredis keeps them in a set, whose order differs from run to run."""
+
+    def add(self, socket):
+        self[socket] = None
+
+    def discard(self, socket):
+        self.pop(socket, None)
+
+    remove = discard
+
+
 class Club:
     def __init__(self, tg, seed, sends_per_second, store=Store):
         self.tg, self.deck, self.server = tg, Deck(seed), fakeredis.FakeServer()
+        self.server.subscribers = defaultdict(_Subscribers)
         self.redis = Link(server=self.server)
         self.workers, self._store = [], store
         self._router, self._sends_per_second = random.Random(seed), sends_per_second

@@ -10,6 +10,7 @@ ordinary, synchronous kind, and run before the clock starts. Real sockets and pr
 
 import asyncio
 import functools
+import itertools
 import selectors
 import time
 import traceback
@@ -37,13 +38,26 @@ class _Selector(selectors.SelectSelector):
         return events
 
 
+class _Task(asyncio.Task):
+    """It hashes by its number and not by its address, so a set of tasks has the same order in every run."""
+
+    def __init__(self, loop, coroutine, **options):
+        self._number = next(loop.task_numbers)
+        super().__init__(coroutine, loop=loop, **options)
+
+    def __hash__(self):
+        return self._number
+
+
 class VirtualLoop(asyncio.SelectorEventLoop):
     def __init__(self, patience=PATIENCE):
         self.now = 0.0
         self.test = None
         self._patience = patience
         self._horizon = patience
+        self.task_numbers = itertools.count()
         super().__init__(_Selector(self._idle))
+        self.set_task_factory(_Task)
         # After some months a nanosecond is lost in a float's rounding, and a due timer would never fire.
         self._clock_resolution = 1e-7
 

@@ -8,6 +8,7 @@ from benchmarks.chaos.run import Plan, run
 from benchmarks.chaos.tables import Kind
 from benchmarks.chaos.virtual import run_virtual
 from cambio_tg.chat import outbox
+from tests.harness import virtual_time
 from tests.harness.audit import RECOVERY
 from tests.harness.referee import Promise
 from tests.harness.virtual_time import simulated
@@ -66,3 +67,11 @@ async def test_a_dead_workers_calls_that_nobody_takes_over_in_time_are_caught(mo
     result = await run_virtual(Plan(deals=6, tables=3, faults_every=30, kinds=(Kind.CHAT,)), faulty=True)
 
     assert Promise.RECOVERY in {finding.promise for finding in result.audit.findings}
+
+
+def test_a_run_in_virtual_time_is_the_same_every_time():
+    plan = Plan(deals=2, tables=2, faults_every=30, kinds=(Kind.MIXED,))
+
+    first, second = (virtual_time.run(run_virtual(plan, faulty=True)).audit.waits for _ in range(2))
+
+    assert first == second != []
