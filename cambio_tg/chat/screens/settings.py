@@ -37,7 +37,7 @@ RESERVABLE = {
     OPENING: _Right(
         "🃏",
         (later("Opening games: anyone"), later("Opening games: admins only")),
-        (later("All can open"), later("Admins only")),
+        (later("All can open"), later("Admins open")),
     ),
 }
 _CLOCKS = ("turn_seconds", "slap_seconds")
