@@ -22,6 +22,7 @@ from cambio_tg.words import words
 
 from . import methods
 from .handling import Bot
+from .members import Members
 
 _LOBBIES_REMEMBERED = 1_000
 
@@ -60,10 +61,8 @@ async def accept_button(bot: Bot, origin: Origin, tap: Tap) -> Popup:
             answer = Answer(CommandCode.SEATED_FROM_AFAR, answer.badge)
         return say_beside_table(chat_words(tables, there), answer)
 
-    if await bot.service.transact(there.chat, is_open):
-        member = await bot.ask("getChatMember", there, user_id=origin.user)
-        if member and member.get("status") in ("left", "kicked"):
-            return await bot.popup(there, CommandCode.NOT_A_MEMBER)
+    if await bot.service.transact(there.chat, is_open) and await Members(bot).is_member(there) is False:
+        return await bot.popup(there, CommandCode.NOT_A_MEMBER)
     return await bot.service.transact(there.chat, join)
 
 

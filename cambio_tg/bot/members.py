@@ -1,4 +1,4 @@
-"""What Telegram knows of a group's people, for a front end that cannot ask it."""
+"""What Telegram knows of a group's people. The live table cannot ask it, and is given this."""
 
 import msgspec
 

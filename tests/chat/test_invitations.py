@@ -1,6 +1,9 @@
 """Tell me of the next game."""
 
 import asyncio
+import json
+
+import pytest
 
 from cambio_tg.service import next_game
 from tests.harness.club import club
@@ -89,6 +92,38 @@ async def test_a_basic_groups_invitation_seats_members_while_the_lobby_is_open()
         assert "🐼 Ben" in group.last.text and "Cili" not in group.last.text
         await group.deal()
         assert "has closed" in await accept(dani)
+
+
+@pytest.mark.parametrize(
+    ("standing", "seated"),
+    [
+        ({"status": "restricted", "is_member": False}, False),
+        ({"status": "restricted", "is_member": True}, True),
+        ({"status": "kicked"}, False),
+        (None, True),
+    ],
+)
+@simulated
+async def test_an_invitation_seats_nobody_who_telegram_says_is_outside_the_group(standing, seated):
+    async with club(1) as here:
+        group = await here.group(2, kind="group")
+        anna, ben = group.users
+        await all_ask(group, [ben])
+        await group.say(anna, "/cambio")
+        wire = here.workers[0].wire
+        exchange, here.tg.hide_members = wire.exchange, standing is None
+
+        async def with_that_standing(url, body):
+            status, reply = await exchange(url, body)
+            if standing and url.endswith("/getChatMember"):
+                reply = json.dumps({"ok": True, "result": json.loads(reply)["result"] | standing}).encode()
+            return status, reply
+
+        wire.exchange = with_that_standing
+        answer = await group.tap(ben, "➕ Join", invitations(here, ben)[0], wait=4)
+
+        assert ("You are in" if seated else "no longer in that group") in answer
+        assert ("Ben" in group.last.text) == seated
 
 
 @simulated
