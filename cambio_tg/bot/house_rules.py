@@ -8,12 +8,12 @@ from cambio_tg.chat.screens.keyboard import Screen
 from cambio_tg.chat.screens.popups import Popup
 from cambio_tg.chat.signals import Relabel, Tap
 from cambio_tg.match.answers import Code
-from cambio_tg.match.house import choose
 from cambio_tg.match.inputs import SetHouse
+from cambio_tg.service.choices import read_choice
 from cambio_tg.service.origin import Origin, chat_language, chat_words
 from cambio_tg.service.submit import Tables
 from cambio_tg.store.format import DAY
-from cambio_tg.words import LANGUAGES, Words
+from cambio_tg.words import Words
 from cambio_tg.words.rulebook import rulebook
 
 from .handling import Bot
@@ -76,19 +76,18 @@ def _in_force(tables: Tables, origin: Origin) -> settings.InForce:
 def _change(tables: Tables, origin: Origin, field: str, word: str) -> Popup | None:
     """Says what is now in force, or gives None if the choice is not on the menu."""
     chat = tables.chat(origin.chat)
-    house = choose(chat.house, field, word)
-    language = field == settings.LANGUAGE and word in LANGUAGES
+    choice = read_choice(chat.house, field, word)
     right = field in settings.RESERVABLE and word in settings.WHO and not origin.private
-    if not (house or language or right):
+    if not (choice or right):
         return None
     if chat.first_time(origin.update):
         chat.active_day = tables.now // DAY
-        if right:
+        if choice:
+            chat.house, chat.language = choice.house, choice.language or chat.language
+            for table in tables.in_chat(origin.chat):
+                tables.submit(table, Relabel(language=word) if choice.language else SetHouse(chat.house))
+        else:
             others = [each for each in chat.admins_only if each != field]
             chat.admins_only = [*others, field] if word == settings.ADMINS else others
-        else:
-            chat.house, chat.language = house or chat.house, word if language else chat.language
-            for table in tables.in_chat(origin.chat):
-                tables.submit(table, Relabel(language=word) if language else SetHouse(chat.house))
     running = any(table.match.running for table in tables.in_chat(origin.chat))
     return settings.chosen(chat_words(tables, origin), _in_force(tables, origin), field, mid_match=running)

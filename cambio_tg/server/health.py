@@ -13,6 +13,7 @@ from redis.exceptions import (
 )
 
 from cambio_tg.problem import Problem
+from cambio_tg.store.connect import DISK_UNWRITABLE, IS_A_CLUSTER
 from cambio_tg.store.store import Store
 
 # A commit in small, with each kind of command that one uses. It leaves nothing behind.
@@ -62,11 +63,11 @@ def _diagnosis(error: Exception, prefix: str) -> str:
     if isinstance(error, ReadOnlyError):
         return "is a read-only replica. Point REDIS_URL at its primary."
     if "misconf" in text:
-        return "cannot write to its disk, and so takes no writes. Free some space there."
+        return DISK_UNWRITABLE
     if "replicas" in text:
         return "takes no writes until more replicas follow it. Start them, or lower min-replicas-to-write."
     if "slot" in text or "cluster" in text or type(error).__name__ in ("MovedError", "AskError"):
-        return "is a cluster, which the bot cannot use. Point REDIS_URL at a single primary."
+        return IS_A_CLUSTER
     if isinstance(error, NoPermissionError) and "key" in text:
         return f"forbids this user the bot's keys. Add ~{prefix}* to the user's ACL."
     if isinstance(error, NoPermissionError) or "unknown command" in text:

@@ -4,16 +4,15 @@ from msgspec.structs import replace
 
 from cambio_tg.chat.buttons import Verb, first_match
 from cambio_tg.chat.codes import ChatCode, CommandCode
-from cambio_tg.chat.screens.settings import LANGUAGE
 from cambio_tg.chat.signals import MenuChoice, ShowMenu, Tap
 from cambio_tg.match.answers import OK, Answer, Code
-from cambio_tg.match.house import choose
 from cambio_tg.match.inputs import Seen
 from cambio_tg.match.state import Stage
 from cambio_tg.store.format import DAY
 from cambio_tg.table import Table
 from cambio_tg.words import LANGUAGES
 
+from .choices import read_choice
 from .lobbies import TableRequest, ask_for_table
 from .origin import Origin
 from .submit import Tables
@@ -74,11 +73,11 @@ def take_choice(tables: Tables, table: Table, origin: Origin, tap: Tap) -> Answe
     if origin.user != table.match.opener:
         return Answer(Code.NOT_ALLOWED)
     chat, (field, _, word) = tables.chat(origin.chat), tap.button.arg.partition("-")
-    house, language = choose(table.chat.menu.house, field, word), field == LANGUAGE and word in LANGUAGES
-    if not (house or language):
+    choice = read_choice(table.chat.menu.house, field, word)
+    if choice is None:
         return Answer(ChatCode.UNKNOWN_BUTTON)
     if chat.first_time(origin.update):
-        chat.house, chat.active_day = house or table.chat.menu.house, tables.now // DAY
-        chat.language = word if language else chat.language
-        tables.submit(table, MenuChoice(chat.house, word if language else table.chat.language))
+        chat.active_day = tables.now // DAY
+        chat.house, chat.language = choice.house, choice.language or chat.language
+        tables.submit(table, MenuChoice(chat.house, choice.language or table.chat.language))
     return OK

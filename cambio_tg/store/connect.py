@@ -22,6 +22,9 @@ _SENTINEL_TIMEOUT = 1.0
 _SENTINEL_PORT = 26379
 _FORM = "redis://:password@host:6379/0"
 _SENTINEL_FORM = "redis+sentinel://:password@host1:26379,host2:26379/name"
+# A ping can meet these, and so can a commit.
+IS_A_CLUSTER = "is a cluster, which the bot cannot use. Point REDIS_URL at a single primary."
+DISK_UNWRITABLE = "cannot write to its disk, and so takes no writes. Free some space there."
 
 
 @dataclass(frozen=True)
@@ -163,9 +166,9 @@ def _diagnosis(error: Exception) -> str:
     if "loading" in text:
         return "is still loading its data. Start again in a moment."
     if "cluster" in text:
-        return "is a cluster, which the bot cannot use. Point REDIS_URL at a single primary."
+        return IS_A_CLUSTER
     if "misconf" in text:
-        return "cannot write to its disk, and so takes no writes. Free some space there."
+        return DISK_UNWRITABLE
     if isinstance(error, ResponseError):
         return "refuses the connection's first commands. Check the database number and the user in REDIS_URL."
     return (
