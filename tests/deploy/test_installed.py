@@ -14,7 +14,7 @@ from redis.asyncio import Redis
 
 from tests.harness.phones import Phone, over_websocket, start_parameter
 from tests.harness.processes import ROOT, Bot, Process
-from tests.server.scene import Scene
+from tests.server.scene import PATIENT, Scene
 
 pytestmark = pytest.mark.slow
 
@@ -57,7 +57,7 @@ async def test_the_procfile_deploys_over_itself_within_herokus_smallest_redis(in
     async with Scene(tmp_path) as scene:
         redis, _ = scene.redis_with_tls("maxclients 20", "maxmemory 25mb", "requirepass hunter2")
         url = f"rediss://:hunter2@127.0.0.1:{redis.port}"
-        dyno = installed | {"DYNO": "web.1", "WEB_CONCURRENCY": 2, "REDIS_URL": url}
+        dyno = installed | {"DYNO": "web.1", "WEB_CONCURRENCY": 2, "REDIS_URL": url + PATIENT}
 
         async def start_dyno():
             honcho = (sys.executable, "-m", "honcho", "start", "--no-prefix")

@@ -5,16 +5,7 @@ import asyncio
 from playwright.async_api import expect
 
 from tests.harness.group import BEAT
-from tests.sandbox.browser import DESKTOP, open_tab
-
-# A toast fades by itself, so a slow machine could miss it. The page notes each as it comes.
-NOTE_ANSWERS = """() => {
-    window.answers = [];
-    for (const box of document.querySelectorAll("#toast, #popup-text")) {
-        new MutationObserver(() => box.textContent && answers.push(box.textContent))
-            .observe(box, { childList: true });
-    }
-}"""
+from tests.sandbox.browser import DESKTOP, next_answer, open_tab
 
 
 class Person:
@@ -25,9 +16,7 @@ class Person:
 
     @classmethod
     async def arrives(cls, browser, url, screen=DESKTOP):
-        page = await open_tab(browser, url, screen)
-        await page.evaluate(NOTE_ANSWERS)
-        return cls(page)
+        return cls(await open_tab(browser, url, screen))
 
     def button(self, label):
         return self.group.get_by_role("button", name=label, exact=True).last
@@ -35,7 +24,7 @@ class Person:
     async def tap(self, label):
         """The answer, once a popup is closed again."""
         await self.button(label).click()
-        answer = await (await self.page.wait_for_function("() => answers.shift()")).json_value()
+        answer = await next_answer(self.page)
         if await self.page.get_by_role("alertdialog").is_visible():
             await self.page.get_by_role("button", name="OK", exact=True).click()
         return answer

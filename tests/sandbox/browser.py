@@ -15,6 +15,15 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 # Long enough for a busy machine. A test that passes never waits it out.
 expect.set_options(timeout=20_000)
 
+# A toast fades by itself, so a slow machine could miss it. The page notes each as it comes.
+_NOTE_ANSWERS = """() => {
+    window.answers = [];
+    for (const box of document.querySelectorAll("#toast, #popup-text")) {
+        new MutationObserver(() => box.textContent && answers.push(box.textContent))
+            .observe(box, { childList: true });
+    }
+}"""
+
 
 @pytest.fixture
 async def browser():
@@ -36,4 +45,10 @@ async def open_tab(browser, url, screen=DESKTOP, **options):
     page = await browser.new_page(**screen, **options)
     await page.goto(url)
     await expect(page.locator(".person[aria-pressed=true]")).to_be_visible()
+    await page.evaluate(_NOTE_ANSWERS)
     return page
+
+
+async def next_answer(page):
+    """The oldest toast or popup of this tab that the test has not read yet."""
+    return await (await page.wait_for_function("() => answers.shift()")).json_value()

@@ -12,7 +12,7 @@ from playwright.async_api import expect
 from cambio_tg.sandbox import Limits, Telegram
 from cambio_tg.sandbox.network import listen
 from cambio_tg.sandbox.playground import serve_playground
-from tests.sandbox.browser import PHONE, open_tab
+from tests.sandbox.browser import PHONE, next_answer, open_tab
 from tests.sandbox.toy_bot import ToyBot, button
 
 pytestmark = pytest.mark.slow
@@ -44,12 +44,13 @@ async def test_a_second_tab_is_a_second_person_with_answers_and_a_dm_of_their_ow
     anna, ben = await new_tab(), await new_tab()
     await named(anna, "Send /count to begin").click()
     await named(ben, "Count").click()
-    await expect(ben.get_by_role("status")).to_have_text("Count by Ben")
+    assert await next_answer(ben) == "Count by Ben"
+    await expect(ben.locator("#toast")).to_have_role("status")
     await named(ben, "Start").click()
     await expect(ben.locator("#dm .text").last).to_have_text("🦊 Hello, Ben. Try /count")
     await named(ben, "Count").click()
     await expect(anna.locator("#group .text").last).to_have_text("A tap\nA tap")
-    await expect(anna.get_by_role("status")).to_be_empty()
+    assert await anna.evaluate("answers") == []
     await expect(anna.locator("#dm .message")).to_have_count(0)
 
     await ben.reload()

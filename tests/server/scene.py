@@ -7,9 +7,11 @@ from contextlib import AsyncExitStack
 from prometheus_client.parser import text_string_to_metric_families
 
 from cambio_tg.sandbox import TOKEN, Telegram, serve
-from tests.harness.processes import COMMAND, Bot, Process, RedisServer, free_port, need
+from tests.harness.processes import COMMAND, Bot, Process, RedisServer, free_port, need, until
 
 BOT_ID = int(TOKEN.partition(":")[0])
+# Ends a REDIS_URL where a test counts answers or warnings: a busy machine must not pass for a failed Redis.
+PATIENT = "?socket_timeout=600&timeout=600"
 
 
 class Scene(AsyncExitStack):
@@ -90,6 +92,10 @@ class Scene(AsyncExitStack):
             return _join_label(message) and all(name in message.text for name in names)
 
         return await (group or self.group).wait_for(lobby_with_them)
+
+    async def saved(self, text):
+        """Waits until the embedded store's file holds the text."""
+        await until(lambda: any(text.encode() in file.read_bytes() for file in self.folder.rglob("*.json")))
 
     def calls(self, method):
         return [call for call in self.tg.calls if call.method == method]

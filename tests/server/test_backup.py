@@ -2,6 +2,7 @@ import asyncio
 import json
 import re
 import stat
+from itertools import count
 from random import Random
 
 import pytest
@@ -85,10 +86,12 @@ async def test_a_backup_taken_during_play_never_splits_one_chats_commit(store):
         await fill(store, chat, "0")
 
     async def play():
-        for turn in range(1, 100):
+        for turn in count(1):
             await fill(store, -5, str(turn))
+            if turn >= 100 and len(seen) > 1:
+                return
 
-    playing, seen = asyncio.create_task(play()), set()
+    seen, playing = set(), asyncio.create_task(play())
     while not playing.done():
         entries = (await backup.dump(store)).entries
         bodies = {entry.name: json.loads(entry.stored[16:]) for entry in entries}
@@ -97,7 +100,7 @@ async def test_a_backup_taken_during_play_never_splits_one_chats_commit(store):
             bodies["chat:-5"]["language"]
         }
         seen.add(bodies["chat:-5"]["language"])
-    assert len(seen) > 1
+    await playing
 
 
 async def test_a_restore_overwrites_nothing_unasked(store):

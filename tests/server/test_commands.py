@@ -79,7 +79,7 @@ def test_a_wiped_store_never_replaces_a_good_backup(tmp_path, redis_url):
 async def test_two_processes_never_share_the_embedded_stores_file(scene):
     await scene.bot(PUBLIC_URL=None)
     await scene.open_lobby()
-    await until(lambda: list(scene.folder.rglob("*.json")))
+    await scene.saved("Anna")
     assert (await scene.run("backup", "games.backup"))[0] == 0
     assert "Another cambio-tg is using" in await scene.refusal("serve")
     assert "Another cambio-tg is using" in await scene.refusal("restore", "games.backup", "--overwrite")
@@ -117,7 +117,7 @@ async def test_the_doctor_names_the_cure_for_a_bot_that_is_down_on_a_redis_meant
     bot = await scene.bot()
     await bot.stop()
     scene.tg.say(scene.anna, scene.group, "/cambio")
-    await until(lambda: scene.tg.webhook.failures)
+    await until(lambda: "refused" in scene.tg.webhook.info().get("last_error_message", ""))
 
     found = await scene.examine(REDIS_URL=redis.url, PUBLIC_URL=bot.url)
 
@@ -172,7 +172,7 @@ async def test_the_doctor_names_a_stolen_webhook_and_stalled_tables(scene, redis
 async def test_on_the_embedded_store_status_reads_the_file_and_an_order_waits_for_the_bot_to_stop(scene):
     bot = await scene.bot(PUBLIC_URL=None)
     await scene.open_lobby()
-    await until(lambda: any(b"Anna" in file.read_bytes() for file in scene.folder.rglob("*.json")))
+    await scene.saved("Anna")
     status, output = await scene.run("status")
     assert status == 0 and f"{scene.group.id}:0  Friends  lobby · 1 seated" in output
     assert "Stop it first" in await scene.refusal("block", scene.group.id)

@@ -13,7 +13,7 @@ from cambio_tg.store import scripts
 from cambio_tg.store.connect import connect, parse_address, reach
 from cambio_tg.store.store import Store
 from tests.harness.processes import ROOT, free_port, until
-from tests.server.scene import BOT_ID, scrape
+from tests.server.scene import BOT_ID, PATIENT, scrape
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ async def test_a_trial_commit_leaves_nothing_behind(redis_url):
 async def test_a_store_that_takes_no_commit_shows_in_healthz_the_log_the_metrics_and_the_doctor(
     scene, redis_url
 ):
-    bot = await scene.bot(REDIS_URL=redis_url, METRICS_TOKEN="m")
+    bot = await scene.bot(REDIS_URL=redis_url + PATIENT, METRICS_TOKEN="m")
     assert (await scrape(bot))["cambio_store_writable"] == 1
     async with Redis.from_url(redis_url) as redis:
         await redis.config_set("maxmemory", 1)
@@ -84,7 +84,7 @@ async def test_a_store_that_takes_no_commit_shows_in_healthz_the_log_the_metrics
 async def test_the_manuals_acl_is_enough_to_play_and_to_back_up(scene):
     acl = re.search(r"^ACL SETUSER (.*)", (ROOT / "docs/operating.md").read_text(), re.M)[1]
     redis = scene.redis("user " + acl.replace("123456789", str(BOT_ID)), "user default off")
-    url = f"redis://cambio:password@127.0.0.1:{redis.port}"
+    url = f"redis://cambio:password@127.0.0.1:{redis.port}{PATIENT}"
     bot = await scene.bot(REDIS_URL=url, METRICS_TOKEN="m")
     await scene.open_lobby()
     await scene.join(scene.ben)

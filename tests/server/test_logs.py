@@ -51,6 +51,9 @@ async def test_what_the_event_loop_reports_quotes_no_card_either(logged):
     async def fail():
         raise ValueError("king of coins")
 
+    # What earlier tests left behind can be logged too when it is collected.
+    gc.collect()
+    logged.clear()
     asyncio.get_running_loop().call_soon(int, "king of coins")
     await asyncio.wait([asyncio.create_task(fail())])
     await asyncio.sleep(0)

@@ -12,7 +12,7 @@ from cambio_tg.store.connect import connect, parse_address
 from cambio_tg.store.embedded import Memory
 from cambio_tg.store.store import Store
 from tests.harness.processes import until
-from tests.server.scene import scrape
+from tests.server.scene import PATIENT, scrape
 
 pytestmark = pytest.mark.slow
 
@@ -37,9 +37,8 @@ async def test_an_update_over_1_mb_gets_413_and_a_malformed_one_blocks_nothing(s
             yield b" " * 100_000
 
     async def status(body):
-        return (await bot.request("POST", "/telegram", data=body, headers={SECRET: scene.tg.webhook.secret}))[
-            0
-        ]
+        headers = {SECRET: scene.tg.webhook.secret}
+        return (await bot.request("POST", "/telegram", data=body, headers=headers))[0]
 
     assert await status(b" " * (MAX_BODY + 1)) == await status(in_chunks()) == 413
     for body in (b" " * MAX_BODY, b"", b"{", b"\xff", b"[]", b'{"update_id":1,"message":7}', b"[" * 100_000):
@@ -61,23 +60,21 @@ async def test_there_are_three_routes_and_metrics_is_off_without_its_token(scene
 
 
 async def test_metrics_are_summed_over_the_workers_behind_their_token(scene, redis_url):
-    first = await scene.bot(REDIS_URL=redis_url, METRICS_TOKEN="m+/=")
+    first = await scene.bot(REDIS_URL=redis_url + PATIENT, METRICS_TOKEN="m+/=")
     await scene.open_lobby()
     await scene.tg.delivered()
     so_far = (await scrape(first))["cambio_updates_total"]
-    second = await scene.bot(REDIS_URL=redis_url, METRICS_TOKEN="m+/=")
+    second = await scene.bot(REDIS_URL=redis_url + PATIENT, METRICS_TOKEN="m+/=")
     await scene.join(scene.ben)
+    await scene.tg.delivered()
 
     sums = await scrape(second)
 
     assert so_far >= 1
     assert sums["cambio_updates_total"] == sums["cambio_response_seconds_count"] == so_far + 1
     assert (sums["cambio_live_tables"], sums["cambio_telegram_429s_total"]) == (1, 0)
-    assert (sums["cambio_players_today"], sums["cambio_paused_tables"], sums["cambio_deals_total"]) == (
-        2,
-        0,
-        0,
-    )
+    assert sums["cambio_players_week"] == 2
+    assert sums["cambio_paused_tables"] == sums["cambio_deals_total"] == 0
     assert sums["cambio_redis_memory_bytes"] > 0 and "cambio_last_update_age_seconds" in sums
     for headers in ({}, {"Authorization": "Bearer m"}, {"Authorization": "m+/="}):
         assert (await first.request("GET", "/metrics", headers=headers))[0] == 401
@@ -111,7 +108,7 @@ async def test_an_idle_worker_flushes_nothing_and_a_full_redis_loses_no_count(re
 
 
 async def test_load_beyond_the_bound_gets_503_at_once_and_the_worker_recovers(scene, redis_server):
-    bot = await scene.bot(REDIS_URL=redis_server.url + "?socket_timeout=60&timeout=60", METRICS_TOKEN="m")
+    bot = await scene.bot(REDIS_URL=redis_server.url + PATIENT, METRICS_TOKEN="m")
     tap = scene.tap_join(scene.ben, await scene.open_lobby(), queue=False)
     await scene.tg.delivered()
     statuses = []

@@ -5,8 +5,8 @@ import socket
 import aiohttp
 import pytest
 
+from cambio_tg.bot.profile import profile_calls, profile_digest
 from cambio_tg.sandbox import TOKEN
-from cambio_tg.words import LANGUAGES
 from tests.harness.processes import COMMAND, Process, free_port, until
 
 pytestmark = pytest.mark.slow
@@ -128,13 +128,12 @@ async def test_the_playground_touches_neither_the_real_token_nor_a_store(scene):
 
 async def test_a_start_at_home_leaves_the_profile_alone_once_it_is_published(scene):
     bot = await scene.bot(PUBLIC_URL=None)
-    await until(lambda: any(b"profile" in file.read_bytes() for file in scene.folder.rglob("*.json")))
-    await until(lambda: len(scene.calls("setMyShortDescription")) == len(LANGUAGES))
+    await scene.saved(profile_digest())
     await scene.open_lobby()
     await bot.stop()
     await bot.start()
     await scene.join(scene.ben)
-    assert len(scene.calls("setMyShortDescription")) == len(LANGUAGES)
+    assert sum(call.method.startswith("setMy") for call in scene.tg.calls) == len(profile_calls())
 
 
 async def test_an_address_that_does_not_resolve_yet_does_not_stop_the_start(scene):

@@ -6,11 +6,14 @@ import sys
 
 import pytest
 
-from cambio_tg.store import embedded
 from tests.harness.processes import until
-from tests.server.scene import BOT_ID
+from tests.server.scene import PATIENT
 
 pytestmark = pytest.mark.slow
+
+# A busy machine can need longer to wind down than a platform allows.
+UNHURRIED = "working._FINISH_UPDATES = supervisor._KILL_AFTER = 50"
+IMPATIENT = "pulse.HUNG_AFTER = 5"
 
 
 def is_closed(port):
@@ -18,14 +21,29 @@ def is_closed(port):
         return probe.connect_ex(("127.0.0.1", port)) != 0
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-async def test_sigterm_finishes_a_taken_update_and_leaves_the_webhook(scene, redis_url, workers):
-    bot = await scene.bot(REDIS_URL=redis_url, WEB_CONCURRENCY=workers)
-    tap = scene.tap_join(scene.ben, await scene.open_lobby(), queue=False)
+def altered(folder, *statements):
+    """The bot's command, with these run first. A worker's process imports this script too."""
+    script = folder / "altered.py"
+    imports = "from cambio_tg import cli\nfrom cambio_tg.server import pulse, supervisor, working"
+    script.write_text("\n".join([imports, *statements, "if __name__ == '__main__': cli.main()"]))
+    return sys.executable, script, "serve"
+
+
+async def begin_delivery(scene, bot, tap):
+    """Returns once the bot has taken the request, and waits for its body."""
     reader, writer = await asyncio.open_connection("127.0.0.1", bot.port)
     head = f"X-Telegram-Bot-Api-Secret-Token: {scene.tg.webhook.secret}\r\nContent-Length: {len(tap.body)}"
     writer.write(f"POST /telegram HTTP/1.1\r\nHost: bot\r\nExpect: 100-continue\r\n{head}\r\n\r\n".encode())
     assert b" 100 " in await reader.readuntil(b"\r\n\r\n")
+    return reader, writer
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+async def test_sigterm_finishes_a_taken_update_and_leaves_the_webhook(scene, redis_url, workers):
+    command = altered(scene.folder, UNHURRIED)
+    bot = await scene.bot(REDIS_URL=redis_url + PATIENT, WEB_CONCURRENCY=workers, command=command)
+    tap = scene.tap_join(scene.ben, await scene.open_lobby(), queue=False)
+    reader, writer = await begin_delivery(scene, bot, tap)
 
     os.killpg(bot.process.pid, signal.SIGTERM)  # to every process, as Heroku does
     await until(lambda: is_closed(bot.port))
@@ -42,7 +60,8 @@ async def test_sigterm_finishes_a_taken_update_and_leaves_the_webhook(scene, red
 
 
 async def test_sigterm_does_not_wait_for_a_call_that_hangs(scene, redis_url):
-    bot = await scene.bot(REDIS_URL=redis_url)
+    no_timeout = "from cambio_tg.bot.api import Api\nApi.call.__defaults__ = None, 600"
+    bot = await scene.bot(REDIS_URL=redis_url, command=altered(scene.folder, no_timeout))
     lobby = await scene.open_lobby()
     scene.tg.faults.once("hang", "editMessageText", seconds=600)
     scene.tap_join(scene.ben, lobby)
@@ -52,14 +71,15 @@ async def test_sigterm_does_not_wait_for_a_call_that_hangs(scene, redis_url):
 
 
 async def test_sigterm_does_not_wait_for_a_redis_that_hangs(scene, redis_server):
-    bot = await scene.bot(REDIS_URL=redis_server.url + "?socket_timeout=600")
-    lobby = await scene.open_lobby()
+    bot = await scene.bot(REDIS_URL=redis_server.url + PATIENT)
+    tap = scene.tap_join(scene.ben, await scene.open_lobby(), queue=False)
     await scene.tg.delivered()
     redis_server.process.send_signal(signal.SIGSTOP)
-    scene.tap_join(scene.ben, lobby)
-    await asyncio.sleep(0.2)
+    reader, writer = await begin_delivery(scene, bot, tap)
+    writer.write(tap.body)
     assert await bot.stop() == 0
-    assert len(scene.tg.updates.pending) == 1
+    assert (await reader.read()).startswith(b"HTTP/1.1 5"), "Telegram must deliver it again"
+    writer.close()
 
 
 async def test_a_dead_worker_is_replaced_and_no_worker_outlives_the_supervisor(scene, redis_url):
@@ -77,15 +97,14 @@ async def test_a_dead_worker_is_replaced_and_no_worker_outlives_the_supervisor(s
 
 
 async def test_the_embedded_store_keeps_a_game_through_ctrl_c_and_through_a_crash(scene):
-    bot = await scene.bot(PUBLIC_URL=None)
+    bot = await scene.bot(PUBLIC_URL=None, command=altered(scene.folder, UNHURRIED))
     await scene.open_lobby()
     assert await bot.stop(signal.SIGINT) == 0
     assert not scene.tg.updates.pending and "Traceback" not in bot.output
 
     await bot.start()
     await scene.join(scene.ben)
-    (file,) = scene.folder.rglob(f"{BOT_ID}.json")
-    await until(lambda: "Ben" in str(list(embedded.read(file, BOT_ID).entries)))
+    await scene.saved("Ben")
     await bot.kill()
 
     await bot.start()
@@ -93,18 +112,8 @@ async def test_the_embedded_store_keeps_a_game_through_ctrl_c_and_through_a_cras
     await scene.shows("Anna", "Ben", "Cleo")
 
 
-def impatient(folder, more=""):
-    """The bot, giving a silent worker 4 s. A worker's process imports this script too."""
-    script = folder / "impatient.py"
-    script.write_text(
-        "from cambio_tg import cli\nfrom cambio_tg.server import pulse\npulse.HUNG_AFTER = 4\n"
-        f"{more}\nif __name__ == '__main__': cli.main()\n"
-    )
-    return sys.executable, script, "serve"
-
-
 async def test_a_hung_worker_is_replaced(scene, redis_url):
-    bot = await scene.bot(REDIS_URL=redis_url, WEB_CONCURRENCY=2, command=impatient(scene.folder))
+    bot = await scene.bot(REDIS_URL=redis_url, WEB_CONCURRENCY=2, command=altered(scene.folder, IMPATIENT))
     hung, sound = bot.workers
     os.kill(hung, signal.SIGSTOP)
     await bot.says("worker started", times=3)
@@ -114,6 +123,6 @@ async def test_a_hung_worker_is_replaced(scene, redis_url):
 
 async def test_a_lone_worker_that_hangs_exits_so_that_its_host_starts_it_again(scene, redis_url):
     hang = "import signal, time\nsignal.signal(signal.SIGUSR1, lambda *_: time.sleep(600))"
-    bot = await scene.bot(REDIS_URL=redis_url, command=impatient(scene.folder, hang))
+    bot = await scene.bot(REDIS_URL=redis_url, command=altered(scene.folder, IMPATIENT, hang))
     assert await bot.stop(signal.SIGUSR1) == 1
     assert "has hung" in bot.output

@@ -10,11 +10,12 @@ from tests.harness.players import Party, Style
 from tests.harness.reading import WINNER
 from tests.harness.referee import Promise
 from tests.harness.rig import Rig
+from tests.server.scene import PATIENT
 
 
 @pytest.mark.slow
-async def test_scripted_players_finish_a_match_on_two_workers():
-    async with Rig(2) as rig:
+async def test_scripted_players_finish_a_match_on_two_workers(redis_url):
+    async with Rig(2, REDIS_URL=redis_url + PATIENT) as rig:
         party, history, workers = Party(rig.tg, 2, Style(pace=0.3, laps=0), seed=1), History(rig.tg), set()
         table = history.follow(party)
         rig.delivered.subscribe(lambda delivery: workers.add((delivery.worker, delivery.status)))

@@ -1,26 +1,28 @@
-"""Slap races on two worker processes and a real Redis, at many tables at once.
+"""Slap races at many tables at once, on two worker processes and a real Redis, and in virtual time.
 
-A busy machine can deliver a slap after the grace, and then it rightly loses. So a race counts towards the
-thousand only if the bot had acknowledged every delivery within 200 ms of the first one setting out.
+A busy machine can deliver a slap after the grace, and then it rightly loses. No stopwatch is needed to tell:
+the bot answers such a slap in the webhook's response, and holds one that came in time for the verdict. A race
+counts towards the thousand only if every delivery was held. In virtual time, all must be.
 """
 
 import asyncio
-import time
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import pytest
 
 from cambio_tg.sandbox import Limits
+from cambio_tg.sandbox import taps as simulated_taps
+from tests.harness.club import club
 from tests.harness.players import Party, Player, Style
+from tests.harness.processes import PATIENCE
 from tests.harness.reading import DISCARD, SLOW, WON
 from tests.harness.rig import Rig
+from tests.harness.virtual_time import simulated
+from tests.server.scene import PATIENT
 
 RACES = 1_000
-TABLES = 140
 SIZES = range(2, 9)
-# The grace is 300 ms. The rest allows for the workers' readings of Redis's clock, which differ a little.
-IN_TIME = 0.2
 
 
 @dataclass
@@ -30,7 +32,6 @@ class Race:
     taps: list
     delivered: list
     statuses: list
-    took: float
 
     @property
     def marks(self):
@@ -69,7 +70,7 @@ class Racers(Party):
 
     async def _race(self, board):
         slots = self.players[0].matches(board.pile)
-        slots = [slot for slot in slots if slot[0] != board.caller]
+        slots = [slot for slot in slots if slot in board.slots and slot[0] != board.caller]
         if not slots:
             return
         await asyncio.sleep(1.1)  # or a player's next tap on the button that they swapped would be a bounce
@@ -79,11 +80,9 @@ class Racers(Party):
             taps = [self.tg.tap(player.user, board.message, slot, queue=False) for player, slot in aims]
             order = taps + [tap for tap in taps if self.random.random() < 0.25]
             self.random.shuffle(order)
-            began = time.monotonic()
             statuses = await asyncio.gather(*(self._deliver(tap, at * 0.004) for at, tap in enumerate(order)))
-            race = Race(taps, order, statuses, time.monotonic() - began)
         answers = [await tap.answered() for tap in taps]
-        self.track.enter(race)
+        self.track.enter(Race(taps, order, statuses))
         for (player, slot), answer in zip(aims, answers, strict=True):
             await player.after_slap(board.stamp, slot, answer and answer.text)
 
@@ -93,16 +92,33 @@ class Racers(Party):
 
 
 class Track:
-    def __init__(self, tg):
-        self.tg, self.in_time, self.late = tg, [], []
+    def __init__(self, tg, tables, races):
+        self.tg, self.in_time, self.late, self._wanted = tg, [], [], races
         self.lanes = asyncio.Semaphore(2)
-        self.parties = [Racers(self, SIZES[seed % len(SIZES)], seed) for seed in range(TABLES)]
+        self.parties = [Racers(self, SIZES[seed % len(SIZES)], seed) for seed in range(tables)]
+        # The marks of the answers to each tap, by its id.
+        self._at_once, self._verdicts = defaultdict(set), defaultdict(set)
+        tg.call_ended.subscribe(self._hear)
+
+    def _hear(self, call):
+        if call.method == "answerCallbackQuery":
+            answers = self._at_once if call.rode else self._verdicts
+            answers[call.params["callback_query_id"]].add(call.params.get("text", "")[:1])
 
     def enter(self, race):
-        (self.in_time if race.took <= IN_TIME else self.late).append(race)
-        if len(self.in_time) == RACES:
+        (self.late if any(self._at_once[tap.id] for tap in race.taps) else self.in_time).append(race)
+        if len(self.in_time) == self._wanted:
             for party in self.parties:
                 party.stop()
+
+    def misjudged(self):
+        whole = [race for race in self.in_time if race.marks != [WON] + [SLOW] * (len(race.taps) - 1)]
+        return whole + [race for race in self.late if not self._first_held_won(race)]
+
+    def _first_held_won(self, race):
+        held = [tap for tap in race.taps if self._verdicts[tap.id]]
+        winners = [tap for tap in race.taps if WON in self._verdicts[tap.id] | self._at_once[tap.id]]
+        return winners == held[:1] and None not in race.marks
 
     async def run(self):
         async def play(party, after):
@@ -112,10 +128,21 @@ class Track:
         await asyncio.gather(*(play(party, at * 0.05) for at, party in enumerate(self.parties)))
 
 
+@simulated
+async def test_every_slap_that_comes_within_the_grace_is_held_for_the_verdict():
+    async with club(limits=Limits.lifted()) as here:
+        track = Track(here.tg, tables=len(SIZES), races=20)
+        await track.run()
+    assert track.late == track.misjudged() == []
+    assert {len(race.taps) for race in track.in_time} == set(SIZES)
+
+
 @pytest.mark.slow
-async def test_each_of_a_thousand_races_has_one_winner_and_it_is_the_lowest_update_id():
-    async with Rig(2, seed=1, limits=Limits.lifted(), SENDS_PER_SECOND=100_000) as rig:
-        track = Track(rig.tg)
+async def test_each_of_a_thousand_races_has_one_winner_and_it_is_the_lowest_update_id(redis_url, monkeypatch):
+    monkeypatch.setattr(simulated_taps, "ANSWER_WITHIN", PATIENCE)
+    variables = {"REDIS_URL": redis_url + PATIENT, "SENDS_PER_SECOND": 100_000}
+    async with Rig(2, seed=1, limits=Limits.lifted(), **variables) as rig:
+        track = Track(rig.tg, tables=140, races=RACES)
         async with asyncio.timeout(900):
             await track.run()
         assert rig.errors == []
@@ -128,8 +155,7 @@ async def test_each_of_a_thousand_races_has_one_winner_and_it_is_the_lowest_upda
         f"{len(races)} races within the grace, and {len(track.late)} slower. The winner was overtaken in "
         f"{overtaken}, and a slap came twice in {doubled}. By size: {sorted(sizes.items())}"
     )
-    assert [race for race in races if race.marks != [WON] + [SLOW] * (len(race.taps) - 1)] == []
-    assert [race for race in track.late if race.marks.count(WON) != 1] == []
+    assert track.misjudged() == []
     assert {status for race in races + track.late for status in race.statuses} == {200}
     assert set(sizes) == set(SIZES)
     assert min(overtaken, doubled) > RACES / 2
