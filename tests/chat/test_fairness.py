@@ -206,3 +206,23 @@ async def test_a_break_cannot_put_off_the_count_and_ends_by_itself_after_15_minu
         assert len(group.counts) == 1 and "deal 2" not in group.last.text
         await asyncio.sleep(100)
         assert "deal 2" in group.last.text
+
+
+@pytest.mark.parametrize("plays_on", [False, True])
+@simulated
+async def test_a_break_in_the_last_lap_saves_the_loser_neither_the_count_nor_the_rating(plays_on):
+    async with club() as here:
+        here.stack(BEN_LEADS)
+        group = await here.group(2)
+        anna, ben = group.users
+        await group.choose("deals-1")
+        await group.start()
+        await group.twice(ben, "📣 Cambio!")
+        if plays_on:
+            await group.turn(anna)
+        await group.say(anna, "/break")
+        await asyncio.sleep(10)
+        assert bool(group.counts) == plays_on
+        await asyncio.sleep(17 * 60)
+        assert "Ben wins the match" in group.counts[0].text
+        assert "2. Anna · ⭐ 950" in await stats(group)

@@ -185,6 +185,11 @@ async def test_an_admin_is_known_by_the_list_of_admins_when_telegram_hides_membe
         assert "getChatMember failed" in caplog.text and "getChatAdministrators failed" in caplog.text
 
 
+def test_privacy_names_ratings_titles_invitations_and_inline_chats():
+    text = about.privacy(words("en"), "Bot", private=True).text
+    assert [word for word in ("rating", "titles", "next game", "typing my name") if word not in text] == []
+
+
 def test_privacy_names_the_operators_contact_as_text_if_there_is_one():
     assert "reached" not in about.privacy(words("en"), "Bot", private=True).text
     assert "Eva &lt;e@x.test&gt;" in about.privacy(words("en"), "Bot", "Eva <e@x.test>", private=True).text

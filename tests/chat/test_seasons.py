@@ -1,6 +1,7 @@
 """Ratings, seasons, and taking a name off the records."""
 
 import asyncio
+import re
 from random import Random
 
 from cambio_tg.match.ratings import Rating, rate
@@ -57,6 +58,21 @@ async def test_results_from_before_ratings_stay_and_rank_below_the_rated():
         await put_on_record(here, group, {7: ("Old", 8), 8: ("Older", 9)})
         places = [block.splitlines()[0] for block in (await stats(group)).split("\n\n")[1:5]]
         assert places == ["1. Ben · ⭐ 1050", "2. Anna · ⭐ 950", "3. Older · unrated", "4. Old · unrated"]
+
+
+@simulated
+async def test_the_rating_ranks_a_chat_before_the_number_of_wins_does():
+    async with club() as here:
+        group = await here.group(2)
+
+        def enter(records):
+            records.chat(group.chat.id).stats |= {
+                7: Stats("Keen", records.now, 30, 9, rating=Rating(990, 50)),
+                8: Stats("Sharp", records.now, 3, 3, rating=Rating(1_120, 150)),
+            }
+
+        await here.workers[0].store.transact(group.chat.id, enter)
+        assert re.findall(r"^\d\. (\w+)", await stats(group), re.M) == ["Sharp", "Keen"]
 
 
 @simulated

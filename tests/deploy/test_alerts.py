@@ -6,7 +6,6 @@ import re
 import subprocess
 
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
 from redis.exceptions import ReadOnlyError
 
 from cambio_tg.bot.api import Api
@@ -18,6 +17,7 @@ from cambio_tg.store.store import Store
 from tests.harness.club import Link, Wire, club
 from tests.harness.processes import ROOT, need
 from tests.harness.virtual_time import run
+from tests.server.scene import samples
 
 RULES = ROOT / "deploy/alerts.yml"
 ALERTS = re.findall(r"alert: (\w+)", RULES.read_text())
@@ -80,9 +80,8 @@ async def scrapes_around(failure):
             await asyncio.sleep(1)
             for minute in range(6):
                 text = await metrics.render(store, watch, await census.of_store(store))
-                for family in text_string_to_metric_families(text.decode()):
-                    for sample in (each for each in family.samples if not each.labels):
-                        series.setdefault(sample.name, ["_"] * 6)[minute] = str(sample.value)
+                for name, value in samples(text.decode()).items():
+                    series.setdefault(name, ["_"] * 6)[minute] = str(value)
                 if minute == 0:
                     await failure(here, store)
                 await asyncio.sleep(60)

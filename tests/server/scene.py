@@ -106,9 +106,13 @@ def _join_label(message):
 
 
 async def scrape(bot):
-    """The samples of `/metrics` that have no label."""
     headers = {"Authorization": f"Bearer {bot.variables['METRICS_TOKEN']}"}
     status, text = await bot.request("GET", "/metrics", headers=headers)
     assert status == 200
-    samples = (sample for family in text_string_to_metric_families(text) for sample in family.samples)
-    return {sample.name: sample.value for sample in samples if not sample.labels}
+    return samples(text)
+
+
+def samples(text):
+    """The values in `/metrics` that have no label, by name."""
+    families = text_string_to_metric_families(text)
+    return {each.name: each.value for family in families for each in family.samples if not each.labels}

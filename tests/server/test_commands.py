@@ -49,7 +49,7 @@ async def test_a_running_bots_backup_can_be_piped_into_the_embedded_store(scene,
     await asyncio.to_thread(pipe, "restore", content, REDIS_URL="")
     await hosted.kill()
     await scene.bot(PORT=hosted.port)
-    await scene.join(scene.ben)
+    assert "You are 🐼" in (await (await scene.join(scene.ben)).answered()).text
 
 
 def test_a_wiped_store_never_replaces_a_good_backup(tmp_path, redis_url):
@@ -181,6 +181,30 @@ async def test_on_the_embedded_store_status_reads_the_file_and_an_order_waits_fo
     assert "ended 1 table. The bot has left it." in (await scene.run("block", scene.group.id))[1]
     found = json.loads((await scene.run("status", scene.group.id, "--json"))[1])
     assert found["blocked"] and [row["stage"] for row in found["tables"]] == ["stopped"]
+
+
+async def test_on_redis_each_order_reaches_the_running_bot(scene, redis_url):
+    await scene.bot(REDIS_URL=redis_url, PRIVACY_CONTACT="Eva <eva@example.org>")
+    await scene.open_lobby()
+    await scene.join(scene.ben)
+    scene.tg.say(scene.anna, scene.group, "/privacy")
+    await scene.group.wait_for(lambda message: "Eva <eva@example.org>" in message.text)
+
+    async def order(*arguments):
+        status, output = await scene.run(*arguments, REDIS_URL=redis_url)
+        assert status == 0, output
+        return output
+
+    await order("forget", scene.ben.id)
+    await scene.group.wait_for(lambda message: "🦊 Anna" in message.text and "Ben" not in message.text)
+    await order("maintenance", "on", "Back at six")
+    # This returns once every worker knows of both.
+    await order("block", scene.cleo.id)
+    assert "blocked" in (await scene.tap_join(scene.cleo, await scene.shows("Anna")).answered()).text
+    other = scene.add_group()
+    scene.tg.say(scene.anna, other, "/cambio")
+    await other.wait_for(lambda message: message.text == "Back at six")
+    assert f"Unblocked user {scene.cleo.id}" in await order("unblock", scene.cleo.id)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,8 @@
 import asyncio
 import json
 from contextlib import asynccontextmanager
+from dataclasses import replace
+from importlib.metadata import version
 
 import pytest
 
@@ -10,11 +12,13 @@ from cambio_tg.bot.api import Api
 from cambio_tg.problem import Problem
 from cambio_tg.server import census, metrics, orders, registration, status, stores
 from cambio_tg.server.settings import Settings
+from cambio_tg.server.watch import Watch
 from cambio_tg.store import backup, steering
 from cambio_tg.store.connect import parse_address
 from cambio_tg.store.store import Store
 from tests.harness.club import Link, Wire, club
 from tests.harness.virtual_time import simulated
+from tests.server.scene import samples
 
 
 @asynccontextmanager
@@ -64,6 +68,25 @@ async def test_a_blocked_user_leaves_the_table_and_no_worker_serves_them_until_t
         await asyncio.sleep(10)
         assert "blocked" not in await group.tap(cili, "👀 Look")
         assert "was not blocked" in await orders.unblock(settings, cili.id)
+
+
+@simulated
+async def test_a_block_is_in_force_on_every_worker_within_ten_seconds(monkeypatch):
+    async with operating(monkeypatch) as (here, settings):
+        group = await here.playing()
+        cili = group.users[2]
+
+        async def refusals():
+            look = group.press(cili, "👀 Look", queue=False).body
+            return [b"blocked" in await worker.handle(look) for worker in here.workers]
+
+        # Each worker has only just read the list.
+        await asyncio.sleep(11)
+        assert await refusals() == [False, False]
+        blocking = asyncio.create_task(orders.block(settings, cili.id))
+        await asyncio.sleep(10)
+        assert await refusals() == [True, True]
+        await blocking
 
 
 @simulated
@@ -149,6 +172,64 @@ async def test_status_tells_of_each_table_and_of_recent_play_and_never_of_a_card
 
         store = here.workers[0].store
         assert census.of_file(await backup.dump(store), store.now()) == await census.of_store(store)
+
+
+@simulated
+async def test_status_names_the_release_the_store_and_the_webhook_with_its_trouble(monkeypatch):
+    async with operating(monkeypatch) as (here, settings):
+        ours = replace(settings, public_url="https://bot.test")
+        lines = (await status.status(ours, None, as_json=False)).splitlines()
+        assert [line.split(maxsplit=1) for line in lines[:3]] == [
+            ["Version:", version("cambio-tg")],
+            ["Webhook:", "https://bot.test/telegram; 0 waiting"],
+            ["Store:", "Redis at redis://store.test"],
+        ]
+
+        await here.kill_workers()
+        await here.people(1)
+        failing = {"url": "bot.test", "ours": False, "waiting": 1, "error": "Connection refused"}
+        assert (await facts(settings))["webhook"] == failing
+        here.tg.revoke_token()
+        assert "unknown. Telegram refuses BOT_TOKEN" in await status.status(ours, None, as_json=False)
+
+
+@simulated
+async def test_the_metrics_count_play_and_show_what_waits(monkeypatch):
+    async with operating(monkeypatch) as (here, settings):
+        finished = await here.group(2)
+        await finished.choose("deals-2")
+        await finished.start()
+        await finished.finish_match()
+        await here.playing(count=2)
+        await asyncio.sleep(300)
+        group = await here.playing()
+        here.tg.faults.once("502", chat=group.chat, times=10)
+        await group.turn(group.users[0])
+        await flush(here)
+        await here.kill_workers()
+        await here.people(1)
+        await asyncio.sleep(19)
+
+        store = Store(Link(here.server), settings.bot_id)
+        await store.set_clock()
+        ours = replace(settings, public_url="https://bot.test")
+        watch = Watch(ours, Api(here.tg.token, "http://telegram.test", Wire(here.tg)))
+        await watch.look()
+        text = (await metrics.render(store, watch, await census.of_store(store))).decode()
+
+        expected = {
+            "cambio_players_today": 7,
+            "cambio_deals_total": 4,
+            "cambio_matches_total": 3,
+            "cambio_matches_finished_total": 1,
+            "cambio_paused_tables": 1,
+            "cambio_queued_sends": 1,
+            "cambio_webhook_pending_updates": 1,
+            "cambio_webhook_failing": 1,
+            "cambio_last_update_age_seconds": 20,
+        }
+        assert {name: round(samples(text)[name]) for name in expected} == expected
+        assert f'cambio_build_info{{version="{version("cambio-tg")}"}} 1.0' in text
 
 
 @simulated

@@ -24,7 +24,8 @@ async def test_while_redis_restarts_updates_get_503_and_then_play_goes_on(scene)
     lobby = await scene.open_lobby()
     redis.stop()
 
-    assert await scene.tg.deliver(scene.tap_join(scene.ben, lobby)) == 503
+    refused = await scene.tg.webhook.deliver(scene.tap_join(scene.ben, lobby).body)
+    assert (refused.status, refused.retry_after) == (503, 1)
     assert (await bot.request("GET", "/healthz"))[0] == 503
     redis.start()
 

@@ -6,7 +6,7 @@ import aiohttp
 import pytest
 
 from cambio_tg.bot.profile import profile_calls, profile_digest
-from cambio_tg.sandbox import TOKEN
+from cambio_tg.sandbox import TOKEN, webhook
 from tests.harness.processes import COMMAND, Process, free_port, until
 
 pytestmark = pytest.mark.slow
@@ -136,8 +136,11 @@ async def test_a_start_at_home_leaves_the_profile_alone_once_it_is_published(sce
     assert sum(call.method.startswith("setMy") for call in scene.tg.calls) == len(profile_calls())
 
 
-async def test_an_address_that_does_not_resolve_yet_does_not_stop_the_start(scene):
+async def test_an_address_that_does_not_resolve_yet_does_not_stop_the_start(scene, monkeypatch):
+    monkeypatch.setattr(webhook, "UNRESOLVED_FOR", 0)
     scene.tg.webhook.unresolved.add("127.0.0.1")
     bot = await scene.bot()
     assert "resolve host" in bot.output and "Trying again in 10 s" in bot.output
     assert (await bot.request("GET", "/healthz"))[0] == 200
+    scene.tg.webhook.unresolved.clear()
+    await scene.open_lobby()

@@ -6,6 +6,8 @@ import time
 import pytest
 
 from cambio_tg.store.clock import Clock
+from cambio_tg.store.store import Store
+from tests.harness.club import club
 from tests.harness.virtual_time import simulated
 
 QUICK = 0.001, 0.001
@@ -54,3 +56,19 @@ async def test_a_clock_set_from_slow_replies_is_set_again_within_seconds(trip, d
     assert clock.stale is doubted
     await asyncio.sleep(600)
     assert clock.stale
+
+
+@simulated
+async def test_a_worker_that_started_on_slow_replies_puts_its_clock_right_by_itself():
+    def slow_at_first(redis, *options):
+        redis.time = redis_time((0, 3))
+        return Store(redis, *options)
+
+    async with club(1, store=slow_at_first) as here:
+        store = here.workers[0].store
+        # Past the first scripts, whose loading sets the clock too.
+        await asyncio.sleep(60)
+        assert error(store.clock) > 1_000
+        store.redis.time = redis_time(QUICK)
+        await asyncio.sleep(15)
+        assert error(store.clock) < 3
