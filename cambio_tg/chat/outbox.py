@@ -35,7 +35,8 @@ def lease_what_is_owed(context: Context) -> tuple[list[Lease], int | None]:
     # Each call is taken from the budget before the next one's time is worked out.
     for at, lease in _owed(context):
         if lease is None or at > now or not around.may_send:
-            later.append(at)
+            # A call with no reason to wait has the time 0, which would count as decades late.
+            later.append(max(at, now) if lease else at)
             continue
         lease.id, lease.until = f"{around.rng.getrandbits(32):08x}", now + LEASE_LASTS
         started.append(lease)

@@ -99,7 +99,7 @@ class Census(Struct):
         self.queued_sends += owes_board + len(table.chat.verdicts)
         if not match.active and (self.chat is None or not table.exists):
             return
-        unshown = owes_board and max(board.shown_at, match.moved_at) < self.now - STALLED_AFTER
+        unshown = owes_board and _owed_before(table, self.now - STALLED_AFTER)
         self.tables.append(
             TableRow(
                 table=str(table.id),
@@ -114,6 +114,14 @@ class Census(Struct):
                 stalled=unshown or str(table.id) in self.late,
             )
         )
+
+
+def _owed_before(table: Table, time: int) -> bool:
+    """Only a move keeps its time. Any other change, such as a join, is late once its call fails or waits."""
+    moved_at, board = table.match.moved_at, table.chat.board
+    if max(board.shown_at, moved_at) >= time:
+        return False
+    return moved_at > board.shown_at or board.failures > 0 or 0 < board.due_at < time
 
 
 def _why_paused(table: Table) -> str | None:

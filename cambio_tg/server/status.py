@@ -81,10 +81,8 @@ def _about_the_bot(facts: dict[str, Any], counted: Census) -> Iterator[tuple[str
     else:
         whose = "" if webhook["ours"] else ", which is not what these settings ask for"
         failing = f". Deliveries fail: {webhook['error']}" if webhook["error"] else ""
-        yield (
-            "Webhook",
-            f"{webhook['url'] or 'none (long polling)'}{whose}; {webhook['waiting']} waiting{failing}",
-        )
+        url = webhook["url"] or ("none (long polling)" if webhook["ours"] else "none")
+        yield "Webhook", f"{url}{whose}; {webhook['waiting']} waiting{failing}"
     yield "Store", facts["store"]
     if facts["maintenance"]:
         yield "Maintenance", facts["maintenance"]

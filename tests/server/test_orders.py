@@ -22,9 +22,9 @@ from tests.server.scene import samples
 
 
 @asynccontextmanager
-async def operating(monkeypatch):
+async def operating(monkeypatch, **options):
     """The commands' own connections lead to the club's Redis and Telegram."""
-    async with club(2) as here:
+    async with club(2, **options) as here:
 
         @asynccontextmanager
         async def open_store(settings):
@@ -189,13 +189,16 @@ async def test_status_names_the_release_the_store_and_the_webhook_with_its_troub
         await here.people(1)
         failing = {"url": "bot.test", "ours": False, "waiting": 1, "error": "Connection refused"}
         assert (await facts(settings))["webhook"] == failing
+        here.tg.webhook.url = ""
+        assert "none, which is not what" in await status.status(ours, None, as_json=False)
+        assert "none (long polling); 1 waiting" in await status.status(settings, None, as_json=False)
         here.tg.revoke_token()
         assert "unknown. Telegram refuses BOT_TOKEN" in await status.status(ours, None, as_json=False)
 
 
 @simulated
 async def test_the_metrics_count_play_and_show_what_waits(monkeypatch):
-    async with operating(monkeypatch) as (here, settings):
+    async with operating(monkeypatch, errors_expected=True) as (here, settings):
         finished = await here.group(2)
         await finished.choose("deals-2")
         await finished.start()
@@ -241,6 +244,34 @@ async def test_a_table_whose_board_telegram_does_not_take_counts_as_stalled(monk
         await asyncio.sleep(90)
         counted = await status.take_census(settings)
         assert (counted.stalled, counted.queued_sends) == ({f"{group.chat.id}:0"}, 1)
+
+
+@pytest.mark.parametrize(("fault", "seconds"), [("502", 1), ("429", 600)])
+@simulated
+async def test_a_lobby_that_cannot_show_a_join_counts_as_stalled(monkeypatch, fault, seconds):
+    async with operating(monkeypatch) as (here, settings):
+        group = await here.group()
+        await group.lobby()
+        here.tg.faults.once(fault, "editMessageText", group.chat, seconds=seconds, times=100)
+        await group.tap(group.onlooker, "➕ Join", wait=90)
+        assert (await status.take_census(settings)).stalled == {f"{group.chat.id}:0"}
+
+
+@pytest.mark.parametrize("dealt", [False, True])
+@simulated
+async def test_what_an_order_leaves_for_a_worker_is_late_only_a_minute_after_it(monkeypatch, dealt):
+    async with operating(monkeypatch) as (here, settings):
+        group = await here.group()
+        await group.choose("turn_seconds-0")
+        await (group.start() if dealt else group.lobby())
+        if dealt:
+            await group.draw(group.users[0])
+        await asyncio.sleep(120)
+        await here.kill_workers()
+        await orders.forget(settings, group.users[0].id)
+        assert (await status.take_census(settings)).stalled == set()
+        await asyncio.sleep(62)
+        assert (await status.take_census(settings)).stalled == {f"{group.chat.id}:0"}
 
 
 @pytest.mark.parametrize(
