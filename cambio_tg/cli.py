@@ -24,7 +24,9 @@ _IDS = "An id is a whole number, positive for a user and negative for a group, a
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        cure = _IDS if self.epilog == _IDS else f"See {self.prog} --help."
+        # A group's id with anything after its digits is taken for an unknown option of the whole program.
+        about_an_id = self.epilog == _IDS or re.search(r" -\d", message)
+        cure = _IDS if about_an_id else f"See {self.prog} --help."
         self.exit(2, f"cambio-tg: {' '.join(message.split())[:300]}. {cure}\n")
 
 

@@ -215,6 +215,7 @@ async def test_on_redis_each_order_reaches_the_running_bot(scene, redis_url):
         ("unblock −5", "is not an id"),
         ("forget ٥", "is not an id"),
         ("status Friends", "is not an id"),
+        ("status -1002000000003:0", "An id is a whole number"),
         ("status --jsn", "--jsn"),
         ("maintenance soon", "choose from"),
     ],
