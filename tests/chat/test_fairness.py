@@ -137,17 +137,6 @@ async def test_a_rematch_names_whoever_slept_through_the_end_and_uses_the_latest
         assert "🦊 Anna\n🐼 Benedek\n💤 Missing from the last match: Cili" in group.last.text
 
 
-@simulated
-async def test_an_abandoned_match_offers_others_a_new_game_and_its_players_to_carry_on():
-    async with club() as here:
-        group = await here.playing(count=2)
-        await asyncio.sleep(3_600)
-        await group.say(group.onlooker, "/cambio")
-        assert group.last == group.board and "Paused" in group.last.text
-        assert "You are 🦊" in await group.tap(group.onlooker, "🃏 New game", group.board, wait=5)
-        assert "🦊 Onlooker" in group.last.text and "Anna" not in group.last.text
-
-
 @pytest.mark.parametrize("way", ["go on", "stop", "new game"])
 @simulated
 async def test_with_the_clock_off_the_others_wait_a_fair_while_for_an_opener_who_vanished(way):

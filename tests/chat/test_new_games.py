@@ -47,9 +47,10 @@ async def test_a_paused_table_comes_down_for_cambio_and_gives_way_to_new_game():
         assert "already in" in await group.tap(group.users[0], "🃏 New game", welcome)
         await asyncio.sleep(UNTIL_PAUSED)
         await group.say(group.onlooker, "/cambio")
-        assert group.chat.messages[-1] == group.last and "Anna" in group.last.text
-        await group.tap(group.onlooker, "🃏 New game", group.last, wait=5)
-        assert has_lobby(group) and "Onlooker" in group.last.text and "Anna" not in group.last.text
+        assert group.chat.messages[-1] == group.board
+        assert "Paused" in group.board.text and "Anna" in group.board.text
+        assert "You are 🦊" in await group.tap(group.onlooker, "🃏 New game", group.board, wait=5)
+        assert has_lobby(group) and "🦊 Onlooker" in group.last.text and "Anna" not in group.last.text
 
 
 @simulated

@@ -68,7 +68,12 @@ async def test_metrics_are_summed_over_the_workers_behind_their_token(scene, red
     await scene.join(scene.ben)
     await scene.tg.delivered()
 
-    sums = await scrape(second)
+    async def with_a_census():
+        """A scrape goes without one that is slow."""
+        sums = await scrape(second)
+        return "cambio_paused_tables" in sums and sums
+
+    sums = await until(with_a_census)
 
     assert so_far >= 1
     assert sums["cambio_updates_total"] == sums["cambio_response_seconds_count"] == so_far + 1
