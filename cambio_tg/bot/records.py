@@ -72,14 +72,14 @@ async def strike_button(bot: Bot, origin: Origin, tap: Tap) -> Popup:
     if not await bot.is_admin(origin):
         return await bot.popup(origin, CommandCode.ADMINS_ONLY)
 
-    def strike(tables: Tables) -> bool:
+    def strike(tables: Tables) -> None:
         chat = tables.chat_id(origin.chat)
-        first = tables.chat(chat).first_time(origin.update)
-        return first and results.strike(tables.records, chat, User(_number(tap)))
+        if tables.chat(chat).first_time(origin.update):
+            results.strike(tables.records, chat, User(_number(tap)))
 
-    struck = await bot.service.transact(origin.chat, strike)
-    await bot.replies.post(Reply(origin, None, tap.message))
-    return await bot.popup(origin, CommandCode.STRUCK if struck else CommandCode.NOT_ON_THE_RECORDS)
+    await bot.service.transact(origin.chat, strike)
+    await bot.replies.post(Reply(origin, lambda _, w: as_message(w, Answer(CommandCode.STRUCK)), tap.message))
+    return await bot.popup(origin, CommandCode.STRUCK)
 
 
 async def forget_command(bot: Bot, origin: Origin, payload: str) -> None:

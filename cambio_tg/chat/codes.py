@@ -43,7 +43,6 @@ class CommandCode(StrEnum):
     SEASON_CLOSED = "season_closed"
     SEASON_ALREADY_CLOSED = "season_already_closed"
     STRUCK = "struck"
-    NOT_ON_THE_RECORDS = "not_on_the_records"
     # On an inline message.
     OPENER_ONLY = "opener_only"
     OLD_GAME = "old_game"

@@ -16,8 +16,6 @@ from .taps import take_tap
 _SECOND_STOP_WITHIN = 60_000
 # A menu that is left open hides the table from everyone.
 _MENU_LASTS = 60_000
-# A keyboard that changed at once would put another button under the second half of a double tap.
-_THUMB_LIFTS = 600
 
 
 def dispatch(context: Context, given: inputs.Input | signals.Signal) -> Answer:
@@ -63,7 +61,7 @@ def dispatch(context: Context, given: inputs.Input | signals.Signal) -> Answer:
 
 def _show_menu(chat: Chat, house: House | None, now: int) -> None:
     if (house is None) != (chat.menu is None):
-        chat.board.not_before = max(chat.board.not_before, now + _THUMB_LIFTS)
+        chat.board.hold_still(now)
     chat.menu = Menu(house, now + _MENU_LASTS) if house else None
     chat.board.outdate(now + PROMPTLY)
 

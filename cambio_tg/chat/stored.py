@@ -15,6 +15,8 @@ AT_ONCE, PROMPTLY, MINOR = 0, 2_000, 30_000
 _MOST_CLEANUPS = 12
 # The number that stands for an inline message, which has none.
 ONLY_MESSAGE = 1
+# The same button again within this time is a double tap.
+BOUNCE = 1_000
 
 
 class Board(Struct, omit_defaults=True):
@@ -59,6 +61,10 @@ class Board(Struct, omit_defaults=True):
             self.anew = self.edition
         if loud:
             self.loud = self.edition
+
+    def hold_still(self, now: int) -> None:
+        """A keyboard that changed at once would put another button under the second half of a double tap."""
+        self.not_before = max(self.not_before, now + BOUNCE)
 
     def retire(self) -> None:
         """Leave the message behind, so that the next board is a new one."""

@@ -5,6 +5,7 @@ from cambio_tg.game import Phase, Place
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.ids import NOBODY, Badge, User
+from cambio_tg.match.race import would_miss
 from cambio_tg.match.state import Stage
 
 from . import reposts
@@ -12,9 +13,8 @@ from .buttons import Verb
 from .codes import ChatCode
 from .context import Context
 from .signals import Tap
-from .stored import RecentTap
+from .stored import BOUNCE, RecentTap
 
-BOUNCE = 1_000
 _STEADY_AFTER_DRAW = 500
 _READING_TAKES = 400
 _QUESTIONS = (Code.CONFIRM_CALL, Code.CONFIRM_LEAVE, Code.CONFIRM_END, ChatCode.CONFIRM_STOP)
@@ -48,15 +48,19 @@ def _first_of_a_bounce(context: Context, tap: Tap) -> Answer | None:
     """The button of the player's latest move, again within a second.
 
     A move can change the board's token under the thumb. That is a bounce too, until the new board could
-    have been read.
+    have been read. Nobody means to slap a card that they have just put down and know to be wrong.
     """
     race, token, now = context.match.race, tap.button.seen.race, context.now
     unread = race is None or race.token != token or now < (race.shown_at or now) + _READING_TAKES
     for first in context.chat.recent_taps:
         same = first.user == tap.person.user and first.button == _name(tap) and now < first.at + BOUNCE
-        if same and (first.token == token or unread):
+        if same and (first.token == token or unread or _swapped_in_no_match(context, first.answer)):
             return first.answer
     return None
+
+
+def _swapped_in_no_match(context: Context, first: Answer) -> bool:
+    return first.code == Code.SWAPPED and would_miss(context.match, first.badge, first.slot)
 
 
 def _answer(context: Context, tap: Tap) -> Answer:
@@ -83,6 +87,8 @@ def _answer(context: Context, tap: Tap) -> Answer:
         chat.confirming[user] = tap.button.verb, now
     elif answer.code in (Code.CALLED, Code.CALL_WAITS, Code.LEFT):
         chat.confirming.pop(user, None)
+    elif answer.code in (Code.BREAK_BEGUN, Code.BREAK_OVER) and match.version != version:
+        chat.board.hold_still(now)
     if chat.power_cut == user and tap.button.verb in (Verb.CARD, Verb.LOOK, Verb.USE, Verb.DISCARD):
         chat.power_cut = NOBODY
     # A refusal may pass, so only a tap that did something makes a bounce of the next.

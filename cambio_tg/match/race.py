@@ -1,11 +1,11 @@
 """The slap race: when a slap counts as made, how long the others are waited for, and the verdict."""
 
-from cambio_tg.game import Missed, Reason, Refused, Slap, slap_is_right, view
+from cambio_tg.game import Missed, Place, Reason, Refused, Slap, slap_is_right, view
 
 from .actions import perform
 from .answers import Answer, Code
 from .changes import Context, Judged
-from .ids import Position, User
+from .ids import Badge, Position, User
 from .state import Claim, Match, Race, Reflex, Verdict
 
 # Slaps in the chat can arrive out of order by this much.
@@ -47,6 +47,15 @@ def slap(context: Context, move: Slap, sequence: int | None = None, reaction: in
     match.seat_at(move.seat).tally.slaps_missed += 1
     code = Code.WRONG if missed.penalised else Code.WRONG_NO_PENALTY
     return Answer(code, match.order[move.place.seat], move.place.slot, public_card=missed.card)
+
+
+def would_miss(match: Match, badge: Badge, slot: int) -> bool:
+    """Whether slapping this card of their own would cost a player one. Ask only of a card that they know."""
+    position = match.order.index(badge)
+    try:
+        return not slap_is_right(match.dealt, Slap(position, Place(position, slot)))
+    except Refused:
+        return False
 
 
 def awaited(match: Match) -> list[User]:

@@ -6,7 +6,7 @@ from cambio_tg import receipts
 from cambio_tg.chat.codes import ChatCode, CommandCode
 from cambio_tg.chat.screens.settings import OPENING
 from cambio_tg.chat.signals import Relabel, Summon, Tap
-from cambio_tg.chat.taps import BOUNCE
+from cambio_tg.chat.stored import BOUNCE
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.state import Lobby, Match, Person, Stage

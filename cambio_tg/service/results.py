@@ -49,15 +49,13 @@ def close_season(records: Transaction, chat_id: int) -> None:
     tidy_stats(records, chat_id)
 
 
-def strike(records: Transaction, chat_id: int, user: User) -> bool:
-    """Take a name off a chat's records. Gives whether it was on them."""
+def strike(records: Transaction, chat_id: int, user: User) -> None:
+    """Take a name off a chat's records."""
     chat = records.chat(chat_id)
-    found = user in {*chat.stats, *chat.practice, *(each.user for each in chat.champions)}
     chat.stats.pop(user, None)
     chat.practice.pop(user, None)
     chat.champions = [each for each in chat.champions if each.user != user]
     tidy_stats(records, chat_id)
-    return found
 
 
 def tidy_stats(records: Transaction, chat_id: int) -> None:

@@ -152,6 +152,9 @@ async def test_an_admin_finds_a_name_among_many_and_is_asked_before_it_comes_off
         await asyncio.sleep(2)
         assert group.last.text.startswith("Take Ben off")
         assert "only admins" in await group.tap(group.users[0], "Take it off")
-        assert "off the records" in await group.tap(group.admin, "Take it off", wait=4)
+        question = group.last
+        for wait in (0.3, 4):
+            assert "off the records" in await group.tap(group.admin, "Take it off", question, wait=wait)
+        assert (group.last.text, group.last.labels) == ("That name is off the records.", [])
         text = await stats(group)
         assert "1. Anna" in text and "Ben" not in text

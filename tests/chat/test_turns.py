@@ -34,13 +34,14 @@ async def test_a_card_tapped_within_half_a_second_of_ones_own_draw_is_refused():
         assert "Pile: A♦️" in group.board.text
 
 
+@pytest.mark.parametrize("after", [0.3, 0.7, 0.95])
 @simulated
-async def test_a_bounce_after_a_swap_is_no_slap_though_the_board_has_changed():
+async def test_a_bounce_after_a_swap_is_no_slap_though_the_board_has_changed(after):
     async with club() as here:
         group = await here.playing()
         anna = group.users[0]
         await group.draw(anna)
-        first = await group.tap(anna, "🦊2", wait=0.3)
+        first = await group.tap(anna, "🦊2", wait=after)
         assert "Pile: Q♠️" in group.board.text
         assert await group.tap(anna, "🦊2") == first
         assert "4 cards" in group.line("Anna")

@@ -37,9 +37,9 @@ async def test_two_lobbies_from_one_cached_result_never_share_a_game():
 
         await first.start()
         assert await second.tap(ben, "➕ Join") == "The lobby is open. You are 🦊."
-        await second.tap(ben, "⚙️ Settings")
+        await second.tap(ben, "⚙️ Settings", wait=3)
         await second.tap(ben, second.choice("turn_seconds-30"))
-        await second.tap(ben, "Done")
+        await second.tap(ben, "Done", wait=3)
         await elsewhere.tap(anna, "➕ Join")
         await asyncio.sleep(26)
 
@@ -182,10 +182,10 @@ async def test_the_settings_give_the_message_back_when_a_player_is_done_a_minute
     async with club() as here:
         table = await at_a_count(here)
         anna, ben = table.users
-        await table.tap(anna, "⚙️ Settings")
+        await table.tap(anna, "⚙️ Settings", wait=3)
         assert "from the next match" in await table.tap(anna, table.choice("deals-5"))
         assert "All can open" not in "".join(table.last.labels)
-        await table.tap(ben, "Done")
+        await table.tap(ben, "Done", wait=3)
         assert table.last.text.startswith("🏁 Deal 1 of 3")
 
         await table.tap(anna, "⚙️ Settings", wait=58)
@@ -226,13 +226,13 @@ async def test_a_stale_forged_or_unauthorised_tap_changes_nothing_and_is_told_wh
             await refused(user, lobby["🛑 Stop"], "Only 🦊")
         await refused(onlooker, lobby["▶️ Deal"], "Tap ➕ Join")
         await refused(anna, "1e:::::deals-1", "settings are closed")
-        await table.tap(anna, "⚙️ Settings")
+        await table.tap(anna, "⚙️ Settings", wait=3)
         await refused(ben, "1e:::::deals-1", "Only 🦊")
         await refused(onlooker, table.last.button("Done").data, "Only 🦊")
         for choice in ("deals-4", "opening-admins", "language-xx"):
             await refused(anna, f"1e:::::{choice}", "not one of mine")
         await table.tap(anna, table.choice("deals-1"))
-        await table.tap(anna, "Done")
+        await table.tap(anna, "Done", wait=3)
         for verb in "gfySTALPXq":
             await refused(anna, f"1{verb}::_en:::{anna.id}", "not one of mine")
 
@@ -387,3 +387,18 @@ def test_an_inline_tables_name_leads_back_to_it_and_its_chat_is_none_of_telegram
     assert str(TableId.parse(str(id))) == str(id)
     assert -(2**53) <= id.chat < -(2**52)
     assert not (id.private or id.supergroup or id.can_post or id.topic)
+
+
+@pytest.mark.parametrize(("label", "then"), [("⚙️ Settings", "Done"), ("☕ Break", "☕ End break")])
+@simulated
+async def test_a_button_that_changes_the_keyboard_outlasts_a_double_tap(label, then):
+    async with club() as here:
+        table = await between_two(here)
+        await (table.start() if label == "☕ Break" else table.lobby())
+        await asyncio.sleep(5)
+        for tapped in (label, then):
+            before = table.last.labels
+            await table.tap(table.users[0], tapped, wait=0.9)
+            assert table.last.labels == before
+            await asyncio.sleep(3)
+            assert tapped not in table.last.labels

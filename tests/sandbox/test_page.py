@@ -281,3 +281,14 @@ async def test_a_mini_app_opens_over_its_chat_with_signed_data_and_is_spoken_to(
         await named(page, "Ben Friend").tap()
         await expect(page.get_by_role("option", name="Pears For Anna: x")).to_be_visible()
         await expect(page.locator("iframe")).to_have_count(0)
+
+
+async def test_a_link_to_a_message_of_the_group_opens_its_tab(new_tab, bot):
+    page = await new_tab(PHONE)
+    await named(page, "Send /count to begin").tap()
+    await named(page, "Write to me").tap()
+    await expect(page.get_by_text("/start hello", exact=True)).to_be_visible()
+    dm = next(chat for chat in bot.tg.chats.values() if chat.kind == "private" and chat.messages)
+    await bot.show(dm.id, "A game is on", [[{"text": "Go there", "url": "https://t.me/c/2000000001/1"}]])
+    await named(page, "Go there").tap()
+    await expect(page.locator("#group")).to_be_visible()

@@ -16,7 +16,6 @@ _TOASTS: dict[str, str] = {
     CommandCode.SEASON_CLOSED: later("The season is closed."),
     CommandCode.SEASON_ALREADY_CLOSED: later("That season is already closed."),
     CommandCode.STRUCK: later("That name is off the records."),
-    CommandCode.NOT_ON_THE_RECORDS: later("That name is not on the records."),
     CommandCode.OLD_GAME: later("That button is from an earlier game."),
     CommandCode.MENU_OPENED: later("Choose, then tap Done."),
     CommandCode.MENU_CLOSED: later("The settings are closed."),

@@ -23,7 +23,8 @@ function openLink(url, pane) {
   const { protocol, hostname, pathname } = new URL(url);
   if (hostname === "t.me" && pathname.toLowerCase() === `/${bot.username.toLowerCase()}`) {
     send("follow", { url, pane, dark: isDark() });
-  } else if (protocol.startsWith("http")) open(url, "_blank", "noopener");
+  } else if (hostname === "t.me" && pathname.startsWith("/c/")) show("group");
+  else if (protocol.startsWith("http")) open(url, "_blank", "noopener");
 }
 
 /** Types an inline query: in `pane`, or if there are `chats` to pick from, in the one that is picked. */
