@@ -74,8 +74,10 @@ class _TimedPlayer(Player):
     async def draw(self) -> str | None:
         turn = self.screen.stamp, self.seat
         card = await super().draw()
-        if card and (since := self.party.turns_given.pop(turn, None)):
+        if card and (since := self.party.turns_given.get(turn)):
             self.party.pace.draws.append(time.time() - since)
+            # One who loses their way in a power asks for the same card again, which is no draw.
+            self.party.turns_given[turn] = None
         return card
 
     async def play_card(self, card: str) -> None:
@@ -125,7 +127,7 @@ class _TimedParty(Party):
         self.pace = pace
         self.moves: dict[object, _Move] = {}
         self.called: set[tuple[str, int]] = set()
-        self.turns_given: dict[tuple[Stamp, str], float] = {}
+        self.turns_given: dict[tuple[Stamp, str], float | None] = {}
         self._screens: defaultdict[tuple[str, int], list[_Shown]] = defaultdict(list)
         self._landing: Screen | None = None
         self.tapped.subscribe(self._see_tap)
