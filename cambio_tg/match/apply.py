@@ -9,6 +9,7 @@ from . import clocks, inputs, presence, seating
 from .answers import OK, Answer, Code
 from .changes import Change, Context, HouseChanged, Rated
 from .house import House
+from .ids import User
 from .requests import resume, take_request
 from .state import Match, Stage
 
@@ -38,7 +39,7 @@ def _order(context: Context, order: inputs.Order) -> Answer:
     if not match.active:
         return Answer(Code.MATCH_OVER)
     if not isinstance(order, inputs.Remove):
-        return _stop(context) if order.admin or match.may_stop(user) else Answer(Code.NOT_ALLOWED)
+        return _stop(context, user) if order.admin or match.may_stop(user) else Answer(Code.NOT_ALLOWED)
     named = order.badge, order.user
     seat = next((each for each in match.present if (each.badge, each.user) == named), None)
     if seat is None:
@@ -51,7 +52,9 @@ def _order(context: Context, order: inputs.Order) -> Answer:
     return Answer(Code.REMOVED, seat.badge)
 
 
-def _stop(context: Context) -> Answer:
+def _stop(context: Context, by: User | None = None) -> Answer:
+    if by and (seat := context.match.seat_of(by)):
+        seat.stopped_the_table = True
     seating.close(context, Stage.STOPPED)
     return Answer(Code.STOPPED)
 

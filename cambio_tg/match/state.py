@@ -58,6 +58,7 @@ class Seat(Struct, omit_defaults=True):
     left: bool = False
     removed: bool = False  # they left, but not by their own choice
     removed_by: Person | None = None
+    stopped_the_table: bool = False
     turns: int = 0  # in this deal
     took_break: bool = False  # in this deal
     rating: int | None = None  # once the match is over

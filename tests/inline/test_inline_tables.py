@@ -172,7 +172,8 @@ async def test_the_opener_stops_the_table_with_two_taps_and_a_new_game_opens_on_
         assert "Tap 🛑 Stop again" in await table.tap(anna, "🛑 Stop", wait=11)
         assert "Tap 🛑 Stop again" in await table.tap(anna, "🛑 Stop")
         assert await table.tap(anna, "🛑 Stop", wait=3) == "The table is stopped."
-        assert (table.last.text, table.last.labels) == ("🛑 This table was stopped.", ["🃏 New game"])
+        assert table.last.text == "🛑 This table was stopped.\nStopped by: 🦊 Anna"
+        assert table.last.labels == ["🃏 New game"]
         await table.tap(ben, "🃏 New game")
         assert "🦊 Ben" in table.last.text
 

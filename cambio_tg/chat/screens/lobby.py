@@ -53,6 +53,9 @@ def closed(w: Words, view: SeatView, where: Where) -> Screen:
     ]
     left = view.private and view.stage is Stage.DESERTED
     ending = w("🌙 You left, so this table is closed.") if left else w(_ENDINGS[view.stage])
+    stopper = next((seat for seat in view.seats if seat.stopped_the_table), None)
+    if stopper and not view.private:
+        ending += "\n" + w("Stopped by: {who}", who=player(w, stopper))
     again = Keys(where.table.topic)(w("🃏 New game"), Verb.NEW_TABLE)
     return Screen(
         "\n\n".join(filter(None, [ending, "\n".join(totals)])), [*next_game_keys(w, where), [again]]
