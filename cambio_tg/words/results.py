@@ -24,7 +24,7 @@ def additions(w: Words, view: SeatView) -> list[str]:
     assert view.count is not None
     scores, lines = view.count.scores, []
     if added := max(score.added for score in scores if score.cards):
-        held = w("+{n}: the call held, so the others add that.", n=added)
+        held = w("+{n} for everyone else, since nobody beat the caller.", n=added)
         lines.append(held if view.count.call_held else w("+{n}: the price of a call that failed.", n=added))
     if any(not score.cards and score.total for score in scores):
         lines.append(w("{n}: the score for going out.", n=signed(view.house.rules.going_out_score)))

@@ -172,8 +172,8 @@ async def test_whoever_sheds_their_last_card_is_out_and_in_the_results():
             await group.turn(group.mover)
             assert (await group.tap(anna, f"🦊{slot}", wait=3)).startswith("✅")
         assert "Anna went out" in group.last.text
-        assert "🦊 Anna · no cards = −5 · total −5" in group.last.text
-        assert "= 28 · total 28" in group.last.text
+        assert "🦊 Anna · no cards = −5\n" in group.last.text
+        assert "= 28\n" in group.last.text
 
 
 @simulated

@@ -168,7 +168,7 @@ async def test_the_opener_stops_the_table_with_two_taps_and_a_new_game_opens_on_
         table = await between_two(here)
         anna, ben = table.users
         await table.start()
-        assert await table.twice(ben, "🛑 Stop") == "Only 🦊, who opened the table, can do that."
+        assert await table.twice(ben, "🛑 Stop") == "Only 🦊, who joined first, can do that."
         assert "Tap 🛑 Stop again" in await table.tap(anna, "🛑 Stop", wait=11)
         assert "Tap 🛑 Stop again" in await table.tap(anna, "🛑 Stop")
         assert await table.tap(anna, "🛑 Stop", wait=3) == "The table is stopped."
@@ -190,7 +190,7 @@ async def test_the_settings_give_the_message_back_when_a_player_is_done_a_minute
         assert table.last.text.startswith("🏁 Deal 1 of 3")
 
         await table.tap(anna, "⚙️ Settings", wait=58)
-        assert "✓ 5" in table.last.labels
+        assert "✓ 5 deals" in table.last.labels
         await asyncio.sleep(5)
         await table.tap(ben, "▶️ Deal")
         await table.tap(anna, "⚙️ Settings", wait=30)

@@ -263,7 +263,7 @@ async def test_a_match_with_a_computer_and_its_rematch_need_no_tap_in_the_chat()
         assert len(group.counts) == 2
         count = phones[1].view["count"]
         assert all(
-            f"total {each['total']}".replace("-", "−") in group.counts[-1].text for each in count["standings"]
+            f"= {each['total']}".replace("-", "−") in group.counts[-1].text for each in count["standings"]
         )
 
 

@@ -91,3 +91,11 @@ def test_the_records_tell_namesakes_apart():
     assert "Sam #2" in ranking.stats(words("en"), records, None, Where(GROUP, Links(BOT))).text
     rows = ranking.list_names(words("en"), records, 0, 0).keyboard
     assert [key["text"] for [key] in rows] == ["Sam", "Sam #2", "Nobody"]
+
+
+def test_the_records_give_the_askers_figures_once_whether_or_not_they_are_among_the_ten_best():
+    records = ranking.Records({user: Stats(f"Sam {user}", matches=100 + user) for user in range(1, 13)}, {})
+    for asker in records.stats:
+        text = ranking.stats(words("en"), records, asker, Where(GROUP, Links(BOT))).text
+        assert text.count(f"{100 + asker} matches") == 1
+        assert f"<b>Sam {asker}</b>" in text.partition("You:")[2]

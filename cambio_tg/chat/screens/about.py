@@ -95,6 +95,9 @@ def help_page(w: Words, bot: str, topic: int, *, private: bool) -> Screen:
         "One command opens a table, and all play is by buttons. On the board, ❓ Help says what you can do."
     )
     lines = [f"{command(name, bot, private=private)} · {w(text)}" for name, text in COMMANDS.items()]
+    if not private:
+        stats = command("stats", bot, private=False)
+        lines += ["", w("To hear when a game next opens here, tap 🔔 under {stats}.", stats=stats)]
     key = Keys(topic)
     teach = (
         key(w("🎓 Teach me"), Verb.LESSON)

@@ -32,7 +32,7 @@ _POPUPS: dict[str, str] = {
     CommandCode.LOBBY_GONE: later("That lobby has closed. Look in the group for what is on now."),
     CommandCode.NOT_A_MEMBER: later("You are no longer in that group."),
     CommandCode.SEATED_FROM_AFAR: later("You are in, as {who}. Go to the group to play."),
-    CommandCode.OPENER_ONLY: later("Only {who}, who opened the table, can do that."),
+    CommandCode.OPENER_ONLY: later("Only {who}, who joined first, can do that."),
     CommandCode.POST_ANOTHER: later("I cannot find that table. Type {bot} here to send a new one."),
     CommandCode.TRYING_AGAIN: later(
         "The game was paused, since I could not change this message. I am trying again. If it stays as it "

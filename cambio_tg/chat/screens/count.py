@@ -90,8 +90,8 @@ def _seat_line(w: Words, view: SeatView, count: Count, seat: Seat) -> str:
         hand, points = " ".join(card_mark(w, card) for card in score.cards) or w("no cards"), score.total
         hand += f" +{score.added}" if score.added > 0 else ""
     marks = " 🏆" * (view.stage is Stage.OVER and seat in winners(view)) + seat_marks(seat)
-    total = w("total {total}", total=signed(seat.total))
-    return f"{player(w, seat)}{marks} · {hand} = <b>{signed(points)}</b> · {total}{removal(w, seat)}"
+    total = " · " + w("total {total}", total=signed(seat.total)) if view.deal_number > 1 else ""
+    return f"{player(w, seat)}{marks} · {hand} = <b>{signed(points)}</b>{total}{removal(w, seat)}"
 
 
 def _next_deal(w: Words, view: SeatView) -> list[str]:

@@ -70,7 +70,6 @@ TOASTS: dict[str, str] = {
     Code.CALL_WAITS: later("Your call counts after this slap."),
     Code.SKIPPED: later("Skipped ahead."),
     Code.NOTHING_TO_SKIP: later("There is no wait to skip."),
-    Code.BREAK_BEGUN: later("A break, for up to 15 minutes."),
     Code.BREAK_OVER: later("The break is over."),
     Code.ON_BREAK: later("On a break. Tap ☕ End break."),
     Code.ONE_BREAK: later("You can call one break a deal."),
@@ -119,6 +118,10 @@ POPUPS: dict[str, str] = {
     ChatCode.CONFIRM_STOP: later(
         "Stop this table? The match ends with no winner, and leaves no record. "
         "Tap 🛑 Stop again within 10 seconds."
+    ),
+    Code.BREAK_BEGUN: later(
+        "A break, for up to 15 minutes. A turn that has begun, and its slaps, still go on. "
+        "Each player has one break in each deal."
     ),
     Code.NOT_ALLOWED: later("Only the chat's admins and whoever opened the table can do that."),
     Code.MATCH_OVER: later(
@@ -208,7 +211,11 @@ def _advice(w: Words, answer: Answer, view: SeatView, cambio: str) -> list[str]:
     if view.lesson_step is not None and code in _LESSON_SAYS:
         return ["🎓 " + lesson(w, view.lesson_step)]
     if code == Code.CONFIRM_CALL:
-        price = w("If anyone is lower, you add {n}.", n=rules.added_when_call_fails)
+        price = w(
+            "If anyone is lower, you add {fails}. If not, the others add {holds}.",
+            fails=rules.added_when_call_fails,
+            holds=rules.added_when_call_holds,
+        )
         question = w("Call Cambio? Your cards lock, and the last lap begins.")
         again = w("Tap 📣 Cambio! again within 10 seconds.")
         return [question, price, again] if rules.added_when_call_fails else [question, again]

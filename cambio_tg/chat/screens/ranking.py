@@ -37,7 +37,8 @@ def stats(w: Words, records: Records, asker: User | None, where: Where) -> Scree
     elif not lines and asker not in practice:
         blocks.append(w("No match between people has been finished here yet."))
     if asker in lines:
-        blocks.append(w("You:") + " " + lines[asker])
+        shown_above = asker in list(lines)[:_SHOWN]
+        blocks.append(w("You:") + " " + (lines[asker].partition("\n")[0] if shown_above else lines[asker]))
     elif asker is not None and lines:
         blocks.append(w("You are not ranked here yet."))
     if asker in practice:
@@ -141,7 +142,7 @@ def _line(w: Words, record: Stats) -> str:
     first = [
         w.plural("{n} match", "{n} matches", record.matches),
         w.plural("{n} win", "{n} wins", record.wins),
-        w("{average} a deal", average=average),
+        w("{average} points a deal", average=average),
     ]
     second = [
         w("slaps: {won} won, {missed} missed", won=tally.slaps_won, missed=tally.slaps_missed),

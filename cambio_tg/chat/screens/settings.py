@@ -42,8 +42,7 @@ RESERVABLE = {
 }
 _CLOCKS = ("turn_seconds", "slap_seconds")
 # How many choices share a row and stay whole at 320 px, where that is not two.
-_IN_A_ROW = {"preset": 1, "last_lap": 1, "deals": 3, "turn_seconds": 3}
-# These values mean little without their setting's name.
+_IN_A_ROW = {"preset": 1, "last_lap": 1, "turn_seconds": 3}
 _LABELS: dict[str | int, str] = {
     Preset.ITALIAN: later("Italian rules"),
     SlapMatch.POINTS: later("Slap: points"),
@@ -108,8 +107,17 @@ def _choices(w: Words, in_force: InForce, field: str) -> _Choices:
     if right := RESERVABLE.get(field):
         labels, reserved = dict(zip(WHO, map(w, right.labels), strict=True)), field in admins_only
         return _Choices(right.icon, w(right.lines[reserved]), labels, WHO[reserved])
-    labels = {
-        str(value): w(_LABELS[value]) if value in _LABELS else choice(w, field, value)
-        for value in CHOICES[field]
-    }
+    labels = {str(value): _label(w, field, value) for value in CHOICES[field]}
     return _Choices(SETTINGS[field][0], setting(w, house, field), labels, str(getattr(house, field)))
+
+
+def _label(w: Words, field: str, value: str | int) -> str:
+    """The keyboard fills a phone's screen and hides the text, so the buttons say what they set."""
+    match field, value:
+        case "deals", int(deals):
+            return w.plural("{n} deal", "{n} deals", deals)
+        case "turn_seconds", 0:
+            return w("No clock on a turn")
+        case "slap_seconds", _:
+            return w("{time} to slap", time=choice(w, field, value))
+    return w(_LABELS[value]) if value in _LABELS else choice(w, field, value)

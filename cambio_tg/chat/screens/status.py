@@ -6,7 +6,7 @@ The board is not edited when a wait ends or a card is drawn, so each line is wor
 from cambio_tg.chat.pacing import countdown
 from cambio_tg.game import Phase
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.match.state import Seat
+from cambio_tg.match.state import Seat, Stage
 from cambio_tg.match.waits import Why
 from cambio_tg.words import Words
 from cambio_tg.words.marks import called, player
@@ -48,7 +48,8 @@ def halt(w: Words, view: SeatView) -> list[str]:
     if view.wait and view.wait.by is not None:
         who = called(w, view, view.seat_with(view.wait.by))
         return [
-            "<b>" + w("☕ {who} called a break · its end: {when}", who=who, when=when(w, view)) + "</b>",
+            "<b>" + w("☕ {who} called a break · it ends {when}", who=who, when=when(w, view)) + "</b>",
+            *([w("A turn that has begun, and its slaps, still go on.")] if view.stage is Stage.DEAL else []),
             w("Any player can tap ☕ End break."),
         ]
     if view.all_asleep:
@@ -97,14 +98,14 @@ def _turn(w: Words, view: SeatView, mover: Seat) -> list[str]:
     if mover.left or mover.asleep:
         heading = w("⏳ {who} is away: the turn plays itself", who=player(w, mover))
     if why is Why.PACE:
-        return [f"<b>{heading}</b>", w("Telegram's limit · draw: {when}", when=when(w, view))]
+        return [f"<b>{heading}</b>", w("Telegram's limit · draw opens: {when}", when=when(w, view))]
     if view.alone and not mover.attentive:
         return [f"<b>{heading}</b>", w("⏭ Skip: on to the next discard"), w("🃏 Draw: on to your own turn")]
     if why is Why.SLAPS and crowded(view):
         # The pile's line, just above, says why.
-        return [f"<b>{heading}</b>: {when(w, view)}"]
+        return ["<b>" + w("⏳ {who} starts:", who=player(w, mover)) + f"</b> {when(w, view)}"]
     if why is Why.SLAPS:
-        return [f"<b>{heading}</b>", w("Slaps first · draw: {when}", when=when(w, view))]
+        return [f"<b>{heading}</b>", w("Slaps · draw opens: {when}", when=when(w, view))]
     if not mover.attentive or (crowded(view) and view.dealt.top):
         return [f"<b>{heading}</b>"]
     return [f"<b>{heading}</b>", w("A turn: draw, then swap, use or discard")]
