@@ -132,7 +132,7 @@ async def test_names_and_messages_stay_text(new_tab, bot):
     await expect(page.locator("img")).to_have_count(0)
 
     soon = f'<tg-time unix="{int(time.time()) + 9000}" format="r">soon</tg-time>'
-    await bot.show(group_of(bot).id, f"<blockquote>🦊<i>a<b>b</b></i></blockquote>\n{soon}")
+    await bot.show(group_of(bot).id, f"<blockquote><i>🦊a<b>b</b></i></blockquote>\n{soon}")
     await expect(page.locator("blockquote > i > b")).to_have_text("b")
     await expect(page.locator(".text time")).to_have_text("in 2 hours")
 

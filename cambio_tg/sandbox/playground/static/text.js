@@ -15,7 +15,9 @@ const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
 
 /** `on` has `command(text)` and `link(url)`, for what can be clicked. */
 export function richText(text, entities, on) {
-  const waiting = [...entities];
+  // Of two entities with one span, a block must be the outer one.
+  const block = ({ type }) => Number(/blockquote$|^pre$/.test(type));
+  const waiting = [...entities].sort((a, b) => a.offset - b.offset || b.length - a.length || block(b) - block(a));
 
   function between(start, end) {
     const nodes = [];
