@@ -99,7 +99,7 @@ export function turn(node, card) {
     face.append(symbol("joker", "hat"), element("span", "word", t("joker")));
   } else if (card) {
     const rank = rankOf(card);
-    face.classList.add(isRed(card) ? "red" : "black");
+    face.classList.toggle("red", isRed(card));
     face.append(element("span", "rank", rankName(rank)), symbol(`suit-${suitOf(card)}`, "suit"));
     if (COURT.includes(rank)) {
       face.classList.add("court");
