@@ -12,6 +12,7 @@ import itertools
 import json
 import math
 from contextlib import asynccontextmanager, suppress
+from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
 import aiohttp
@@ -19,12 +20,25 @@ import aiohttp
 from cambio_tg.sandbox.chats import Signal
 
 _HEARTBEAT = 5
-_FIRST_WAIT_FOR_VIEW, _LONGEST_WAIT_FOR_VIEW, _WAIT_FOR_ANSWER, _LONGEST_SILENCE = 4, 13, 4, 8
 _FIRST_RETRY, _LONGEST_RETRY = 0.25, 3
 # The page does not wait for a worker to agree that the socket is closed.
 _NO_GOODBYE = aiohttp.ClientWSTimeout(ws_close=0.05)
 
 _move_ids = itertools.count(1)
+
+
+class Waits(NamedTuple):
+    """Seconds until a phone gives up on a socket."""
+
+    first_view: float
+    longest_view: float
+    answer: float
+    silence: float
+
+
+AS_THE_PAGE = Waits(first_view=4, longest_view=13, answer=4, silence=8)
+# For a test in real time that counts sockets: on a busy machine the page would open more.
+PATIENT = Waits(60, 60, 60, 60)
 
 
 class Hangup(ConnectionError):
@@ -127,13 +141,13 @@ def start_parameter(message):
 class Phone:
     """`frames` keeps all that came, unless `keep` is false. `received` and `sent` tell of each frame."""
 
-    def __init__(self, connect, launch, start, *, shown=True, keep=True):
+    def __init__(self, connect, launch, start, *, shown=True, keep=True, waits=AS_THE_PAGE):
         self.launch, self.start, self.shown = launch, start, shown
         self.frames, self.view, self.version, self.refusal = [], None, None, None
         self.online, self.hangups = False, []
         self.received, self.sent = Signal(), Signal()
         self.news = asyncio.Event()
-        self._connect, self._keep, self._socket = connect, keep, None
+        self._connect, self._keep, self._waits, self._socket = connect, keep, waits, None
         self._unanswered = {}
         self._offset, self._discard = 0, (None, 0)
         self._timeout, self._frame_due, self._answer_due = None, math.inf, math.inf
@@ -210,7 +224,7 @@ class Phone:
                 await self.show(True)
 
     async def _stay_connected(self):
-        pause, wait_for_view = _FIRST_RETRY, _FIRST_WAIT_FOR_VIEW
+        pause, wait_for_view = _FIRST_RETRY, self._waits.first_view
         while self.refusal is None:
             self._timeout, self._answer_due = asyncio.timeout(wait_for_view), math.inf
             try:
@@ -222,16 +236,16 @@ class Phone:
                 got_in, self.online, self._socket = self.online, False, None
             pause = _FIRST_RETRY if got_in else min(2 * pause, _LONGEST_RETRY)
             if got_in:
-                wait_for_view = _FIRST_WAIT_FOR_VIEW
+                wait_for_view = self._waits.first_view
             elif self._timeout.expired():
-                wait_for_view = min(2 * wait_for_view, _LONGEST_WAIT_FOR_VIEW)
+                wait_for_view = min(2 * wait_for_view, self._waits.longest_view)
             await asyncio.sleep(pause)
 
     async def _converse(self):
         await self.send({"type": "hello", "launch": self.launch, "start": self.start, "since": self.version})
         while self.refusal is None:
             frame = json.loads(await self._socket.receive())
-            self._frame_due = _clock() / 1_000 + _LONGEST_SILENCE
+            self._frame_due = _clock() / 1_000 + self._waits.silence
             if self._keep:
                 self.frames.append(frame)
             await self._take(frame)
@@ -239,7 +253,7 @@ class Phone:
             self.received.emit(frame)
 
     def _expect_answer(self):
-        self._answer_due = _clock() / 1_000 + _WAIT_FOR_ANSWER if self._unanswered else math.inf
+        self._answer_due = _clock() / 1_000 + self._waits.answer if self._unanswered else math.inf
         self._move_timeout()
 
     def _move_timeout(self):

@@ -4,20 +4,18 @@ The page is served behind a path prefix, and its clock only moves when the test 
 """
 
 import asyncio
-from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-import cambio_tg.live
 from cambio_tg.game import ITALIAN
+from cambio_tg.live.site import FOLDER
 from cambio_tg.live.texts import page_texts
 from cambio_tg.words import words
 from tests.harness.processes import PATIENCE, until
 
-PAGE = Path(cambio_tg.live.__file__).with_name("page")
 PATH = "/behind/a/prefix/app"
 LAUNCH = "user=%7B%22id%22%3A1%7D&start_param=table&hash=signed"
 SMALL, LARGE = {"width": 320, "height": 568}, {"width": 390, "height": 844}
@@ -57,7 +55,7 @@ async def table(browser):
     app = web.Application()
     app.router.add_get(PATH, serve_index)
     app.router.add_get(f"{PATH}/socket", table.accept)
-    app.router.add_static(PATH, PAGE)
+    app.router.add_static(PATH, FOLDER)
     async with TestServer(app) as server:
         await table.open(server.make_url(PATH))
         yield table
@@ -65,7 +63,7 @@ async def table(browser):
 
 
 async def serve_index(_):
-    return web.FileResponse(PAGE / "index.html", headers={"content-security-policy": "default-src 'self'"})
+    return web.FileResponse(FOLDER / "index.html", headers={"content-security-policy": "default-src 'self'"})
 
 
 class ScriptedPage:

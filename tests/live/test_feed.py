@@ -22,6 +22,12 @@ async def announcements(here, seconds, doing):
     return [message["data"] for message in heard if message]
 
 
+async def on_two_workers(here):
+    """A watcher on the first, and a player on the second."""
+    group = await lobby(here)
+    return await here.phones(group, [group.onlooker, group.users[0]])
+
+
 @simulated
 async def test_a_commit_says_only_which_table_changed_and_only_while_somebody_watches():
     async with live_club() as here:
@@ -58,9 +64,7 @@ async def test_a_worker_has_one_subscription_for_all_its_tables():
 @simulated
 async def test_a_lost_announcement_is_made_up_for_within_a_heartbeat(monkeypatch):
     async with live_club() as here:
-        group = await lobby(here)
-        watcher = await here.phone(group.onlooker, group, worker=0)
-        anna = await here.phone(group.users[0], group, worker=1)
+        watcher, anna = await on_two_workers(here)
         monkeypatch.setattr(Transaction, "announce", lambda *_: None)
         await anna.move("add_computer")
         await asyncio.sleep(0.1)
@@ -71,9 +75,7 @@ async def test_a_lost_announcement_is_made_up_for_within_a_heartbeat(monkeypatch
 @simulated
 async def test_a_read_that_fails_is_tried_again_without_waiting_for_the_heartbeat():
     async with live_club() as here:
-        group = await lobby(here)
-        watcher = await here.phone(group.onlooker, group, worker=0)
-        anna = await here.phone(group.users[0], group, worker=1)
+        watcher, anna = await on_two_workers(here)
         here.workers[0].link.cut = True
         await anna.move("add_computer")
         await asyncio.sleep(0.1)

@@ -10,15 +10,13 @@ import pytest
 from playwright.async_api import expect
 
 from tests.harness.group import Group
-from tests.harness.players import Party, Style
-from tests.harness.processes import COMMAND, Process, free_port, until
+from tests.harness.players import Party, Player, Style
+from tests.harness.processes import COMMAND, PATIENCE, Process, free_port, until
 from tests.harness.rig import Rig
 from tests.playground.person import Person
-from tests.sandbox.browser import PHONE, browser
+from tests.sandbox.browser import PHONE
 
 pytestmark = pytest.mark.slow
-
-__all__ = ["browser"]
 
 
 def action(page, name):
@@ -83,6 +81,18 @@ class Router:
             await asyncio.gather(copy(reader, worker[1]), copy(worker[0], writer))
 
 
+class HeldPlayer(Player):
+    """Their next discard would cover one that a page, still reconnecting, has yet to show."""
+
+    def __init__(self, party, user):
+        super().__init__(party, user)
+        self.held = asyncio.Lock()
+
+    async def tap(self, label, least=0):
+        async with self.held:
+            return await super().tap(label, least)
+
+
 async def test_two_live_players_and_one_in_the_chat_finish_a_match_through_four_faults(browser):
     router = Router()
     rig = router.rig = Rig(
@@ -95,12 +105,14 @@ async def test_two_live_players_and_one_in_the_chat_finish_a_match_through_four_
         users = [player.user for player in party.players]
         group = Group(SimpleNamespace(tg=tg), party.chat, users, users[0], None)
         tg.add_bot(party.chat, by=users[0])
-        await group.choose("deals-1", "slap_seconds-3")
+        await group.choose("deals-1", "slap_seconds-3", "turn_seconds-600")
         party.shown.subscribe(lambda screen: screen.ends_match and party.stop())
-        in_chat = asyncio.create_task(party.players[0].play())
+        host = party.players[0] = HeldPlayer(party, users[0])
+        in_chat = asyncio.create_task(host.play())
         await until(lambda: party.screen)
         pages = [await browser.new_page(**PHONE, reduced_motion="reduce") for _ in users[1:]]
         for user, page in zip(users[1:], pages, strict=True):
+            page.set_default_timeout(PATIENCE * 1_000)
             await page.goto(tg.open_app(user, group.with_button("🎴 Live table"), "🎴 Live table"))
             await action(page, "join").click()
         for page in pages:
@@ -119,28 +131,24 @@ async def test_two_live_players_and_one_in_the_chat_finish_a_match_through_four_
             rig.redis.stop()
             asyncio.get_running_loop().call_later(2, rig.redis.start)
 
-        async def turn(fault=None):
-            """The fault strikes while a card is in hand, and the discard is made at once after it."""
+        async def mover():
+            return next(iter([page for page in pages if await action(page, "draw").count()]), None)
 
-            async def mover():
-                return next(iter([page for page in pages if await action(page, "draw").count()]), None)
-
+        # Each fault strikes while a card is in hand, and the discard is made at once after it.
+        for fault in (reload, drop, kill_worker, restart_redis):
             page = await until(mover)
             await action(page, "draw").click()
             card = await page.locator("[data-drawn]").get_attribute("data-drawn")
-            if fault:
+            async with host.held:
                 await fault(page)
-            await action(page, "discard").click()
-            for each in pages:
-                await each.locator(f'[data-pile="{card}"]').wait_for()
-                await expect(each.locator("[data-drawn]")).to_have_count(0)
-            return page
-
-        for fault in (reload, drop, kill_worker, restart_redis):
-            await turn(fault)
+                await action(page, "discard").click()
+                for each in pages:
+                    await each.locator(f'[data-pile="{card}"]').wait_for()
+                    await each.locator("[data-drawn]").wait_for(state="detached")
         for _ in ("asks", "confirms"):
             await action(pages[0], "call").click()
-        assert await turn() is pages[1]
+        for name in ("draw", "discard"):
+            await action(pages[1], name).click()
 
         await in_chat
         (count,) = party.counts.values()

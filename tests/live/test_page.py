@@ -1,20 +1,14 @@
 """What the live table's page shows, forgets and sends."""
 
-import gzip
 import json
 import re
 
 import pytest
 from playwright.async_api import expect
 
-from cambio_tg.live.texts import page_texts
-from cambio_tg.words import words
-from tests.live.scripted_page import LAUNCH, PAGE, deal, seats, table, view  # noqa: F401
-from tests.sandbox.browser import browser  # noqa: F401
+from tests.live.scripted_page import LAUNCH, deal, seats, view
 
 pytestmark = pytest.mark.slow
-
-# ruff: noqa: F811
 
 
 async def remembered(page, cards):
@@ -198,16 +192,3 @@ async def test_a_double_tap_that_swaps_a_card_does_not_go_on_to_slap_it(table):
     await table.wait(400)
     await table.page.tap('[data-slot="🦊2"]')
     assert [move["act"] for move in await table.tell()] == ["slap"]
-
-
-def test_the_page_with_all_that_it_loads_is_under_80_kb_compressed():
-    texts = json.dumps(page_texts(words("ru")), ensure_ascii=False).encode()
-    assert sum(len(gzip.compress(file.read_bytes())) for file in PAGE.iterdir()) + len(texts) < 80_000
-
-
-def test_every_text_that_a_script_names_exists():
-    scripts = "".join(file.read_text(encoding="utf-8") for file in PAGE.glob("*.js"))
-    calls = re.findall(r"\bt\(([^(),`]*)[,)]", scripts)
-    named = {key for call in calls for key in re.findall(r'(?<!== )"(\w+)"', call)}
-    assert len(named) > 60
-    assert named - page_texts(words("en")).keys() == set()

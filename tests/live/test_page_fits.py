@@ -4,12 +4,9 @@ import pytest
 
 from cambio_tg.words import words
 from cambio_tg.words.lessons import what_is_left
-from tests.live.scripted_page import LARGE, RULES, SMALL, deal, seats, table, view  # noqa: F401
-from tests.sandbox.browser import browser  # noqa: F401
+from tests.live.scripted_page import LARGE, RULES, SMALL, deal, seats, view
 
 pytestmark = pytest.mark.slow
-
-# ruff: noqa: F811
 
 LONGEST_NAME = "W" * 20
 TWELVE = ["As", "2h", "3d", "4c", "5s", "6h", "7d", "10c", "Jh", "Qs", "Kd", "Joker"]

@@ -9,8 +9,8 @@ import pytest
 
 from cambio_tg.server.limits import serving
 from cambio_tg.server.working import listen
-from tests.harness.phones import Phone, over_websocket, start_parameter
-from tests.harness.processes import PATIENCE
+from tests.harness.phones import PATIENT, Phone, over_websocket, start_parameter
+from tests.harness.processes import PATIENCE, until
 from tests.server.scene import Scene, scrape
 
 pytestmark = pytest.mark.slow
@@ -39,7 +39,8 @@ async def test_a_worker_cuts_off_abuse_logs_no_launch_data_and_stops_with_socket
     async with Scene(tmp_path) as scene:
         bot = await scene.bot(METRICS_TOKEN="m")
         start, launch = start_parameter(await scene.open_lobby()), scene.tg.launch_data(scene.anna)
-        anna = await scene.enter_async_context(Phone(over_websocket(lambda: bot.url), launch, start))
+        anna = Phone(over_websocket(lambda: bot.url), launch, start, waits=PATIENT)
+        await scene.enter_async_context(anna)
 
         async with aiohttp.ClientSession() as session, session.ws_connect(f"{bot.url}/app/socket") as ws:
             await ws.send_str("x" * 4_097)
@@ -52,7 +53,7 @@ async def test_a_worker_cuts_off_abuse_logs_no_launch_data_and_stops_with_socket
         assert anna.hangups == []
         assert (await scrape(bot))["cambio_sockets_total"] == 1
         assert await bot.stop() == 0
-        assert anna.hangups[0] == 1012
+        assert (await until(lambda: anna.hangups))[0] == 1012
         assert [entry["message"] for entry in bot.logs] == ["worker started", "worker stopped"]
         assert launch.rpartition("=")[2] not in bot.output
 

@@ -1,11 +1,14 @@
 import gzip
+import json
 import re
 
 import pytest
 
 from cambio_tg.live.site import FOLDER, Site
+from cambio_tg.live.texts import page_texts
 from cambio_tg.sandbox import TOKEN
 from cambio_tg.server.settings import Settings
+from cambio_tg.words import words
 
 
 async def get(path, *, method="GET", url="https://bot.test/app", query=b"", **headers):
@@ -66,3 +69,16 @@ async def test_no_other_file_is_served(path):
 async def test_an_address_with_a_slash_at_its_end_leads_to_the_page():
     status, headers, _ = await get("/app/", query=b"tgWebAppStartParam=x")
     assert (status, headers["location"]) == (307, "../app?tgWebAppStartParam=x")
+
+
+def test_the_page_with_all_that_it_loads_is_under_80_kb_compressed():
+    texts = json.dumps(page_texts(words("ru")), ensure_ascii=False).encode()
+    assert sum(len(gzip.compress(file.read_bytes())) for file in FOLDER.iterdir()) + len(texts) < 80_000
+
+
+def test_every_text_that_a_script_names_exists():
+    scripts = "".join(file.read_text(encoding="utf-8") for file in FOLDER.glob("*.js"))
+    calls = re.findall(r"\bt\(([^(),`]*)[,)]", scripts)
+    named = {key for call in calls for key in re.findall(r'(?<!== )"(\w+)"', call)}
+    assert len(named) > 60
+    assert named - page_texts(words("en")).keys() == set()
