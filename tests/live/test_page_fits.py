@@ -30,6 +30,9 @@ FAULTS = """() => {
     if (!hit(0.2) || !hit(0.8)) blame("covered", node);
     if (width < 12 || height < 14) blame("tiny", node);
   }
+  for (const node of all(".name")) {
+    if (node.scrollWidth > node.clientWidth && node.clientWidth < 36) blame("crushed", node);
+  }
   return faults;
 }"""
 BOXES = """() => Object.fromEntries([...document.querySelectorAll("[data-slot]")].map(

@@ -61,7 +61,9 @@ export class CountScreen {
     });
     this.node.classList.toggle("done", done);
     const room = this.node.clientHeight - HEAD_AND_FOOT - (view.lesson ? LAST_LESSON : 0);
-    this.node.classList.toggle("crowded", room / rows.length < ROOMY_ROW);
+    const crowded = room / rows.length < ROOMY_ROW;
+    this.node.classList.toggle("crowded", crowded);
+    for (const row of rows) row.placeRating(crowded);
     const over = view.stage === "over";
     const news = ending(view, count, this.#step >= hands.length);
     write(this.#headline, over && done ? winnersInWords(view, count) : (news[0] ?? t("the_count")));
@@ -172,6 +174,15 @@ class Result {
       ? [signed(held), element("span", extra > 0 ? "added" : "added good", plus(extra))]
       : [];
     this.#sum.replaceChildren(...working, "=", element("b", "", signed(held + extra)));
+  }
+
+  /**
+   * Under the total where the row is high enough, since beside a long sum it leaves the name no room.
+   * @param {boolean} crowded
+   */
+  placeRating(crowded) {
+    if (crowded || !this.#cards.hasChildNodes()) this.#name.after(this.#rating);
+    else this.#total.append(this.#rating);
   }
 
   /**

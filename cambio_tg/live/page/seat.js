@@ -102,7 +102,7 @@ export class SeatAtTable {
     put(this.#mat, spot.box);
     put(this.tag, spot.tag);
     write(this.#name, name);
-    write(this.#totalLabel, view.number > 1 ? t("total_label") : "");
+    write(this.#totalLabel, view.number > 1 && !(spot.beside && seat.behind) ? t("total_label") : "");
     write(this.#total, view.number > 1 ? signed(seat.total ?? 0) : "");
     write(this.#behind, seat.behind ? `+${seat.behind}` : "");
     mark(this.#behind, "title", seat.behind ? t("behind") : null);
