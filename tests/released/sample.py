@@ -13,9 +13,11 @@ from cambio_tg.chat.buttons import read_button
 from cambio_tg.match.stats import Stats
 from cambio_tg.store import backup
 from cambio_tg.store.format import KINDS, VERSION
-from tests.harness.club import club
 from tests.harness.inline import between_two
+from tests.harness.live_club import live_club
 from tests.harness.virtual_time import run
+from tests.live.scene import all_live, discard
+from tests.released.fields import stored_fields
 
 HERE = Path(__file__).parent
 
@@ -109,7 +111,7 @@ async def _an_evening(here):
     asleep, stopped = await here.playing(count=2), await here.playing(count=2)
     for command in ("/remove", "/forget", "/stop"):
         await stopped.say(stopped.users[0], command)
-    await stopped.tap(stopped.admin, "🛑 Stop it")
+    await stopped.tap(stopped.users[0], "🛑 Stop it")
     await asyncio.sleep(200)
     assert "💤" in asleep.board.text
 
@@ -126,6 +128,7 @@ async def _an_evening(here):
 
     await (await between_two(here)).start()
 
+    _, phones = await all_live(here)
     pupil = await here.alone()
     await pupil.tap(pupil.users[0], "🎓 Teach me")
     counted, power, gift, race = await asyncio.gather(*(here.playing() for _ in range(4)))
@@ -136,6 +139,9 @@ async def _an_evening(here):
     await power.draw(power.users[1])
     await power.tap(power.users[1], "✨ Use")
     await gift.tap(gift.users[1], "🦊1")
+    await discard(phones[0])
+    await phones[1].move("pass")
+    await phones[2].move("slap", place=[2, 1])
     here.tg.faults.once("hang", "editMessageText", race.chat)
     await race.tap(race.users[2], "🐸2")
     race.press(race.users[1], "🐼1")
@@ -143,7 +149,7 @@ async def _an_evening(here):
 
 
 async def _write():
-    async with club() as here:
+    async with live_club() as here:
         await _an_evening(here)
         saved = await backup.dump(here.workers[0].store)
         rows = (
@@ -159,6 +165,7 @@ async def _write():
     folder = HERE / f"v{VERSION}"
     folder.mkdir(exist_ok=True)
     (folder / "backup.json").write_bytes(backup.encode(saved))
+    (folder / "fields.txt").write_text("\n".join(stored_fields()) + "\n", encoding="utf-8")
     for file, content in (
         ("records.json", {name: facts(name, record) for name, record in records.items()}),
         ("buttons.json", {data: meaning(data) for data in distinct.values()}),

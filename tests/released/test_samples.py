@@ -10,6 +10,7 @@ from cambio_tg.store import backup
 from cambio_tg.store.format import HEADER, KINDS, TABLE, VERSION, encode_body
 from tests.harness.club import club
 from tests.harness.virtual_time import simulated
+from tests.released.fields import stored_fields
 from tests.released.sample import HERE, facts, meaning, plain, verb_name
 from tests.screens.tables import screen_of
 from tests.table.evening import Evening
@@ -35,6 +36,8 @@ def test_every_record_means_what_it_meant(folder):
 def test_without_a_new_version_no_stored_field_is_dropped_or_changed():
     for entry in read_backup(HERE / f"v{VERSION}").entries:
         assert json.loads(encode_body(opened(entry))) == json.loads(entry.stored[HEADER:])
+    fields = (HERE / f"v{VERSION}" / "fields.txt").read_text(encoding="utf-8").splitlines()
+    assert set(fields) - set(stored_fields()) == set()
 
 
 @every_version
