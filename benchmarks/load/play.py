@@ -115,7 +115,8 @@ async def measure_bot(tables: int, pace: float, warm_up: float, seconds: float, 
 
 
 def never_dealt(parties: Sequence[Party]) -> dict[str, int]:
-    return {"tables never dealt": sum(not party.screen or not party.screen.stamp.deal for party in parties)}
+    dealt = (party.counts or (party.screen and party.screen.stamp.deal) for party in parties)
+    return {"tables never dealt": sum(not each for each in dealt)}
 
 
 def note_trouble(load: Load, rig: Rig, counts: dict[str, int]) -> None:
