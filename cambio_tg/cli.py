@@ -59,9 +59,9 @@ def _parser() -> ArgumentParser:
     command("serve", "run the bot: by webhook if it has a public URL, else by long polling").add_argument(
         "--remove-webhook", action="store_true", help="when polling, take the updates over from a webhook"
     )
-    command("playground", "play in the browser, against a simulated Telegram").add_argument(
-        "--no-browser", action="store_true", help="only print the address"
-    )
+    command(
+        "playground", "play in the browser, against a simulated Telegram (on PORT, if that is set)"
+    ).add_argument("--no-browser", action="store_true", help="only print the address")
     command("doctor", "check the token, the webhook, the store, the tables and the public URL")
     status = command("status", "show the webhook, the store, recent play and the open tables", _IDS)
     status.add_argument("id", nargs="?", metavar="CHAT", help="show only this chat's tables")
