@@ -12,8 +12,8 @@ _CALM = 14
 _WAIT_A_CALL, _LONGEST_WAIT = 3_400, 10_200
 # How often a table calls when every draw waits the longest.
 _SLOWEST_CALL_EVERY = 5_500
-# After its draw a turn needs a call for the discard, and often one for a slap: no sooner than this.
-_DISCARD_AFTER, _SLAP_AFTER = 1_000, 2_500
+# How soon after its draw a turn must find room for its discard, a slap, a gift, and a call or a reply.
+_ROOM_NEEDED_AFTER = (1_000, 2_500, 6_500, 14_000)
 # Any chat takes about a call a second, and a short burst.
 _BURST, _BURST_LASTS = 3, 3_000
 
@@ -54,8 +54,7 @@ class Budget(Struct, omit_defaults=True):
         lasting = max(self.room_at(calls) - (calls - 3) * _SLOWEST_CALL_EVERY for calls in range(3, 10))
         return max(
             min(max(filling, lasting), discarded_at + _LONGEST_WAIT),
-            self.room_at(1) - _DISCARD_AFTER,
-            self.room_at(2) - _SLAP_AFTER,
+            *(self.room_at(calls) - after for calls, after in enumerate(_ROOM_NEEDED_AFTER, 1)),
         )
 
     def spend(self, at: int) -> None:

@@ -1,5 +1,6 @@
 """Players who tap as fast as people can, in simulated time. `python -m benchmarks.pace` is the long run."""
 
+from cambio_tg.chat.budget import Budget
 from tests.harness.alone import waiting_share
 from tests.harness.pace import FLAWLESS, group_pace, share_within
 from tests.harness.virtual_time import simulated
@@ -40,3 +41,13 @@ async def test_nothing_counts_as_shown_before_a_slow_telegram_could_show_it():
 @simulated
 async def test_a_person_in_a_hurry_waits_little_in_a_match_against_two_computers():
     assert 0 <= await waiting_share(minutes=0) < 0.35
+
+
+def test_after_a_burst_a_draw_waits_until_its_discard_slap_and_gift_will_find_room():
+    now = 25_000
+    budget = Budget(calls=[1_000 * second for second in range(1, 19)])
+
+    opens = budget.draw_at(now, now)
+
+    assert budget.room_at(2) == 0
+    assert now + 12_000 < opens < budget.room_at(3) <= opens + 6_500
