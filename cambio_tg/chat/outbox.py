@@ -98,6 +98,8 @@ def _board(context: Context, *, cleaning: bool) -> _Owed:
     chat, board = context.chat, context.chat.board
     if board.recheck_at:
         yield board.recheck_at, None
+    if at := pacing.countdown_goes_at(context):
+        yield at, None
     if board.behind:
         anew, due_at = board.anew > board.shown or not board.message, board.due_at
         at, urgent_at = pacing.board_at(context), due_at + (0 if _awaited(context.match) else _PUT_OFF)

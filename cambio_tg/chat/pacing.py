@@ -3,7 +3,7 @@
 from cambio_tg.game import Phase
 from cambio_tg.match.inputs import HoldDraws
 from cambio_tg.match.state import Clock, Stage
-from cambio_tg.match.waits import Wait, Why, current_wait, draw_opens, slaps_end
+from cambio_tg.match.waits import Wait, Why, awaits_draw, current_wait, draw_opens, slaps_end
 
 from .context import Context
 from .stored import PROMPTLY
@@ -16,6 +16,8 @@ _CLEAN_UP_WITHIN = 10_000
 _CALLS_OF_A_TURN = 4
 # Below this, an edit to put it right would hardly arrive in time.
 _COUNTDOWN_MAY_ERR = 2_500
+# An app goes on to count the time since, which puzzles someone who hesitates. In slow play an edit ends that.
+_COUNTDOWN_LINGERS, _ROOM_TO_SPARE = 4_000, 12
 # A page that reloads, or a player who glances at the chat, should not cost two edits.
 _GO_QUIET_AFTER = 10_000
 
@@ -23,6 +25,16 @@ _GO_QUIET_AFTER = 10_000
 def countdown(wait: Wait | None, clock: Clock) -> int:
     """The time to which the board counts down, or 0. A turn's end is only shown with the reminder."""
     return (wait.until or 0) if wait and (wait.why is not Why.TURN or clock.reminded) else 0
+
+
+def countdown_goes_at(context: Context) -> int:
+    """When to take down the countdown to a draw that has opened and that nobody has made, or 0."""
+    board, match = context.chat.board, context.match
+    if not board.countdown or board.behind or board.quiet or match.stage is not Stage.DEAL:
+        return 0
+    if not (awaits_draw(match) and match.in_play) or match.clock.reminded or match.on_break:
+        return 0
+    return max(board.countdown + _COUNTDOWN_LINGERS, context.around.budget.room_at(_ROOM_TO_SPARE))
 
 
 def keep_board_true(context: Context, *, in_flight: bool) -> None:
@@ -41,7 +53,8 @@ def keep_board_true(context: Context, *, in_flight: bool) -> None:
     if not (board.behind or in_flight or quiet) and match.running:
         # Telegram may have been slow to accept the board, or an outage may have restarted a clock.
         actual = countdown(current_wait(match, now), match.clock)
-        if actual > now and abs(actual - board.countdown) > _COUNTDOWN_MAY_ERR:
+        wrong = actual > now and abs(actual - board.countdown) > _COUNTDOWN_MAY_ERR
+        if wrong or 0 < countdown_goes_at(context) <= now:
             board.outdate(now + PROMPTLY)
 
 

@@ -281,3 +281,22 @@ async def test_an_old_board_outlasts_the_answer_to_the_tap_that_moved_it():
         assert alone.chat.message(lobby.id) is not None
         await asyncio.sleep(1.5)
         assert alone.chat.message(lobby.id) is None
+
+
+@pytest.mark.parametrize("busy", [False, True])
+@simulated
+async def test_a_countdown_that_has_run_out_goes_if_nobody_draws_and_a_call_can_be_spared(busy):
+    async with club() as here:
+        group = await here.playing()
+        await group.choose("turn_seconds-600")
+        await asyncio.sleep(55)
+        for number, command in enumerate(["/rules", "/stats", "/privacy", "/help"] * 2 * busy):
+            await group.say(group.users[number % 3], command)
+        await group.turn(group.users[0])
+        await asyncio.sleep(countdown(group.board) + 2)
+        assert "draw opens" in group.board.text
+        await asyncio.sleep(3)
+        assert ("draw opens" in group.board.text) is busy
+        calls = len(group.calls)
+        await asyncio.sleep(5)
+        assert len(group.calls) == calls
