@@ -20,7 +20,7 @@ import aiohttp
 from cambio_tg.sandbox.chats import Signal
 
 _HEARTBEAT = 5
-_FIRST_RETRY, _LONGEST_RETRY = 0.25, 3
+_FIRST_RETRY, _LONGEST_RETRY = 0.25, 2
 # The page does not wait for a worker to agree that the socket is closed.
 _NO_GOODBYE = aiohttp.ClientWSTimeout(ws_close=0.05)
 
@@ -36,7 +36,7 @@ class Waits(NamedTuple):
     silence: float
 
 
-AS_THE_PAGE = Waits(first_view=4, longest_view=13, answer=4, silence=8)
+AS_THE_PAGE = Waits(first_view=3, longest_view=12, answer=3, silence=8)
 # For a test in real time that counts sockets: on a busy machine the page would open more.
 PATIENT = Waits(60, 60, 60, 60)
 

@@ -130,7 +130,7 @@ async def test_the_page_soon_leaves_a_frozen_worker_but_waits_longer_and_longer_
         return round(await table.page.evaluate("sockets.at(-2).closedAt") - start) / 1_000
 
     mine, now = view(deal=deal(turn=0), may=["draw"]), "performance.now()"
-    assert [await seconds_to_give_up() for _ in range(4)] == [4, 8, 13, 13]
+    assert [await seconds_to_give_up() for _ in range(4)] == [3, 6, 12, 12]
     await table.show(mine)
     assert await seconds_to_give_up(since=now) == 8
 
@@ -138,16 +138,16 @@ async def test_the_page_soon_leaves_a_frozen_worker_but_waits_longer_and_longer_
     await table.reconnect()
     await table.wait(2_000)
     await table.tell()
-    assert await seconds_to_give_up() == 4
+    assert await seconds_to_give_up() == 3
 
     # Nor is a view an answer.
     await table.show(mine)
     await table.page.click('[data-action="draw"]')
-    await table.wait(3_000)
+    await table.wait(2_000)
     [draw] = await table.show(mine)
     assert await seconds_to_give_up(since=now) == 1
     assert await table.show(mine) == [draw]
-    assert await seconds_to_give_up(since=now) == 4
+    assert await seconds_to_give_up(since=now) == 3
 
 
 async def test_a_draw_waits_for_the_slaps_a_call_asks_first_and_a_verdict_ends_with_its_race(table):

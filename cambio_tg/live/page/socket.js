@@ -6,14 +6,15 @@ import { forgetClock, setClock } from "./clock.js";
 import { launch, shown, start } from "./telegram.js";
 
 const HEARTBEAT = 5000;
-// A frozen worker keeps its sockets open, and only these waits lead the page away from it.
-const FIRST_WAIT_FOR_VIEW = 4000;
-const LONGEST_WAIT_FOR_VIEW = 13_000;
-const WAIT_FOR_ANSWER = 4000;
+// A frozen worker keeps its sockets open, and only these waits lead the page away from it. They are short
+// enough to meet two such workers in a row and still play on within ten seconds.
+const FIRST_WAIT_FOR_VIEW = 3000;
+const LONGEST_WAIT_FOR_VIEW = 12_000;
+const WAIT_FOR_ANSWER = 3000;
 /** A worker pings every five seconds. */
 const LONGEST_SILENCE = 8000;
 const FIRST_RETRY = 250;
-const LONGEST_RETRY = 3000;
+const LONGEST_RETRY = 2000;
 
 export class Connection {
   /** @type {WebSocket | null} */
