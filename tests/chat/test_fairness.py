@@ -11,6 +11,15 @@ from tests.harness.virtual_time import simulated
 BEN_LEADS = "10c Qs 7d 10d | As 2d 3h 3c | 6s | 4h 4d 4c"
 
 
+async def ben_calls_in_the_only_deal(here):
+    here.stack(BEN_LEADS)
+    group = await here.group(2)
+    await group.choose("deals-1")
+    await group.start()
+    await group.twice(group.users[1], "📣 Cambio!")
+    return group
+
+
 async def remove(group, by, name):
     await group.say(by, "/remove")
     await group.tap(by, next(label for label in group.last.labels if name in label), wait=5)
@@ -47,12 +56,8 @@ async def test_rule_21_someone_who_sits_out_and_returns_in_the_last_deal_cannot_
 @simulated
 async def test_rule_21_the_leader_who_is_removed_in_the_last_deal_wins_and_nothing_is_recorded(kicked):
     async with club() as here:
-        here.stack(BEN_LEADS)
-        group = await here.group(2)
+        group = await ben_calls_in_the_only_deal(here)
         anna, ben = group.users
-        await group.choose("deals-1")
-        await group.start()
-        await group.twice(ben, "📣 Cambio!")
         if kicked:
             here.tg.leave(ben, group.chat, by=group.admin)
         else:
@@ -201,12 +206,8 @@ async def test_a_break_cannot_put_off_the_count_and_ends_by_itself_after_15_minu
 @simulated
 async def test_a_break_in_the_last_lap_saves_the_loser_neither_the_count_nor_the_rating(plays_on):
     async with club() as here:
-        here.stack(BEN_LEADS)
-        group = await here.group(2)
-        anna, ben = group.users
-        await group.choose("deals-1")
-        await group.start()
-        await group.twice(ben, "📣 Cambio!")
+        group = await ben_calls_in_the_only_deal(here)
+        anna = group.users[0]
         if plays_on:
             await group.turn(anna)
         await group.say(anna, "/break")
