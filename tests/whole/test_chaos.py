@@ -35,7 +35,7 @@ async def test_nothing_is_lost_while_workers_redis_and_telegram_fail():
 @pytest.mark.parametrize("kind", [Kind.CHAT, Kind.MIXED], ids=lambda kind: kind.name)
 @simulated
 async def test_a_broken_revision_check_is_caught(kind):
-    result = await run_virtual(Plan(deals=4, tables=3, kinds=(kind,)), unchecked=0.5)
+    result = await run_virtual(Plan(deals=4, tables=3, kinds=(kind,)), unchecked=0.2)
 
     assert Promise.MOVES in {finding.promise for finding in result.audit.findings}
 
