@@ -1,9 +1,12 @@
 """gettext, fed straight from the `.po` files in `locales/`, so that a language needs no build step."""
 
+import logging
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
+
+log = logging.getLogger(__name__)
 
 LOCALES = Path(__file__).with_name("locales")
 DEFAULT_LANGUAGE = "en"
@@ -17,13 +20,24 @@ class Words:
         self._catalogue = catalogue
 
     def __call__(self, text: str, /, **gaps: object) -> str:
-        return self._catalogue.gettext(text).format(**gaps)
+        return _filled(self._catalogue.gettext(text), text, gaps)
 
     def plural(self, one: str, many: str, n: int, /, **gaps: object) -> str:
-        return self._catalogue.ngettext(one, many, abs(n)).format(n=signed(n), **gaps)
+        english = one if abs(n) == 1 else many
+        return _filled(self._catalogue.ngettext(one, many, abs(n)), english, {"n": signed(n), **gaps})
 
     def within(self, context: str, text: str) -> str:
         return self._catalogue.pgettext(context, text)
+
+
+def _filled(translation: str, english: str, gaps: dict[str, object]) -> str:
+    """A translator's typing error must not stop a game, so such a text comes in English."""
+    try:
+        return translation.format_map(gaps)
+    except (LookupError, ValueError, AttributeError, TypeError):
+        # The gaps can hold hidden cards, so only the text is logged.
+        log.error("a translation has a mistyped gap: %r", translation)
+        return english.format_map(gaps)
 
 
 def later(text: str) -> str:
