@@ -1,7 +1,6 @@
 """The stored format: `<version, 2 digits>:<revision, 12 characters>:<JSON>` in a Redis string."""
 
 from binascii import hexlify
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from os import urandom
 from typing import Any, Generic, TypeVar
@@ -11,16 +10,13 @@ import msgspec
 from cambio_tg.chat.budget import Budget
 from cambio_tg.table import Table
 
-from . import version1
 from .records import ChatRecord, PlayerRecord
+from .upgrades import UPGRADES
 
-VERSION = 2
+VERSION = 3
 HEADER = 16
 HOUR = 3_600_000
 DAY = 24 * HOUR
-
-# UPGRADES[n] turns a body of version n into one of version n + 1, given the name of its kind.
-UPGRADES: dict[int, Callable[[str, Any], Any]] = {1: version1.upgrade}
 
 T = TypeVar("T")
 encode_body = msgspec.json.Encoder().encode
@@ -54,7 +50,8 @@ class Kind(Generic[T]):
             raise NewerFormat
         try:
             for old in range(version, VERSION):
-                body = encode_body(UPGRADES[old](self.name, msgspec.json.decode(body)))
+                for upgrade in UPGRADES[old]:
+                    body = encode_body(upgrade(self.name, msgspec.json.decode(body)))
             return self.decoder.decode(body)
         except (msgspec.MsgspecError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise Unreadable from None

@@ -200,9 +200,9 @@ async def test_an_old_record_is_upgraded_step_by_step(worker, monkeypatch):
     store, version = await worker(), stored_format.VERSION
     await decide(store, add_topic(1))
     monkeypatch.setattr(stored_format, "VERSION", version + 2)
-    monkeypatch.setitem(stored_format.UPGRADES, version, lambda _, body: {"renamed": body["topics"]})
+    monkeypatch.setitem(stored_format.UPGRADES, version, [lambda _, body: {"renamed": body["topics"]}])
     monkeypatch.setitem(
-        stored_format.UPGRADES, version + 1, lambda _, body: {"topics": [*body["renamed"], 2]}
+        stored_format.UPGRADES, version + 1, [lambda _, body: {"topics": [*body["renamed"], 2]}]
     )
     assert await decide(store, topics) == [1, 2]
     assert (await store.redis.get("7:chat:-1")).startswith(b"%02d:" % (version + 2))
