@@ -98,25 +98,25 @@ def _run(arguments: Namespace, variables: dict[str, str]) -> None:
 
         run_until_stopped(serve(settings, remove_webhook=arguments.remove_webhook))
     elif command == "doctor":
-        from cambio_tg.server.doctor import doctor
+        from cambio_tg.operator.doctor import doctor
 
         sys.exit(0 if asyncio.run(doctor(settings)) else 1)
     elif command == "status":
-        from cambio_tg.server.status import status
+        from cambio_tg.operator.status import status
 
         chat = None if arguments.id is None else _read_id(arguments.id)
         print(asyncio.run(status(settings, chat, as_json=arguments.json)))
     elif command == "maintenance":
-        from cambio_tg.server.orders import set_maintenance
+        from cambio_tg.operator.maintenance import set_maintenance
 
         _confirm(asyncio.run(set_maintenance(settings, arguments.switch, arguments.message)), settings)
     elif command in ("block", "unblock", "forget"):
-        from cambio_tg.server.orders import block, forget, unblock
+        from cambio_tg.operator.blocks import block, forget, unblock
 
         order = {"block": block, "unblock": unblock, "forget": forget}[command]
         _confirm(asyncio.run(order(settings, _read_id(arguments.id))), settings)
     else:
-        from cambio_tg.server.backups import back_up, restore
+        from cambio_tg.operator.backups import back_up, restore
 
         move = back_up if command == "backup" else restore
         report = move(settings, arguments.file, overwrite=arguments.overwrite)

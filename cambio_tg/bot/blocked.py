@@ -13,7 +13,7 @@ from .updates import CallbackQuery, Update
 
 async def turn_away(bot: Bot, update: Update) -> bool:
     """Whether the update is to be ignored. A blocked group that still has the bot loses it."""
-    blocked = (await bot.service.steering.current()).blocked
+    blocked = (await bot.service.restrictions.current()).blocked
     if not blocked:
         return False
     query, joining = update.callback_query, update.my_chat_member

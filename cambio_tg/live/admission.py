@@ -55,7 +55,7 @@ class Admission:
         return bool(await self._ask(self._members.is_admin, person, table))
 
     async def refuse_the_blocked(self, user: User, table: Table) -> None:
-        if not (await self._service.steering.current()).blocked.isdisjoint((user, table.id.chat)):
+        if not (await self._service.restrictions.current()).blocked.isdisjoint((user, table.id.chat)):
             raise Refusal(refusals.BLOCKED)
 
     async def _belongs(self, person: Person, table: Table) -> bool | None:

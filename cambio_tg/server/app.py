@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from cambio_tg.problem import Problem
+from cambio_tg.service.census import RecentCensus
 from cambio_tg.store.store import Store, Unavailable
 
 from . import metrics
-from .census import RecentCensus
 from .health import try_commit
 from .settings import LIVE_PATH, WEBHOOK_PATH, Settings
 from .watch import Watch

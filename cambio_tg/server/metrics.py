@@ -8,13 +8,13 @@ from itertools import accumulate
 from types import SimpleNamespace
 
 from cambio_tg.problem import Problem
+from cambio_tg.service.census import WEEK, Census
 from cambio_tg.store.backup import MATCHES
 from cambio_tg.store.format import DAY
 from cambio_tg.store.meter import BUCKETS
 from cambio_tg.store.store import Store, Unavailable
 from cambio_tg.store.transaction import DUE
 
-from .census import WEEK, Census
 from .health import try_commit
 from .watch import Watch
 
@@ -172,7 +172,7 @@ def _tables(census: Census) -> list[_Gauge]:
         ("cambio_paused_tables", "Tables where all are away, or the bot may not write", paused),
         ("cambio_stalled_tables", "Tables whose work or board is over a minute late", len(census.stalled)),
         ("cambio_queued_sends", "Boards and verdicts that Telegram has yet to accept", census.queued_sends),
-        ("cambio_maintenance", "Whether new games are refused", bool(census.steering.maintenance)),
+        ("cambio_maintenance", "Whether new games are refused", bool(census.restrictions.maintenance)),
     ]
 
 

@@ -3,9 +3,8 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from cambio_tg.problem import Problem
 from cambio_tg.store.connect import TIMEOUT, connect, reach
-from cambio_tg.store.store import Store, Unavailable
+from cambio_tg.store.store import Store
 
 from .settings import Settings
 
@@ -22,16 +21,6 @@ async def open_store(settings: Settings, patience: float = TIMEOUT) -> AsyncIter
         bot = settings.bot_id
         async with embedded.kept_in(embedded.data_file(bot), bot, settings.sends_per_second) as store:
             yield store
-
-
-@asynccontextmanager
-async def open_for_a_command(settings: Settings) -> AsyncIterator[Store]:
-    async with open_store(settings) as store:
-        try:
-            await store.set_clock()
-            yield store
-        except Unavailable as why:
-            raise Problem(f"The store failed ({why}). Run cambio-tg doctor, and then this again.") from None
 
 
 def describe_store(settings: Settings) -> str:

@@ -78,8 +78,8 @@ def _ask(tables: Tables, request: TableRequest) -> Answer:
         tables.submit(table, inputs.Reachable())
     if match.next_lobby is not None or (request.lesson and match.last_count_unshown):
         return Answer(ChatCode.ONE_MOMENT)
-    if tables.steering.maintenance:
-        return Answer(ChatCode.MAINTENANCE, text=tables.steering.maintenance)
+    if tables.restrictions.maintenance:
+        return Answer(ChatCode.MAINTENANCE, text=tables.restrictions.maintenance)
     return Answer(ChatCode.STORE_FULL) if request.store_full else _open(tables, request, table)
 
 

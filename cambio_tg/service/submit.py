@@ -15,7 +15,7 @@ from cambio_tg.match.state import Stage
 from cambio_tg.receipts import RequestId
 from cambio_tg.store.format import DAY
 from cambio_tg.store.records import ChatRecord
-from cambio_tg.store.steering import Steering, SteeringCache
+from cambio_tg.store.restrictions import Restrictions, RestrictionsCache
 from cambio_tg.store.store import Store
 from cambio_tg.store.transaction import Transaction
 from cambio_tg.table import Table, step
@@ -39,8 +39,10 @@ class Saved(NamedTuple):
 class Tables:
     """The tables, during one attempt at a commit."""
 
-    def __init__(self, records: Transaction, rng: Random, steering: Steering, *, may_send: bool) -> None:
-        self.steering = steering
+    def __init__(
+        self, records: Transaction, rng: Random, restrictions: Restrictions, *, may_send: bool
+    ) -> None:
+        self.restrictions = restrictions
         self.records = records
         self.now = records.now
         self.saved: list[Saved] = []
@@ -97,7 +99,7 @@ class Tables:
 class Service:
     def __init__(self, store: Store, rng: Random) -> None:
         self.store = store
-        self.steering = SteeringCache(store)
+        self.restrictions = RestrictionsCache(store)
         self.may_send = True
         # Each hears of every commit: its tables, and when the first of its sends may start.
         self.listeners: list[Callable[[list[Saved], float], None]] = []
@@ -119,4 +121,4 @@ class Service:
         return result
 
     def tables(self, records: Transaction) -> Tables:
-        return Tables(records, self._rng, self.steering.latest, may_send=self.may_send)
+        return Tables(records, self._rng, self.restrictions.latest, may_send=self.may_send)

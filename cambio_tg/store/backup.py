@@ -18,7 +18,7 @@ from cambio_tg.problem import Problem
 
 from .format import CHAT, KINDS, PLAYER, TABLE, NewerFormat, Unreadable, encode_body, with_header
 from .format import VERSION as RECORD_VERSION
-from .steering import STEERING
+from .restrictions import RESTRICTIONS
 from .store import Store
 from .transaction import DUE, TIDY
 
@@ -30,8 +30,10 @@ MATCHES = "matches"  # with a day's number: how many began on it
 
 _RECORDS = (TABLE.name, CHAT.name, PLAYER.name)
 # What concerns the whole bot. These are no reason to refuse a restore.
-_NOTES = (PROFILE, STEERING, MATCHES)
-_NAME = rf"\A(({'|'.join(_RECORDS)}):[A-Za-z0-9_:=-]{{1,200}}|{PROFILE}|{STEERING}|{MATCHES}:[0-9]{{1,9}})\Z"
+_NOTES = (PROFILE, RESTRICTIONS, MATCHES)
+_NAME = (
+    rf"\A(({'|'.join(_RECORDS)}):[A-Za-z0-9_:=-]{{1,200}}|{PROFILE}|{RESTRICTIONS}|{MATCHES}:[0-9]{{1,9}})\Z"
+)
 _SCHEDULES = {TABLE.name: DUE, CHAT.name: TIDY}
 _CHATS_AT_ONCE = 200
 _RECORDS_AT_ONCE = 500

@@ -9,10 +9,11 @@ import pytest
 from redis.exceptions import ReadOnlyError
 
 from cambio_tg.bot.api import Api
-from cambio_tg.server import census, metrics
+from cambio_tg.server import metrics
 from cambio_tg.server.lifetime import in_background
 from cambio_tg.server.settings import Settings
 from cambio_tg.server.watch import Watch
+from cambio_tg.service import census
 from cambio_tg.store.store import Store
 from tests.harness.club import Link, Wire, club
 from tests.harness.processes import ROOT, need

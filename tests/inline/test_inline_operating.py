@@ -2,12 +2,13 @@
 
 import asyncio
 
-from cambio_tg.server import orders, status
+from cambio_tg.operator import blocks, status
+from cambio_tg.operator.maintenance import set_maintenance
 from cambio_tg.store import backup
 from tests.harness.club import club
 from tests.harness.inline import between_two, post
 from tests.harness.virtual_time import simulated
-from tests.server.test_orders import facts, operating
+from tests.server.test_operator import facts, operating
 
 
 @simulated
@@ -22,7 +23,7 @@ async def test_status_names_an_inline_tables_chat_and_that_chat_can_be_blocked(m
         assert (await facts(settings, row["chat"]))["tables"] == [row]
         assert f"(in chat {row['chat']})" in await status.status(settings, None, as_json=False)
 
-        assert "ended 1 table" in await orders.block(settings, row["chat"])
+        assert "ended 1 table" in await blocks.block(settings, row["chat"])
         await asyncio.sleep(10)
         assert "stopped" in table.last.text
         assert "blocked" in await table.tap(table.users[0], "🃏 New game")
@@ -35,7 +36,7 @@ async def test_a_blocked_user_leaves_an_inline_table_and_is_offered_no_lobby(mon
         table = await between_two(here)
         _, ben = table.users
         await table.lobby()
-        assert "left 1 table" in await orders.block(settings, ben.id)
+        assert "left 1 table" in await blocks.block(settings, ben.id)
         assert "blocked" in await table.tap(ben, "➕ Join")
         assert "Ben" not in table.last.text
         assert await here.tg.ask_inline(ben, table.chat) == []
@@ -47,12 +48,12 @@ async def test_during_maintenance_a_posted_lobby_waits_and_a_running_match_goes_
         running = await between_two(here)
         anna, _ = running.users
         await running.start()
-        await orders.set_maintenance(settings, "on", ["Back at six"])
+        await set_maintenance(settings, "on", ["Back at six"])
         await asyncio.sleep(6)
         posted = await post(here, running.chat, running.users)
         assert await posted.tap(anna, "➕ Join") == "Back at six"
         assert "=" in await running.draw(anna)
-        await orders.set_maintenance(settings, "off", [])
+        await set_maintenance(settings, "off", [])
         await asyncio.sleep(6)
         assert "lobby is open" in await posted.tap(anna, "➕ Join")
 

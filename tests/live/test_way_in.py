@@ -12,7 +12,7 @@ from cambio_tg.live import refusals
 from cambio_tg.live.launch import Forged, launch_key, read_launch
 from cambio_tg.live.visit import CONFIRM_EVERY
 from cambio_tg.sandbox import Telegram
-from cambio_tg.store import steering
+from cambio_tg.store import restrictions
 from cambio_tg.table_id import TableId
 from tests.harness.club import club
 from tests.harness.live_club import live_club
@@ -148,8 +148,8 @@ async def test_a_block_ends_a_socket_within_ten_seconds_and_keeps_it_out():
     async with live_club() as here:
         group = await lobby(here)
         watcher = await here.phone(group.onlooker, group)
-        await steering.change(
-            here.workers[0].store, lambda _: steering.Steering(frozenset([group.onlooker.id]))
+        await restrictions.change(
+            here.workers[0].store, lambda _: restrictions.Restrictions(frozenset([group.onlooker.id]))
         )
         await asyncio.sleep(10)
         assert watcher.refusal == refusals.BLOCKED

@@ -8,9 +8,9 @@ import pytest
 from redis import Redis
 
 from cambio_tg import cli
+from cambio_tg.operator.backups import back_up
 from cambio_tg.problem import Problem
 from cambio_tg.sandbox import TOKEN
-from cambio_tg.server.backups import back_up
 from cambio_tg.server.settings import Settings
 from cambio_tg.store.connect import parse_address
 from tests.harness.processes import COMMAND, Process, free_port, until

@@ -9,15 +9,16 @@ from typing import Any
 import msgspec
 from telegram.error import TelegramError
 
+from cambio_tg.server.registration import calling, explain, host_of, one_line
+from cambio_tg.server.settings import Settings
+from cambio_tg.server.stores import describe_store
+from cambio_tg.server.watch import Webhook
+from cambio_tg.service import census
+from cambio_tg.service.census import Census, TableRow
 from cambio_tg.store import embedded
 from cambio_tg.table_id import INLINE
 
-from . import census
-from .census import Census, TableRow
-from .registration import calling, explain, host_of, one_line
-from .settings import Settings
-from .stores import describe_store, open_for_a_command
-from .watch import Webhook
+from .opening import open_for_a_command
 
 _TELEGRAM_WAITS = 5.0
 _UNITS = (("d", 86_400), ("h", 3_600), ("min", 60))
@@ -32,14 +33,14 @@ async def status(settings: Settings, chat: int | None, *, as_json: bool) -> str:
             "version": version("cambio-tg"),
             "webhook": await _webhook(settings),
             "store": describe_store(settings),
-            "maintenance": counted.steering.maintenance or None,
-            "blocked": sorted(counted.steering.blocked),
+            "maintenance": counted.restrictions.maintenance or None,
+            "blocked": sorted(counted.restrictions.blocked),
             "players": counted.players,
             "matches": counted.matches,
             "unreadable": counted.unreadable,
         }
     else:
-        facts = {"chat": chat, "blocked": chat in counted.steering.blocked}
+        facts = {"chat": chat, "blocked": chat in counted.restrictions.blocked}
     if as_json:
         return json.dumps(msgspec.to_builtins(facts | {"tables": counted.tables}), indent=2)
     heading = _about_the_bot(facts, counted) if chat is None else _about_a_chat(facts)

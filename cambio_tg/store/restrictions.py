@@ -10,52 +10,52 @@ from redis.asyncio.client import Pipeline
 from .shield import shielded
 from .store import Store
 
-STEERING = "steering"
+RESTRICTIONS = "steering"  # the name that stores and backups already have it under
 LEARNT_WITHIN = 5.0
 
 
-class Steering(Struct, frozen=True, omit_defaults=True):
+class Restrictions(Struct, frozen=True, omit_defaults=True):
     """A user's id is positive, and a group's negative. `maintenance` is the message for new games."""
 
     blocked: frozenset[int] = frozenset()
     maintenance: str = ""
 
 
-def decode(stored: bytes | None) -> Steering:
+def decode(stored: bytes | None) -> Restrictions:
     try:
-        return msgspec.json.decode(stored or b"{}", type=Steering)
+        return msgspec.json.decode(stored or b"{}", type=Restrictions)
     except (msgspec.MsgspecError, ValueError):
-        return Steering()  # or no update could be handled, and no command could mend it
+        return Restrictions()  # or no update could be handled, and no command could mend it
 
 
-async def read(store: Store) -> Steering:
-    return decode(await store.ask(store.redis.get(store.prefix + STEERING)))
+async def read(store: Store) -> Restrictions:
+    return decode(await store.ask(store.redis.get(store.prefix + RESTRICTIONS)))
 
 
-async def change(store: Store, edit: Callable[[Steering], Steering]) -> Steering:
+async def change(store: Store, edit: Callable[[Restrictions], Restrictions]) -> Restrictions:
     """Gives what was in force before."""
-    key = store.prefix + STEERING
+    key = store.prefix + RESTRICTIONS
 
-    async def attempt(transaction: Pipeline) -> Steering:
+    async def attempt(transaction: Pipeline) -> Restrictions:
         before = decode(await transaction.get(key))  # type: ignore[arg-type]
         transaction.multi()  # type: ignore[no-untyped-call]
         transaction.set(key, msgspec.json.encode(edit(before), order="deterministic"))
         return before
 
-    before: Steering = await store.ask(store.redis.transaction(attempt, key, value_from_callable=True))
+    before: Restrictions = await store.ask(store.redis.transaction(attempt, key, value_from_callable=True))
     return before
 
 
-class SteeringCache:
+class RestrictionsCache:
     """A worker's copy. It is read again only when someone asks, so an idle worker stays quiet."""
 
     def __init__(self, store: Store) -> None:
-        self.latest = Steering()
+        self.latest = Restrictions()
         self._store = store
         self._fresh_until = 0.0
         self._reading: asyncio.Task[None] | None = None
 
-    async def current(self) -> Steering:
+    async def current(self) -> Restrictions:
         if asyncio.get_running_loop().time() >= self._fresh_until:
             if self._reading is None or self._reading.done():
                 self._reading = asyncio.create_task(self._read())

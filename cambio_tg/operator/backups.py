@@ -5,12 +5,11 @@ import sys
 from pathlib import Path
 
 from cambio_tg.problem import Problem
+from cambio_tg.server.settings import Settings
+from cambio_tg.server.stores import describe_store, open_store
 from cambio_tg.store import backup, embedded
 from cambio_tg.store.backup import Backup
 from cambio_tg.store.store import Unavailable
-
-from .settings import Settings
-from .stores import describe_store, open_store
 
 # A restore is one transaction, whose reply comes only when all of it has been written.
 _PATIENCE = 60.0

@@ -9,11 +9,14 @@ from importlib.metadata import version
 import pytest
 
 from cambio_tg.bot.api import Api
+from cambio_tg.operator import blocks, status
+from cambio_tg.operator.maintenance import set_maintenance
 from cambio_tg.problem import Problem
-from cambio_tg.server import census, metrics, orders, registration, status, stores
+from cambio_tg.server import metrics, registration, stores
 from cambio_tg.server.settings import Settings
 from cambio_tg.server.watch import Watch
-from cambio_tg.store import backup, steering
+from cambio_tg.service import census
+from cambio_tg.store import backup, restrictions
 from cambio_tg.store.connect import parse_address
 from cambio_tg.store.store import Store
 from tests.harness.club import Link, Wire, club
@@ -54,7 +57,7 @@ async def test_a_blocked_user_leaves_the_table_and_no_worker_serves_them_until_t
         anna, _, cili = group.users
         dm = here.tg.private_chat(cili)
 
-        assert "left 1 table." in await orders.block(settings, cili.id)
+        assert "left 1 table." in await blocks.block(settings, cili.id)
         await asyncio.sleep(20)
         sent = len(dm.messages)
         for _ in range(6):
@@ -64,10 +67,10 @@ async def test_a_blocked_user_leaves_the_table_and_no_worker_serves_them_until_t
         assert "blocked" not in await group.tap(anna, "👀 Look")
         assert (await facts(settings))["tables"][0]["players"] == 2
 
-        assert "Unblocked" in await orders.unblock(settings, cili.id)
+        assert "Unblocked" in await blocks.unblock(settings, cili.id)
         await asyncio.sleep(10)
         assert "blocked" not in await group.tap(cili, "👀 Look")
-        assert "was not blocked" in await orders.unblock(settings, cili.id)
+        assert "was not blocked" in await blocks.unblock(settings, cili.id)
 
 
 @simulated
@@ -83,7 +86,7 @@ async def test_a_block_is_in_force_on_every_worker_within_ten_seconds(monkeypatc
         # Each worker has only just read the list.
         await asyncio.sleep(11)
         assert await refusals() == [False, False]
-        blocking = asyncio.create_task(orders.block(settings, cili.id))
+        blocking = asyncio.create_task(blocks.block(settings, cili.id))
         await asyncio.sleep(10)
         assert await refusals() == [True, True]
         await blocking
@@ -96,7 +99,7 @@ async def test_a_rematch_does_not_seat_a_user_who_was_blocked_since(monkeypatch)
         await group.choose("deals-1")
         await group.start()
         await group.finish_match()
-        await orders.block(settings, group.users[2].id)
+        await blocks.block(settings, group.users[2].id)
         await group.tap(group.users[0], "🔁 Rematch")
         assert [row["players"] for row in (await facts(settings))["tables"]] == [2]
 
@@ -106,12 +109,12 @@ async def test_blocking_a_group_ends_its_tables_and_the_bot_leaves_it_whenever_i
     async with operating(monkeypatch) as (here, settings):
         group, other = await here.playing(), await here.playing()
 
-        assert "ended 1 table. The bot has left it." in await orders.block(settings, group.chat.id)
+        assert "ended 1 table. The bot has left it." in await blocks.block(settings, group.chat.id)
         assert [row["table"] for row in (await facts(settings))["tables"]] == [f"{other.chat.id}:0"]
         here.tg.add_bot(group.chat, by=group.admin)
         await asyncio.sleep(1)
         assert here.tg.totals["leaveChat", 200] == 2
-        assert "The bot is not in it" in await orders.block(settings, group.chat.id)
+        assert "The bot is not in it" in await blocks.block(settings, group.chat.id)
         assert (await facts(settings, group.chat.id))["blocked"]
 
 
@@ -122,7 +125,7 @@ async def test_in_maintenance_a_match_finishes_and_a_new_one_gets_the_operators_
         group, newcomers = await here.group(2), await here.group(2)
         await group.choose("deals-1")
         await group.start()
-        await orders.set_maintenance(settings, "on", message.split())
+        await set_maintenance(settings, "on", message.split())
         await asyncio.sleep(10)
 
         await newcomers.say(newcomers.users[0], "/cambio")
@@ -131,7 +134,7 @@ async def test_in_maintenance_a_match_finishes_and_a_new_one_gets_the_operators_
         assert await group.tap(group.users[0], "🔁 Rematch") == message
         assert (await facts(settings))["tables"] == []
 
-        await orders.set_maintenance(settings, "off", [])
+        await set_maintenance(settings, "off", [])
         await asyncio.sleep(10)
         await group.tap(group.users[0], "🔁 Rematch")
         assert [row["stage"] for row in (await facts(settings))["tables"]] == ["lobby"]
@@ -142,7 +145,7 @@ async def test_forget_leaves_nothing_of_a_user_in_the_store(monkeypatch):
     async with operating(monkeypatch) as (here, settings):
         group = await here.playing()
         cili = group.users[2]
-        await orders.forget(settings, cili.id)
+        await blocks.forget(settings, cili.id)
         await asyncio.sleep(60)
         kept = backup.encode(await backup.dump(here.workers[0].store))
         assert b"Anna" in kept and b"Cili" not in kept and b"%d" % cili.id not in kept
@@ -268,7 +271,7 @@ async def test_what_an_order_leaves_for_a_worker_is_late_only_a_minute_after_it(
             await group.draw(group.users[0])
         await asyncio.sleep(120)
         await here.kill_workers()
-        await orders.forget(settings, group.users[0].id)
+        await blocks.forget(settings, group.users[0].id)
         assert (await status.take_census(settings)).stalled == set()
         await asyncio.sleep(62)
         assert (await status.take_census(settings)).stalled == {f"{group.chat.id}:0"}
@@ -277,10 +280,10 @@ async def test_what_an_order_leaves_for_a_worker_is_late_only_a_minute_after_it(
 @pytest.mark.parametrize(
     ("order", "arguments", "cause"),
     [
-        (orders.forget, [-5], "a group's id"),
-        (orders.set_maintenance, ["on", [" \x1b"]], "need to be told"),
-        (orders.set_maintenance, ["on", ["🃏" * 101]], "200 characters"),
-        (orders.set_maintenance, ["off", ["soon"]], "takes no message"),
+        (blocks.forget, [-5], "a group's id"),
+        (set_maintenance, ["on", [" \x1b"]], "need to be told"),
+        (set_maintenance, ["on", ["🃏" * 101]], "200 characters"),
+        (set_maintenance, ["off", ["soon"]], "takes no message"),
     ],
 )
 @simulated
@@ -288,4 +291,4 @@ async def test_a_bad_order_changes_nothing(monkeypatch, order, arguments, cause)
     async with operating(monkeypatch) as (here, settings):
         with pytest.raises(Problem, match=cause):
             await order(settings, *arguments)
-        assert await steering.read(here.workers[0].store) == steering.Steering()
+        assert await restrictions.read(here.workers[0].store) == restrictions.Restrictions()

@@ -7,10 +7,10 @@ from time import monotonic
 
 from msgspec import Struct, field
 
-from cambio_tg.store import backup, steering
+from cambio_tg.store import backup, restrictions
 from cambio_tg.store.backup import MATCHES, Backup
 from cambio_tg.store.format import DAY, PLAYER, TABLE, NewerFormat, Unreadable
-from cambio_tg.store.steering import STEERING, Steering
+from cambio_tg.store.restrictions import RESTRICTIONS, Restrictions
 from cambio_tg.store.store import Store, Unavailable
 from cambio_tg.store.transaction import DUE
 from cambio_tg.table import Table
@@ -60,7 +60,7 @@ class Census(Struct):
     tables: list[TableRow] = []
     players: Span = field(default_factory=Span)
     matches: Span = field(default_factory=Span)
-    steering: Steering = Steering()
+    restrictions: Restrictions = Restrictions()
     queued_sends: int = 0
     unreadable: int = 0
 
@@ -79,8 +79,8 @@ class Census(Struct):
                 self.players.add(self.now // DAY - player.active_day)
             elif kind == MATCHES:
                 self.matches.add(self.now // DAY - int(member), int(stored))
-            elif kind == STEERING:
-                self.steering = steering.decode(stored)
+            elif kind == RESTRICTIONS:
+                self.restrictions = restrictions.decode(stored)
         except (Unreadable, NewerFormat, ValueError):
             self.unreadable += 1
 
@@ -88,8 +88,8 @@ class Census(Struct):
         if self.chat is not None:
             # The name of a table on an inline message does not tell its chat.
             chats = f"{TABLE.name}:{self.chat}:", f"{TABLE.name}:{INLINE}"
-            return name == STEERING or name.startswith(chats)
-        return name.partition(":")[0] in (TABLE.name, PLAYER.name, MATCHES, STEERING)
+            return name == RESTRICTIONS or name.startswith(chats)
+        return name.partition(":")[0] in (TABLE.name, PLAYER.name, MATCHES, RESTRICTIONS)
 
     def _add_table(self, table: Table) -> None:
         if self.chat not in (None, table.id.chat):

@@ -1,7 +1,6 @@
-"""`cambio-tg block`, `unblock`, `forget` and `maintenance`. Each may be repeated."""
+"""`cambio-tg block`, `unblock` and `forget`. Each may be repeated."""
 
 import asyncio
-import unicodedata
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from random import SystemRandom
@@ -9,18 +8,17 @@ from random import SystemRandom
 from msgspec.structs import replace
 from telegram.error import BadRequest, Forbidden, TelegramError
 
-from cambio_tg.chat.screens.popups import fits
 from cambio_tg.match.ids import User
 from cambio_tg.problem import Problem
+from cambio_tg.server.registration import calling, one_line
+from cambio_tg.server.settings import Settings
 from cambio_tg.service import players
 from cambio_tg.service.blocks import clear_out
 from cambio_tg.service.submit import Service
-from cambio_tg.store import steering
-from cambio_tg.store.steering import LEARNT_WITHIN
+from cambio_tg.store import restrictions
+from cambio_tg.store.restrictions import LEARNT_WITHIN
 
-from .registration import calling, one_line
-from .settings import Settings
-from .stores import open_for_a_command
+from .opening import open_for_a_command
 
 # Every worker reads the whole list every few seconds.
 MOST_BLOCKED = 10_000
@@ -31,9 +29,9 @@ _SETTLES_WITHIN = LEARNT_WITHIN + 2
 async def block(settings: Settings, id: int) -> str:
     async with _service(settings) as service:
         ids = await _known_as(service, id)
-        if len((await steering.read(service.store)).blocked | ids) > MOST_BLOCKED:
+        if len((await restrictions.read(service.store)).blocked | ids) > MOST_BLOCKED:
             raise Problem(f"{MOST_BLOCKED:,} ids are blocked, which is the most. Unblock some first.")
-        await steering.change(service.store, lambda now: replace(now, blocked=now.blocked | ids))
+        await restrictions.change(service.store, lambda now: replace(now, blocked=now.blocked | ids))
         tables = await clear_out(service, id)
         if settings.redis:
             # Until every worker knows, one may still open a table or seat the user.
@@ -49,7 +47,7 @@ async def block(settings: Settings, id: int) -> str:
 async def unblock(settings: Settings, id: int) -> str:
     async with _service(settings) as service:
         ids = await _known_as(service, id)
-        before = await steering.change(service.store, lambda now: replace(now, blocked=now.blocked - ids))
+        before = await restrictions.change(service.store, lambda now: replace(now, blocked=now.blocked - ids))
     if not before.blocked & ids:
         return f"{id} was not blocked. cambio-tg status lists who is."
     return f"Unblocked user {id}." if id > 0 else f"Unblocked group {id}. A member can add the bot again."
@@ -60,31 +58,9 @@ async def forget(settings: Settings, id: int) -> str:
         raise Problem(f"{id} is a group's id. Give the user's, which is positive.")
     async with _service(settings) as service:
         await players.forget(service, User(id), asked_in=id)
-        blocked = id in (await steering.read(service.store)).blocked
+        blocked = id in (await restrictions.read(service.store)).blocked
     kept = " Their id stays in the list of blocks." if blocked else ""
     return f"Erased whatever the store held of user {id}. Older backups still hold it.{kept}"
-
-
-async def set_maintenance(settings: Settings, switch: str, words: list[str]) -> str:
-    message = "".join(char for char in " ".join(" ".join(words).split()) if _may_be_sent(char))
-    if switch == "off" and words:
-        raise Problem("maintenance off takes no message. Leave it out.")
-    if switch == "on" and not message:
-        raise Problem('Players need to be told why. Write: cambio-tg maintenance on "Back at 18:00 UTC"')
-    if not fits(message):
-        raise Problem(
-            "The message does not fit in a popup. Cut it to 200 characters; an emoji counts as two."
-        )
-    async with _service(settings) as service:
-        await steering.change(service.store, lambda now: replace(now, maintenance=message))
-    if message:
-        return f"Maintenance is on. Running matches go on, and new ones are told: {message}"
-    return "Maintenance is off."
-
-
-def _may_be_sent(char: str) -> bool:
-    """Not a control character, nor what stands for a byte that the terminal's encoding lacks."""
-    return unicodedata.category(char) not in ("Cc", "Cs")
 
 
 @asynccontextmanager

@@ -14,16 +14,16 @@ from telegram.error import TelegramError
 
 from cambio_tg.bot.api import open_session
 from cambio_tg.problem import Problem
+from cambio_tg.server.health import try_commit
+from cambio_tg.server.registration import calling, explain, host_of, one_line, webhook_in_the_way
+from cambio_tg.server.settings import Settings
+from cambio_tg.server.stores import describe_store
+from cambio_tg.server.watch import Webhook
 from cambio_tg.store import embedded
 from cambio_tg.store.connect import connect, reach
 from cambio_tg.store.store import Store
 
-from .health import try_commit
-from .registration import calling, explain, host_of, one_line, webhook_in_the_way
-from .settings import Settings
 from .status import take_census
-from .stores import describe_store
-from .watch import Webhook
 
 _SLOW_REDIS = 0.010
 _NEARLY_FULL = 0.8
@@ -231,7 +231,7 @@ async def _tables(settings: Settings) -> AsyncIterator[Finding]:
             stalled &= (await take_census(settings)).stalled
     except Problem:
         return  # the store's own line has the cause
-    if census.steering.maintenance:
+    if census.restrictions.maintenance:
         yield Finding("warn", "Maintenance", "New games are refused. To end it: cambio-tg maintenance off")
     if not stalled:
         yield Finding("ok", "Tables", f"{len(census.tables)} open, and none stalled.")

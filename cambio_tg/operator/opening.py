@@ -1,0 +1,19 @@
+"""The store, opened for one command."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from cambio_tg.problem import Problem
+from cambio_tg.server import stores
+from cambio_tg.server.settings import Settings
+from cambio_tg.store.store import Store, Unavailable
+
+
+@asynccontextmanager
+async def open_for_a_command(settings: Settings) -> AsyncIterator[Store]:
+    async with stores.open_store(settings) as store:
+        try:
+            await store.set_clock()
+            yield store
+        except Unavailable as why:
+            raise Problem(f"The store failed ({why}). Run cambio-tg doctor, and then this again.") from None
