@@ -1,19 +1,21 @@
-"""The Bot API through python-telegram-bot's requests and errors, over aiohttp and with plain dicts.
+"""python-telegram-bot's `Bot`, with aiohttp as its HTTP client.
 
-The library's own HTTP client collapses at some 32 concurrent calls, and its objects cost more CPU than
-the rest of a tap. Even with plain dicts its `Bot` would inspect every parameter, and log it at debug level.
+The library's own client slows down sharply beyond some 32 concurrent calls.
 """
 
 import asyncio
+import logging
 import ssl
-from typing import Any, NamedTuple, cast
+import warnings
+from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import certifi
 import msgspec
-from telegram.error import NetworkError, TelegramError, TimedOut
+import telegram
+from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 
 TELEGRAM = "https://api.telegram.org"
@@ -21,11 +23,18 @@ TELEGRAM = "https://api.telegram.org"
 TIMEOUT = 15.0
 JSON = {"Content-Type": "application/json"}
 
+# The library's typed methods refuse a whole result that lacks one field. A single odd update would then
+# block all others, and a Bot API server that is one version behind would hide who is an admin.
+_READ_AS_JSON = ("getUpdates", "getChatMember", "getChatAdministrators")
+warnings.filterwarnings("ignore", message=r"Please use 'Bot\.get")
+# The library's debug lines quote the token and every message, and so hidden cards.
+logging.getLogger("telegram").setLevel(logging.INFO)
+
 _CONNECTIONS = 256
 
 
 def proxy_for(url: str) -> str | None:
-    """From the usual variables. aiohttp's `trust_env` would read them in a thread at every call."""
+    """The proxy that HTTPS_PROXY or HTTP_PROXY names. aiohttp's `trust_env` would use a thread per call."""
     parts = urlsplit(url)
     proxy = getproxies().get(parts.scheme)
     if not proxy or parts.hostname in ("localhost", "127.0.0.1", "::1") or proxy_bypass(parts.netloc):
@@ -35,7 +44,7 @@ def proxy_for(url: str) -> str | None:
 
 
 def open_session(url: str) -> aiohttp.ClientSession:
-    """For requests to this address. It trusts the system's certificates, and certifi's: some have none."""
+    """A session for this address. It also trusts certifi's certificates, since some systems have none."""
     trust = ssl.create_default_context() if url.startswith("https:") else None
     if trust:
         trust.load_verify_locations(certifi.where())
@@ -78,51 +87,51 @@ class Transport(BaseRequest):
         body = msgspec.json.encode(request_data.parameters if request_data else {})
         # Only an error's kind is passed on, since its text can hold the URL, and the URL holds the token.
         try:
-            async with asyncio.timeout(read_timeout):
-                return await self.exchange(url, body)
+            async with asyncio.timeout(TIMEOUT if read_timeout is self.DEFAULT_NONE else read_timeout):
+                status, reply = await self.exchange(url, body)
         except TimeoutError:
             raise TimedOut from None
         except (aiohttp.ClientError, OSError, ValueError) as error:
             raise NetworkError(type(error).__name__) from None
+        if status >= 300:
+            # A proxy's refusal can quote the URL too.
+            token = url.rpartition("/")[0].rpartition("/bot")[2]
+            return status, reply.replace(token.encode(), b"<token>") if reply.startswith(b"{") else b"{}"
+        if b'"result"' not in reply:
+            raise NetworkError("the reply has no result")
+        return status, reply
 
     async def exchange(self, url: str, body: bytes) -> tuple[int, bytes]:
         if self._session is None:
             self._session = open_session(url)
         async with self._session.post(url, data=body, headers=JSON, allow_redirects=False) as response:
-            payload = await response.read()
-        # A proxy's error page can quote the URL, and the library would log it.
-        return response.status, payload if payload.startswith(b"{") else b"{}"
+            return response.status, await response.read()
 
     @staticmethod
     def parse_json_payload(payload: bytes) -> dict[str, Any]:
         try:
-            return msgspec.json.decode(payload, type=dict[str, Any])
+            reply = msgspec.json.decode(payload, type=dict[str, Any])
         except msgspec.DecodeError:
             raise NetworkError("the reply is not JSON") from None
+        match reply.get("result"):
+            case {"message_id": id, "date": date, "chat": chat}:
+                # Telegram echoes each message that we send. Turning a board's text and buttons back into
+                # the library's objects would take 0.5 ms, which is a seventh of the CPU for a tap.
+                reply["result"] = {"message_id": id, "date": date, "chat": chat}
+        return reply
 
 
-class _Request(NamedTuple):
-    """The library hands this to `do_request` unread, so it is all of a `RequestData` that is needed."""
+class Api(telegram.Bot):
+    """Whoever makes the transport also shuts it down."""
 
-    parameters: dict[str, Any]
+    def __init__(self, token: str, base_url: str, transport: Transport) -> None:
+        super().__init__(token, f"{base_url}/bot", request=transport, get_updates_request=transport)
 
-
-class Api:
-    def __init__(self, token: str, base_url: str = TELEGRAM, transport: Transport | None = None) -> None:
-        self._token = token
-        self._transport = transport or Transport()
-        self._url = f"{base_url}/bot{token}/"
-
-    async def call(self, method: str, params: dict[str, Any] | None = None, timeout: float = TIMEOUT) -> Any:  # noqa: ASYNC109
-        """The method's result as plain JSON. Raises the library's errors."""
-        request = _Request({name: value for name, value in (params or {}).items() if value is not None})
-        try:
-            return await self._transport.post(self._url + method, cast(RequestData, request), timeout)
-        except KeyError:
-            raise NetworkError("the reply has no result") from None
-        except TelegramError as error:
-            error.message = error.message.replace(self._token, "<token>")
-            raise
-
-    async def close(self) -> None:
-        await self._transport.shutdown()
+    async def call(self, method: str, params: dict[str, Any], timeout: float = TIMEOUT) -> Any:  # noqa: ASYNC109
+        """Makes a call that was put together as data, through the library's method of the same name."""
+        if method in _READ_AS_JSON:
+            return await self.do_api_request(method, params, read_timeout=timeout)
+        # The screens build their keyboards as JSON, which the library takes in `api_kwargs`.
+        as_json = {name: value for name, value in params.items() if isinstance(value, dict)}
+        plain = {name: value for name, value in params.items() if name not in as_json}
+        return await getattr(self, method)(**plain, api_kwargs=as_json, read_timeout=timeout)

@@ -1,4 +1,4 @@
-"""Making one call to the Bot API, and sorting its outcome."""
+"""Calls to the Bot API as data: building one, making it, and classifying how it ended."""
 
 import asyncio
 import logging
@@ -6,6 +6,7 @@ import warnings
 from datetime import timedelta
 from typing import Any, NamedTuple
 
+from telegram import InlineKeyboardMarkup, InlineQueryResultArticle, InputTextMessageContent
 from telegram.error import BadRequest, ChatMigrated, Forbidden, NetworkError, RetryAfter, TelegramError
 
 from cambio_tg.chat.delivery import Report, Result
@@ -17,7 +18,7 @@ from cambio_tg.table_id import TableId
 from .api import Api
 
 log = logging.getLogger(__name__)
-# `retry_after` is read in both of its forms.
+# The library warns that `retry_after` will become a timedelta. `seconds_asked` reads both forms.
 warnings.filterwarnings("ignore", message=r".*`retry_after` will be of type")
 
 _BAD_REQUESTS = {
@@ -54,7 +55,7 @@ class Call(NamedTuple):
 
 
 def show(screen: Screen, where: TableId, message: int = 0, **options: bool) -> Call:
-    """Edit the screen into `message`, or without one send it, with these options."""
+    """Edits `message` to show the screen. With no message it sends a new one, with these options."""
     params: dict[str, Any] = {"text": screen.text, "parse_mode": "HTML"}
     if screen.keyboard:
         params["reply_markup"] = {"inline_keyboard": screen.keyboard}
@@ -80,14 +81,13 @@ def answer(query: str, popup: Popup) -> Call:
 
 def offer(query: str, title: str, description: str, screen: Screen) -> Call:
     """The one result of an inline query. It is in the asker's language, so nobody else may be given it."""
-    article = {
-        "type": "article",
-        "id": "lobby",
-        "title": title,
-        "description": description,
-        "input_message_content": {"message_text": screen.text, "parse_mode": "HTML"},
-        "reply_markup": {"inline_keyboard": screen.keyboard},
-    }
+    article = InlineQueryResultArticle(
+        "lobby",
+        title,
+        InputTextMessageContent(screen.text, parse_mode="HTML"),
+        InlineKeyboardMarkup.de_json({"inline_keyboard": screen.keyboard}),
+        description=description,
+    )
     return Call("answerInlineQuery", {"inline_query_id": query, "results": [article], "is_personal": True})
 
 
@@ -98,7 +98,7 @@ async def attempt(api: Api, meter: Meter, call: Call, table: TableId | None = No
     began = clock()
     try:
         result = await api.call(*call)
-        report = Report(Result.DONE, result["message_id"] if call.method == "sendMessage" else 0)
+        report = Report(Result.DONE, result.message_id if call.method == "sendMessage" else 0)
     except ChatMigrated:
         raise
     except TelegramError as error:

@@ -64,16 +64,17 @@ class Outages:
         updates = self.updates
         for again in (False, True):
             try:
-                info = await self._api.call("getWebhookInfo", {}, _ASK_WITHIN)
+                info = await self._api.get_webhook_info(read_timeout=_ASK_WITHIN)
             except (TimedOut, RetryAfter):
                 return ""  # or on a slow line no clock would ever run out
             except TelegramError:
                 return "Telegram cannot be reached"
-            if not info["pending_update_count"]:
+            if not info.pending_update_count:
                 return ""
-            if self._store.now() / 1_000 < info.get("last_error_date", 0) + ERROR_LASTS:
+            failed_at = info.last_error_date
+            if failed_at and self._store.now() / 1_000 < failed_at.timestamp() + ERROR_LASTS:
                 return "deliveries are failing"
-            if info["pending_update_count"] > _BACKED_UP:
+            if info.pending_update_count > _BACKED_UP:
                 return "deliveries are backed up"
             if not again:
                 await asyncio.sleep(_LOOK_AGAIN)

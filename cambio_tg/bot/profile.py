@@ -2,6 +2,8 @@
 
 from hashlib import sha256
 
+from telegram import BotCommand
+
 from cambio_tg.chat.screens import about
 from cambio_tg.words import DEFAULT_LANGUAGE, LANGUAGES, LOCALES, words
 
@@ -19,7 +21,7 @@ def profile_calls() -> list[Call]:
     for language in LANGUAGES:
         w = words(language)
         audience = {} if language == DEFAULT_LANGUAGE else {"language_code": language}
-        menu = [{"command": name, "description": w(text)} for name, text in about.COMMANDS.items()]
+        menu = [BotCommand(name, w(text)) for name, text in about.COMMANDS.items()]
         calls += [
             Call("setMyCommands", {"commands": menu, **audience}),
             Call("setMyDescription", {"description": w(about.DESCRIPTION), **audience}),

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 import aiohttp
 from redis.asyncio import Redis
 from redis.exceptions import RedisError, ResponseError
+from telegram import User
 from telegram.error import TelegramError
 
 from cambio_tg.bot.api import open_session
@@ -59,19 +60,19 @@ async def _platform(settings: Settings) -> AsyncIterator[Finding]:
 async def _telegram(settings: Settings) -> AsyncIterator[Finding]:
     try:
         async with calling(settings) as api:
-            me = await api.call("getMe", {})
-            webhook = Webhook.read(await api.call("getWebhookInfo", {}))
+            me = await api.get_me()
+            webhook = Webhook.read(await api.get_webhook_info())
     except TelegramError as error:
         yield Finding("FAIL", "Token", str(explain(error, settings)))
         return
-    yield Finding("ok", "Token", f"It belongs to @{me['username']}.")
-    if me.get("can_join_groups") is False:
+    yield Finding("ok", "Token", f"It belongs to @{me.username}.")
+    if me.can_join_groups is False:
         yield Finding("FAIL", "Groups", "The bot may not join groups. Send /setjoingroups to BotFather.")
     yield _webhook(settings, webhook)
     if webhook.error_age is not None:
         yield _last_error(webhook, webhook.error_age)
     yield _mini_app(settings, me)
-    if me.get("supports_inline_queries"):
+    if me.supports_inline_queries:
         yield Finding("ok", "Inline mode", "It is on.")
     else:
         cure = "Send /setinline to BotFather, and restart the bot."
@@ -80,10 +81,10 @@ async def _telegram(settings: Settings) -> AsyncIterator[Finding]:
         )
 
 
-def _mini_app(settings: Settings, me: dict[str, Any]) -> Finding:
+def _mini_app(settings: Settings, me: User) -> Finding:
     if not (url := settings.live_url):
         return Finding("ok", "Mini App", "There is no live table without a public URL on HTTPS.")
-    if me.get("has_main_web_app"):
+    if me.has_main_web_app:
         return Finding("ok", "Mini App", f"It is on. Its address in BotFather must be {url}.")
     return Finding(
         "warn",

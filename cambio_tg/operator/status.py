@@ -62,7 +62,7 @@ async def take_census(settings: Settings, chat: int | None = None) -> Census:
 async def _webhook(settings: Settings) -> dict[str, Any]:
     try:
         async with calling(settings) as api:
-            webhook = Webhook.read(await api.call("getWebhookInfo", {}, _TELEGRAM_WAITS))
+            webhook = Webhook.read(await api.get_webhook_info(read_timeout=_TELEGRAM_WAITS))
     except TelegramError as error:
         return {"url": None, "ours": None, "waiting": None, "error": str(explain(error, settings))}
     ours = webhook.url == settings.webhook_url

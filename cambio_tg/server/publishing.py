@@ -8,6 +8,7 @@ import logging
 from hashlib import sha256
 
 import msgspec
+from telegram import BotCommand
 from telegram.error import RetryAfter, TelegramError
 
 from cambio_tg.bot.api import Api
@@ -19,6 +20,7 @@ from cambio_tg.store.store import Store, Unavailable
 log = logging.getLogger(__name__)
 
 _PUBLISHING_LASTS = 120
+_encode = msgspec.json.Encoder(enc_hook=BotCommand.to_dict).encode
 
 
 async def refresh_profile(api: Api, store: Store) -> None:
@@ -42,7 +44,7 @@ async def _publish(api: Api, store: Store, key: str, published: list[str], whole
         await store.ask(store.redis.set(key, " ".join(digests)))
         store.writes += 1
 
-    calls = {sha256(msgspec.json.encode(call)).hexdigest()[:16]: call for call in profile_calls()}
+    calls = {sha256(_encode(call)).hexdigest()[:16]: call for call in profile_calls()}
     done = [digest for digest in calls if digest in published]
     for digest, call in calls.items():
         while digest not in done:

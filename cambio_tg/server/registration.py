@@ -8,9 +8,10 @@ from hashlib import sha256
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
+from telegram import User
 from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 
-from cambio_tg.bot.api import TELEGRAM, Api, proxy_for
+from cambio_tg.bot.api import TELEGRAM, Api, Transport, proxy_for
 from cambio_tg.bot.worker import ALLOWED_UPDATES
 from cambio_tg.chat.links import Links
 from cambio_tg.problem import Problem
@@ -37,11 +38,8 @@ class Introduction(NamedTuple):
 
 @asynccontextmanager
 async def calling(settings: Settings) -> AsyncIterator[Api]:
-    api = Api(settings.token, settings.api_url)
-    try:
-        yield api
-    finally:
-        await api.close()
+    async with Transport() as transport:
+        yield Api(settings.token, settings.api_url, transport)
 
 
 def explain(error: TelegramError, settings: Settings) -> Problem:
@@ -67,13 +65,13 @@ async def introduce(
     settings: Settings, api: Api, store: Store, *, remove_webhook: bool = False
 ) -> Introduction:
     """Checks the token, and sets the way in which updates arrive."""
-    me = await _patiently(settings, lambda: api.call("getMe", {}))
-    found = (await _patiently(settings, lambda: api.call("getWebhookInfo", {})))["url"]
+    me = await _patiently(settings, api.get_me)
+    found = (await _patiently(settings, api.get_webhook_info)).url
     if settings.public_url:
         if not await _patiently(settings, lambda: _register_webhook(settings, api, store, found)):
             return Introduction(_links(settings, me), unresolved=True)
     elif remove_webhook:
-        await _patiently(settings, lambda: api.call("deleteWebhook", {}))
+        await _patiently(settings, api.delete_webhook)
     elif found:
         raise webhook_in_the_way(found)
     if found and found != settings.webhook_url:
@@ -81,13 +79,13 @@ async def introduce(
     return Introduction(_links(settings, me))
 
 
-def _links(settings: Settings, me: dict[str, Any]) -> Links:
+def _links(settings: Settings, me: User) -> Links:
     return Links(
-        me["username"],
+        me.username or "",
         settings.live_url,
         settings.token.encode(),
-        has_main_web_app=bool(me.get("has_main_web_app")),
-        supports_inline_queries=bool(me.get("supports_inline_queries")),
+        has_main_web_app=bool(me.has_main_web_app),
+        supports_inline_queries=bool(me.supports_inline_queries),
     )
 
 
@@ -96,7 +94,7 @@ async def keep_registering(settings: Settings, api: Api) -> None:
     while True:
         await asyncio.sleep(RETRY_EVERY)
         try:
-            await api.call("setWebhook", webhook_request(settings))
+            await api.set_webhook(**webhook_request(settings))
         except TelegramError as error:
             _say_unregistered(settings, error)
         else:
@@ -145,7 +143,7 @@ async def _register_webhook(settings: Settings, api: Api, store: Store, found: s
         if found == settings.webhook_url and await store.ask(store.redis.get(key)) == digest:
             return True
     try:
-        await api.call("setWebhook", wanted)
+        await api.set_webhook(**wanted)
     except BadRequest as error:
         if "resolve" in error.message.lower():
             _say_unregistered(settings, error)

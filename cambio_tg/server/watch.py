@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import time
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from telegram import WebhookInfo
 from telegram.error import InvalidToken, TelegramError
 
 from cambio_tg.bot.api import Api
@@ -28,9 +29,9 @@ class Webhook(NamedTuple):
     error_age: float | None
 
     @classmethod
-    def read(cls, info: dict[str, Any]) -> "Webhook":
-        age = max(0, time.time() - info["last_error_date"]) if "last_error_date" in info else None
-        return cls(info["url"], info["pending_update_count"], info.get("last_error_message", ""), age)
+    def read(cls, info: WebhookInfo) -> "Webhook":
+        age = max(0, time.time() - info.last_error_date.timestamp()) if info.last_error_date else None
+        return cls(info.url, info.pending_update_count, info.last_error_message or "", age)
 
     @property
     def failing(self) -> bool:
@@ -65,7 +66,7 @@ class Watch:
 
     async def look(self) -> None:
         try:
-            self.webhook = webhook = Webhook.read(await self._api.call("getWebhookInfo", {}))
+            self.webhook = webhook = Webhook.read(await self._api.get_webhook_info())
         except TelegramError as error:
             self.token_refused = isinstance(error, InvalidToken)
             self.answers, self.webhook, self._was_stranded = self.token_refused, None, False
@@ -99,9 +100,9 @@ class Watch:
     async def _take_back(self) -> None:
         try:
             if self._settings.public_url:
-                await self._api.call("setWebhook", webhook_request(self._settings))
+                await self._api.set_webhook(**webhook_request(self._settings))
             else:
-                await self._api.call("deleteWebhook", {})
+                await self._api.delete_webhook()
         except TelegramError as error:
             log.warning("could not take the updates back (%s)", one_line(error))
         else:

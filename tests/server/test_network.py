@@ -8,18 +8,15 @@ import pytest
 from aiohttp import web
 from telegram.error import NetworkError
 
-from cambio_tg.bot.api import Api
+from cambio_tg.bot.api import Transport
 from cambio_tg.sandbox.network import listen
 from cambio_tg.server.registration import explain
 from cambio_tg.server.settings import Settings
 
 
 async def get_me(url):
-    api = Api("1:a", url)
-    try:
-        return await api.call("getMe", {})
-    finally:
-        await api.close()
+    async with Transport() as transport:
+        return await transport.post(f"{url}/bot1:a/getMe")
 
 
 async def test_calls_go_through_the_proxy_that_the_environment_names(monkeypatch):

@@ -34,7 +34,7 @@ async def operating(monkeypatch, **options):
             yield Store(Link(here.server), settings.bot_id)
 
         monkeypatch.setattr(stores, "open_store", open_store)
-        monkeypatch.setattr(registration, "Api", lambda token, url: Api(token, url, Wire(here.tg)))
+        monkeypatch.setattr(registration, "Api", lambda token, url, _: Api(token, url, Wire(here.tg)))
         redis = parse_address("redis://:hunter2@store.test")
         yield here, Settings(token=here.tg.token, api_url="http://telegram.test", redis=redis)
 

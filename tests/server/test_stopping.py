@@ -60,7 +60,7 @@ async def test_sigterm_finishes_a_taken_update_and_leaves_the_webhook(scene, red
 
 
 async def test_sigterm_does_not_wait_for_a_call_that_hangs(scene, redis_url):
-    no_timeout = "from cambio_tg.bot.api import Api\nApi.call.__defaults__ = None, 600"
+    no_timeout = "from cambio_tg.bot.api import Api\nApi.call.__defaults__ = (600,)"
     bot = await scene.bot(REDIS_URL=redis_url, command=altered(scene.folder, no_timeout))
     lobby = await scene.open_lobby()
     scene.tg.faults.once("hang", "editMessageText", seconds=600)
