@@ -1,11 +1,11 @@
-"""Variables from the environment and from a `.env` file, however an editor saved it."""
+"""Variables from the environment and from a `.env` file."""
 
-import codecs
 import io
 import os
 import re
 from pathlib import Path
 
+import webencodings
 from dotenv.parser import parse_stream
 
 from cambio_tg.problem import Problem
@@ -60,12 +60,14 @@ def _text(file: Path) -> str:
         raise Problem(f"{file} cannot be read: {error.strerror}. Let this user read it.") from None
     if len(raw) > _MAX_FILE:
         raise Problem(f"{file} is over 1 MB. It should hold a few NAME=value lines.")
-    # Windows PowerShell writes UTF-16, and older editors the system's code page.
-    utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = raw.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
+        # The text is UTF-8, unless a byte order mark says UTF-16, as Windows PowerShell writes it.
+        text: str = webencodings.decode(raw, "utf-8", errors="strict")[0]
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Problem(
+            f"Line {line} of {file} is not {error.encoding.upper()} text. Save the file as UTF-8."
+        ) from None
     if "\0" in text:
         raise Problem(f"{file} is not plain text. Save it as UTF-8.")
     return re.sub(r"\r\n?", "\n", text)

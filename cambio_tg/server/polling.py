@@ -1,29 +1,34 @@
-"""Long polling. Telegram is told of an update only after its commit, so a crash loses none."""
+"""Long polling. An update is confirmed to Telegram only after its commit, so a crash loses none."""
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
+from itertools import chain, repeat
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from telegram.error import Conflict, TelegramError
 
 from cambio_tg.bot.api import Api
 from cambio_tg.bot.worker import ALLOWED_UPDATES
+from cambio_tg.retry import retry
 from cambio_tg.store.meter import Meter
 from cambio_tg.store.store import Unavailable
 
 from .app import Handle
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 _HOLD = 25
 _LOOK_AGAIN = 0.2
 # Asked for the same offset again within half a second, Telegram returns the first update alone.
 _SAME_OFFSET_GAP = 0.55
-_RETRY_STORE = 0.5
-_LONGEST_PAUSE = 15.0
+_FIRST_PAUSES, _LONGEST_PAUSE = (0.5, 1.0, 2.0, 4.0, 8.0), 15.0
+_RETRY_STORE = 0.25
 
 
 class Poller:
@@ -35,17 +40,9 @@ class Poller:
         self._answers: set[asyncio.Task[None]] = set()
 
     async def run(self) -> None:
-        pause = 0.0
         while True:
-            try:
-                self._take(await self._fetch(timeout=_HOLD))
-            except TelegramError as error:
-                hint = " Is this token in use elsewhere?" if isinstance(error, Conflict) else ""
-                log.warning("cannot fetch updates: %s.%s", error, hint)
-                pause = min(max(0.5, 2 * pause), _LONGEST_PAUSE)
-                await asyncio.sleep(pause)
-                continue
-            pause = 0
+            pauses = chain(_FIRST_PAUSES, repeat(_LONGEST_PAUSE))
+            self._take(await retry(partial(self._fetch, timeout=_HOLD), TelegramError, pauses, _cannot_fetch))
             # Telegram returns an unconfirmed update at once, so a slow one would make this loop spin.
             await self._wait(_LOOK_AGAIN)
             if first := self._taken.get(self._asked_from):
@@ -67,7 +64,7 @@ class Poller:
             await asyncio.wait(self._taken.values(), timeout=seconds)
 
     def _offset(self) -> int:
-        """It comes from what is unconfirmed alone, since ids start afresh after an idle week."""
+        """The oldest unfinished update, or the next one. No older id is kept: ids restart after a week."""
         unfinished = [id for id, task in self._taken.items() if not task.done()]
         return min(unfinished, default=max(self._taken, default=-1) + 1)
 
@@ -92,16 +89,8 @@ class Poller:
         began = perf_counter()
         if previous:
             await asyncio.wait([previous])
-        body, warned = msgspec.json.encode(update), False
-        while True:
-            try:
-                answer = await self._handle(body)
-                break
-            except Unavailable as why:
-                if not warned:
-                    log.warning("waiting for the store (%s)", why, extra={"update": update["update_id"]})
-                warned = True
-                await asyncio.sleep(_RETRY_STORE)
+        handle = partial(self._handle, msgspec.json.encode(update))
+        answer = await when_the_store_answers(handle, update=update["update_id"])
         self._meter.observe("response", perf_counter() - began)
         if answer:
             task = asyncio.create_task(self._answer(msgspec.json.decode(answer)))
@@ -109,9 +98,21 @@ class Poller:
             task.add_done_callback(self._answers.discard)
 
     async def _answer(self, call: dict[str, Any]) -> None:
-        # As with an answer that rides in a webhook's response, nothing depends on its arrival.
+        # Nothing depends on this answer. By webhook, we would not even learn whether it arrived.
         with suppress(TelegramError):
             await self._api.call(call.pop("method"), call)
+
+
+async def when_the_store_answers(attempt: Callable[[], Awaitable[T]], update: int | None = None) -> T:
+    def warn(why: Exception) -> None:
+        log.warning("waiting for the store (%s)", why, extra={"update": update})
+
+    return await retry(attempt, Unavailable, repeat(_RETRY_STORE), warn, warn_once=True)
+
+
+def _cannot_fetch(error: Exception) -> None:
+    hint = " Is this token in use elsewhere?" if isinstance(error, Conflict) else ""
+    log.warning("cannot fetch updates: %s.%s", error, hint)
 
 
 def _queue_of(update: dict[str, Any]) -> object:

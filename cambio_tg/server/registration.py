@@ -1,20 +1,31 @@
-"""What the bot tells Telegram when it starts: its token, and where to deliver."""
+"""The first calls of a start: checking the token, and telling Telegram where to deliver updates."""
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from hashlib import sha256
+from itertools import repeat
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from telegram import User
-from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
+from telegram.error import (
+    BadRequest,
+    Conflict,
+    Forbidden,
+    InvalidToken,
+    NetworkError,
+    RetryAfter,
+    TelegramError,
+)
 
 from cambio_tg.bot.api import TELEGRAM, Api, Transport, proxy_for
 from cambio_tg.bot.worker import ALLOWED_UPDATES
 from cambio_tg.chat.links import Links
 from cambio_tg.problem import Problem
+from cambio_tg.retry import retry
 from cambio_tg.store.store import Store, Unavailable
 
 from .settings import Settings
@@ -30,7 +41,7 @@ RETRY_EVERY = 10.0
 
 
 class Introduction(NamedTuple):
-    """`unresolved` says that Telegram could not yet find the webhook's host, so none was registered."""
+    """`unresolved` is true if Telegram could not find the webhook's host yet, and so registered nothing."""
 
     links: Links
     unresolved: bool = False
@@ -91,15 +102,10 @@ def _links(settings: Settings, me: User) -> Links:
 
 async def keep_registering(settings: Settings, api: Api) -> None:
     """A new address can take minutes to resolve, and Telegram remembers a failure for five more."""
-    while True:
-        await asyncio.sleep(RETRY_EVERY)
-        try:
-            await api.set_webhook(**webhook_request(settings))
-        except TelegramError as error:
-            _say_unregistered(settings, error)
-        else:
-            log.info("registered the webhook %s", settings.webhook_url)
-            return
+    await asyncio.sleep(RETRY_EVERY)
+    register = partial(api.set_webhook, **webhook_request(settings))
+    await retry(register, TelegramError, repeat(RETRY_EVERY), partial(_say_unregistered, settings))
+    log.info("registered the webhook %s", settings.webhook_url)
 
 
 def webhook_request(settings: Settings) -> dict[str, Any]:
@@ -112,7 +118,7 @@ def webhook_request(settings: Settings) -> dict[str, Any]:
 
 
 def host_of(url: str) -> str:
-    """Another program's path may hold the token, and its address a password."""
+    """Only the host is safe to show: another program's webhook may have the token or a password in it."""
     return url.partition("://")[2].partition("/")[0].rpartition("@")[2]
 
 
@@ -124,19 +130,16 @@ def webhook_in_the_way(url: str) -> Problem:
 
 
 async def _patiently(settings: Settings, attempt: Callable[[], Awaitable[T]]) -> T:
-    pauses, flood_pauses = iter(_PAUSES), iter(_FLOOD_PAUSES)
-    while True:
-        try:
-            return await attempt()
-        except TelegramError as error:
-            pause = next(flood_pauses if isinstance(error, RetryAfter) else pauses, None)
-            if pause is None or isinstance(error, InvalidToken):
-                raise explain(error, settings) from None
-            await asyncio.sleep(pause)
+    """Copies of the bot that start together are told to slow down, and that deserves a longer wait."""
+    try:
+        past_floods = partial(retry, attempt, RetryAfter, _FLOOD_PAUSES)
+        return await retry(past_floods, (NetworkError, Forbidden, Conflict), _PAUSES)
+    except TelegramError as error:
+        raise explain(error, settings) from None
 
 
 async def _register_webhook(settings: Settings, api: Api, store: Store, found: str) -> bool:
-    """Processes that start together ask for the same thing, and one that finds it done leaves it alone."""
+    """False if the host does not resolve yet. The call is skipped if another copy has just made it."""
     wanted = webhook_request(settings)
     key, digest = store.prefix + "webhook", sha256(msgspec.json.encode(wanted)).digest()
     with suppress(Unavailable):
@@ -160,7 +163,7 @@ async def _register_webhook(settings: Settings, api: Api, store: Store, found: s
     return True
 
 
-def _say_unregistered(settings: Settings, error: TelegramError) -> None:
+def _say_unregistered(settings: Settings, error: Exception) -> None:
     log.warning(
         "Telegram does not take the webhook %s yet (%s). A new address can need ten minutes; "
         "after that, check PUBLIC_URL and its DNS record. Trying again in %.0f s",

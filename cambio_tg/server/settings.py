@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
+from unicodedata import category
 from urllib.parse import quote, urlsplit
 
 from cambio_tg.bot.api import TELEGRAM
@@ -181,7 +182,9 @@ def _sends_per_second(variables: Mapping[str, str]) -> float | None:
 
 def _privacy_contact(variables: Mapping[str, str]) -> str:
     text = " ".join(variables.get("PRIVACY_CONTACT", "").split())
-    if len(text) <= _LONGEST_CONTACT and text.isprintable():
+    # Control characters are refused, and bytes that were not text. Joiners and marks of direction are part of
+    # emoji and of Persian or Arabic spelling, and a new emoji may be unknown to this Python.
+    if len(text) <= _LONGEST_CONTACT and not any(category(letter) in ("Cc", "Cs") for letter in text):
         return text
     raise Problem(
         f"PRIVACY_CONTACT is not a plain line of at most {_LONGEST_CONTACT} characters. "

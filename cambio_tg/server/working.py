@@ -19,7 +19,7 @@ from . import metrics
 from .app import App
 from .lifetime import in_background
 from .limits import BACKLOG, serving
-from .polling import Poller
+from .polling import Poller, when_the_store_answers
 from .publishing import refresh_profile
 from .settings import Settings
 from .watch import Watch
@@ -59,7 +59,7 @@ async def working(
     """Yields the task that brings updates in, which ends only if something is broken."""
     worker = Worker(api, store, links, contact=settings.privacy_contact)
     async with AsyncExitStack() as stack:
-        await _start(worker)
+        await when_the_store_answers(worker.start)
         stack.callback(log.info, "worker stopped")
         stack.push_async_callback(_last_flush, store)
         stack.push_async_callback(worker.stop)
@@ -82,19 +82,6 @@ async def working(
         gc.set_threshold(_COLLECT_EVERY)
         log.info("worker started")
         yield intake
-
-
-async def _start(worker: Worker) -> None:
-    """A worker that replaces a dead one may meet a Redis that is away for a moment."""
-    warned = False
-    while True:
-        try:
-            return await worker.start()
-        except Unavailable as why:
-            if not warned:
-                log.warning("waiting for the store (%s)", why)
-            warned = True
-            await asyncio.sleep(0.25)
 
 
 async def _last_flush(store: Store) -> None:

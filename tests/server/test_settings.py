@@ -39,7 +39,7 @@ SAVED = {
     "crlf": PLAIN.replace("\n", "\r\n"),
     "cr": PLAIN.replace("\n", "\r"),
     "utf-16": PLAIN.replace("\n", "\r\n").encode("utf-16"),
-    "code page": ("# però\n" + PLAIN).encode("cp1252"),
+    "utf-16, big end first": ("\ufeff# però\n" + PLAIN).encode("utf-16-be"),
     "no last newline": PLAIN.rstrip(),
     "double quotes": re.sub("=(.*)", r'="\1"', PLAIN),
     "single quotes": re.sub("=(.*)", r"='\1'", PLAIN),
@@ -76,11 +76,31 @@ def test_an_unreadable_line_is_named_by_its_number_and_never_quoted(from_file, l
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [(b"#" * 1_000_001, "over 1 MB"), (b"A\0=\0", "not plain")], ids=len
+    ("content", "cause"),
+    [
+        (b"#" * 1_000_001, "over 1 MB"),
+        (b"A\0=\0", "not plain"),
+        ((PLAIN + "# però").encode("cp1252"), "Line 4 of .env is not UTF-8 text. Save the file as UTF-8"),
+        (PLAIN.encode("utf-16")[:-1], "is not UTF-16-LE text"),
+    ],
+    ids=len,
 )
 def test_a_file_that_is_no_dotenv_file_is_refused(from_file, content, cause):
     with pytest.raises(Problem, match=cause):
         from_file(content)
+
+
+@pytest.mark.parametrize(
+    "contact",
+    [
+        "\U0001f469\u200d\U0001f4bb @anna",  # a joined emoji
+        "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f @ben",  # Scotland's flag
+        "\U0001fae9 @cleo",  # newer than Python 3.11
+        "نامه\u200cها: @dara",
+    ],
+)
+def test_a_privacy_contact_may_hold_whatever_a_keyboard_types(from_file, contact):
+    assert from_file(f"{PLAIN}PRIVACY_CONTACT={contact}").privacy_contact == contact
 
 
 def test_the_environment_wins_over_the_file_unless_it_is_empty(from_file):
