@@ -5,65 +5,97 @@ from enum import StrEnum
 from msgspec import Struct
 
 from .deal import Place
+from .deck import Card
 
 
-class Start(Struct, frozen=True):
+class _Entry(Struct, frozen=True, array_like=True):
+    """An entry of a deal's log. Its tag and the order of its fields are stored."""
+
+
+class Start(_Entry, frozen=True, tag="S"):
     """End the time for opening looks. The host of the game decides when."""
 
 
-class Count(Struct, frozen=True):
+class Count(_Entry, frozen=True, tag="C"):
     """End the time for slapping the last discard. The host of the game decides when."""
 
 
-class Move(Struct, frozen=True):
+class Move(_Entry, frozen=True):
     """An action of one player."""
 
     seat: int
 
 
-class OpeningLook(Move, frozen=True):
+class OpeningLook(Move, frozen=True, tag="o"):
     pass
 
 
-class Draw(Move, frozen=True):
+class Draw(Move, frozen=True, tag="d"):
     pass
 
 
-class Take(Move, frozen=True):
+class Take(Move, frozen=True, tag="t"):
     """Take the top discard instead of drawing."""
 
 
-class Swap(Move, frozen=True):
+class Swap(Move, frozen=True, tag="w"):
     slot: int
 
 
-class Use(Move, frozen=True):
+class Use(Move, frozen=True, tag="u"):
     pass
 
 
-class Pick(Move, frozen=True):
+class Pick(Move, frozen=True, tag="p"):
     """Choose a target of the power's current step. Swapping two cards takes two picks."""
 
     place: Place
 
 
-class Discard(Move, frozen=True):
+class Discard(Move, frozen=True, tag="x"):
     """Discard the drawn card, skipping what is left of its power."""
 
 
-class Slap(Move, frozen=True):
+class Slap(Move, frozen=True, tag="s"):
     place: Place
 
 
-class Give(Move, frozen=True):
+class Give(Move, frozen=True, tag="g"):
     slot: int
 
 
-class Call(Move, frozen=True):
+class Call(Move, frozen=True, tag="c"):
     pass
 
 
+class SkipTurn(Move, frozen=True, tag="k"):
+    """Draw and discard for a player who is away. Unlike `Draw`, it leaves them their opening look."""
+
+
+class Shuffled(_Entry, frozen=True, tag="R"):
+    """The new stock, top card last, that the next action of the log made from the pile. It is secret."""
+
+    stock: tuple[Card, ...]
+
+
 Action = Start | Count | Move
+# The same actions by their own classes, which msgspec needs to decode a log.
+Logged = (
+    Start
+    | Count
+    | OpeningLook
+    | Draw
+    | Take
+    | Swap
+    | Use
+    | Pick
+    | Discard
+    | Slap
+    | Give
+    | Call
+    | SkipTurn
+    | Shuffled
+)
 
 
 class Reason(StrEnum):
@@ -84,15 +116,18 @@ class Reason(StrEnum):
     NO_CARD_THERE = "no_card_there"
     PICK_OWN = "pick_own"
     PICK_OTHER = "pick_other"
+    PICK_SEEN = "pick_seen"
     ALREADY_PICKED = "already_picked"
     CALLER_LOCKED = "caller_locked"
     SLAPS_CLOSED = "slaps_closed"
     ALREADY_TRIED = "already_tried"
     MAY_NOT_SLAP = "may_not_slap"
+    SLAP_OWN = "slap_own"
     GIFT_OWED = "gift_owed"
     NO_GIFT_OWED = "no_gift_owed"
     ALREADY_CALLED = "already_called"
     CALL_ON_YOUR_TURN = "call_on_your_turn"
+    CALL_TOO_EARLY = "call_too_early"
     NOTHING_TO_SEE = "nothing_to_see"
 
 

@@ -6,7 +6,7 @@ from random import Random
 
 from msgspec import Struct
 
-from .deck import DECK, Card, checked
+from .deck import Card, checked
 from .rules import HAND_SIZE, MAX_PLAYERS, MIN_PLAYERS, OPENING_SLOTS, Rules, Step
 
 
@@ -54,6 +54,7 @@ class Deal(Struct, frozen=True, kw_only=True, omit_defaults=True):
     must_swap: bool = False
     steps: tuple[Step, ...] = ()
     picked: Place | None = None
+    looked: tuple[Place, ...] = ()  # kept only for a power that ends with `Step.SWAP_SEEN`
     slaps_open: bool = False
     tried: tuple[int, ...] = ()
     slapped: bool = False
@@ -62,6 +63,12 @@ class Deal(Struct, frozen=True, kw_only=True, omit_defaults=True):
     caller: int | None = None
     last_turns: tuple[int, ...] = ()
     room: int | None = None
+    turns_played: int = 0
+
+    @property
+    def lap(self) -> int:
+        """The lap of the current turn, counted from 1."""
+        return self.turns_played // len(self.hands) + 1
 
     def card_at(self, place: Place) -> Card | None:
         """The card in that place, or None for a gap or a place that does not exist."""
@@ -78,7 +85,7 @@ def new_deal(rules: Rules, players: int, rng: Random, *, dealer: int = 0, room: 
     least five slots.
     """
     _check_seats(players, dealer)
-    stock = list(DECK * rules.decks(players))
+    stock = list(rules.deck * rules.decks(players))
     rng.shuffle(stock)
     hands = [[stock.pop() for _ in range(HAND_SIZE)] for _ in range(players)]
     upcard = stock.pop()

@@ -10,12 +10,20 @@ from .turns import follow_last_lap, skip_hopeless_steps
 
 def check_call(deal: Deal, seat: int) -> None:
     """Refuse a call that could not stand even once a pending slap or gift is settled."""
+    if reason := wrong_call(deal, seat):
+        raise Refused(reason)
+
+
+def wrong_call(deal: Deal, seat: int) -> Reason | None:
     if deal.phase is Phase.OPENING:
-        raise Refused(Reason.NOT_STARTED)
+        return Reason.NOT_STARTED
     if deal.caller is not None:
-        raise Refused(Reason.ALREADY_CALLED)
+        return Reason.ALREADY_CALLED
+    if deal.lap < deal.rules.call_from_lap:
+        return Reason.CALL_TOO_EARLY
     if not deal.rules.call_at_any_moment and (deal.turn != seat or deal.phase is not Phase.DRAW):
-        raise Refused(Reason.CALL_ON_YOUR_TURN)
+        return Reason.CALL_ON_YOUR_TURN
+    return None
 
 
 def call(draft: Draft, move: Call) -> None:

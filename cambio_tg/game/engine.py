@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 from . import ending, slaps, turns
 from .actions import (
@@ -12,11 +12,13 @@ from .actions import (
     Discard,
     Draw,
     Give,
+    Logged,
     Move,
     OpeningLook,
     Pick,
     Reason,
     Refused,
+    SkipTurn,
     Slap,
     Start,
     Swap,
@@ -24,7 +26,7 @@ from .actions import (
     Use,
 )
 from .deal import Deal, Phase
-from .outcome import Draft, Outcome
+from .outcome import Draft, Outcome, Shuffle
 
 _Handler = Callable[[Draft, Any], None]
 
@@ -39,7 +41,7 @@ def _count(draft: Draft, _: Count) -> None:
 
 # Only for the seat whose turn it is: the phase's actions, and the reason given for the others.
 _IN_TURN: dict[Phase, tuple[dict[type, _Handler], Reason]] = {
-    Phase.DRAW: ({Draw: turns.draw, Take: turns.take}, Reason.DRAW_FIRST),
+    Phase.DRAW: ({Draw: turns.draw, Take: turns.take, SkipTurn: turns.skip}, Reason.DRAW_FIRST),
     Phase.HOLD: ({Swap: turns.swap, Use: turns.use, Discard: turns.discard}, Reason.USE_FIRST),
     Phase.POWER: ({Pick: turns.pick, Discard: turns.discard}, Reason.POWER_IN_USE),
 }
@@ -53,9 +55,14 @@ _ANY_TIME: dict[type, _Handler] = {
 
 def play(deal: Deal, action: Action, rng: Random) -> Outcome:
     """Play one action, or raise `Refused`. `rng` is only used to shuffle a new stock."""
-    draft = Draft(deal, rng)
+    return play_with(deal, action, rng.shuffle)
+
+
+def play_with(deal: Deal, action: Action, shuffle: Shuffle) -> Outcome:
+    draft = Draft(deal, shuffle)
     _handler(deal, action)(draft, action)
-    return Outcome(draft.deal, tuple(draft.events), tuple(draft.looks))
+    log = (*draft.shuffled, cast("Logged", action))
+    return Outcome(draft.deal, tuple(draft.events), tuple(draft.looks), log)
 
 
 def _handler(deal: Deal, action: Action) -> _Handler:
@@ -85,5 +92,5 @@ def _turn_handler(deal: Deal, move: Move) -> _Handler:
         raise Refused(Reason.NOT_YOUR_TURN)
     handlers, otherwise = _IN_TURN[deal.phase]
     if type(move) not in handlers:
-        raise Refused(Reason.ALREADY_DRAWN if isinstance(move, Draw | Take) else otherwise)
+        raise Refused(Reason.ALREADY_DRAWN if isinstance(move, Draw | Take | SkipTurn) else otherwise)
     return handlers[type(move)]

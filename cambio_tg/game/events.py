@@ -52,12 +52,21 @@ class Slapped(_Event, frozen=True):
 
 
 class Missed(_Event, frozen=True):
-    """A wrong slap. `penalty_slot` is None if the card waits behind the row, or if there was none."""
+    """A wrong slap. `penalty_slot` is None if the card waits behind the row, or if there was none.
+
+    `more_slots` has the same for each penalty card after the first.
+    """
 
     place: Place
     card: Card
     penalised: bool
     penalty_slot: int | None
+    more_slots: tuple[int | None, ...] = ()
+
+    @property
+    def penalty_slots(self) -> tuple[int | None, ...]:
+        """The slot of each penalty card, or None for one that waits behind the row."""
+        return (self.penalty_slot, *self.more_slots) if self.penalised else ()
 
 
 class Gave(_Event, frozen=True):

@@ -1,22 +1,27 @@
 """The result of an action, built up while the action is played."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from random import Random
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from .actions import Logged, Shuffled
 from .deal import Deal, Hand, Place
 from .deck import Card
 from .events import Event, Look, MovedUp, Reshuffled
 
 ROW = 5
+Shuffle = Callable[[list[Card]], None]
 
 
 class Outcome(Struct, frozen=True):
+    """`log` is what this action adds to the deal's log, for `replay`. It is as secret as the deal."""
+
     deal: Deal
     events: tuple[Event, ...]
     looks: tuple[Look, ...]
+    log: tuple[Logged, ...] = ()
 
 
 @dataclass(slots=True)
@@ -24,9 +29,10 @@ class Draft:
     """An outcome in the making. All cards move through its methods."""
 
     deal: Deal
-    rng: Random
+    shuffle: Shuffle
     events: list[Event] = field(default_factory=list)
     looks: list[Look] = field(default_factory=list)
+    shuffled: list[Shuffled] = field(default_factory=list)
 
     def set(self, **changes: object) -> None:
         self.deal = replace(self.deal, **changes)
@@ -52,7 +58,8 @@ class Draft:
     def from_stock(self, seat: int) -> Card | None:
         if not self.deal.stock and len(self.deal.pile) > 1:
             stock = list(self.deal.pile[:-1])
-            self.rng.shuffle(stock)
+            self.shuffle(stock)
+            self.shuffled.append(Shuffled(tuple(stock)))
             self.set(stock=tuple(stock), pile=self.deal.pile[-1:])
             self.events.append(Reshuffled(seat))
         if not self.deal.stock:

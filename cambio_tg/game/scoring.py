@@ -16,9 +16,12 @@ class Score(Struct, frozen=True):
 
 
 def call_held(deal: Deal) -> bool:
-    """Whether someone called, and nobody has strictly fewer points."""
+    """Whether someone called and has the fewest points. The rules say who wins a tie."""
     points = _points(deal)
-    return deal.caller is not None and points[deal.caller] == min(points)
+    if deal.caller is None:
+        return False
+    own = points.pop(deal.caller)
+    return own <= min(points) if deal.rules.caller_wins_tie else own < min(points)
 
 
 def scores(deal: Deal) -> tuple[Score, ...]:
@@ -28,8 +31,10 @@ def scores(deal: Deal) -> tuple[Score, ...]:
     def added(seat: int) -> int:
         if not deal.hands[seat].cards:
             return deal.rules.going_out_score
+        if seat == deal.caller and not held:
+            return deal.rules.added_when_call_fails
         if seat == deal.caller:
-            return 0 if held else deal.rules.added_when_call_fails
+            return -points[seat] if deal.rules.caller_scores_zero else 0
         return deal.rules.added_when_call_holds if held else 0
 
     return tuple(

@@ -1,10 +1,11 @@
 """Slaps, and the gifts that follow them."""
 
 from .actions import Give, Reason, Refused, Slap
-from .deal import Deal, Place
+from .deal import Deal, Phase, Place
 from .ending import go_out_if_empty
 from .events import Gave, Missed, Slapped
 from .outcome import Draft
+from .rules import Slaps
 from .turns import target
 
 
@@ -18,6 +19,8 @@ def slap_is_right(deal: Deal, move: Slap) -> bool:
         raise Refused(Reason.ALREADY_TRIED)
     if not may_slap(deal, move.seat):
         raise Refused(Reason.MAY_NOT_SLAP)
+    if deal.rules.slaps is Slaps.OWN and move.place.seat != move.seat:
+        raise Refused(Reason.SLAP_OWN)
     return deal.rules.match(target(deal, move.seat, move.place), deal.pile[-1])
 
 
@@ -32,15 +35,15 @@ def slap(draft: Draft, move: Slap) -> None:
     card = target(deal, seat, place)
     if not right:
         draft.set(tried=(*deal.tried, seat))
-        penalty = draft.from_stock(seat)
-        slot = draft.add_penalty(seat, penalty) if penalty else None
-        draft.events.append(Missed(seat, place, card, penalty is not None, slot))
+        penalties = [draft.from_stock(seat) for _ in range(deal.rules.penalty_cards)]
+        slots = [draft.add_penalty(seat, penalty) for penalty in penalties if penalty]
+        draft.events.append(Missed(seat, place, card, bool(slots), next(iter(slots), None), tuple(slots[1:])))
         return
     draft.set(pile=(*deal.pile, card), slaps_open=False, slapped=True)
     draft.events.append(Slapped(seat, place, card))
     if place.seat == seat:
         draft.shed(place)
-        go_out_if_empty(draft, seat)
+        _finish_slap(draft, seat)
     else:
         draft.put(place, None)
         draft.set(giver=seat, gap=place)
@@ -54,4 +57,11 @@ def give(draft: Draft, move: Give) -> None:
     draft.events.append(Gave(move.seat, move.slot, deal.gap))
     draft.set(giver=None, gap=None)
     draft.shed(source)
-    go_out_if_empty(draft, move.seat)
+    _finish_slap(draft, move.seat)
+
+
+def _finish_slap(draft: Draft, seat: int) -> None:
+    """The winner is one card down. A new race can start only now, when no gift is owed."""
+    go_out_if_empty(draft, seat)
+    if draft.deal.rules.slap_starts_race and draft.deal.phase is not Phase.COUNTED:
+        draft.set(slaps_open=True, tried=())

@@ -2,12 +2,13 @@
 
 from msgspec.structs import replace
 
-from .actions import Discard, Draw, OpeningLook, Pick, Reason, Refused, Swap, Take, Use
+from .actions import Discard, Draw, OpeningLook, Pick, Reason, Refused, SkipTurn, Swap, Take, Use
+from .aims import is_safe, possible_steps, reachable, wrong_pick
 from .deal import Deal, Phase, Place
 from .deck import Card
 from .events import Discarded, Drew, Exchanged, Look, Looked, Swapped, Took
 from .outcome import Draft
-from .rules import Step
+from .rules import Slaps, Step
 
 
 def opening_look(draft: Draft, move: OpeningLook) -> None:
@@ -21,13 +22,14 @@ def opening_look(draft: Draft, move: OpeningLook) -> None:
 
 
 def draw(draft: Draft, move: Draw) -> None:
-    card = draft.from_stock(move.seat)
-    if card is None:
-        draft.set(phase=Phase.COUNTED, slaps_open=False)
-        return
-    _hold(draft, move.seat, card)
-    draft.events.append(Drew(move.seat))
-    draft.looks.append(Look(move.seat, None, card))
+    if card := _draw_or_count(draft, move.seat):
+        _hold(draft, move.seat, card)
+        draft.looks.append(Look(move.seat, None, card))
+
+
+def skip(draft: Draft, move: SkipTurn) -> None:
+    if card := _draw_or_count(draft, move.seat):
+        _end_turn(draft, card)
 
 
 def take(draft: Draft, move: Take) -> None:
@@ -60,19 +62,17 @@ def use(draft: Draft, _: Use) -> None:
 def pick(draft: Draft, move: Pick) -> None:
     deal, seat, place = draft.deal, move.seat, move.place
     step = deal.steps[0]
-    if step is Step.LOOK_OWN and place.seat != seat:
-        raise Refused(Reason.PICK_OWN)
-    if step is Step.LOOK_OTHER and place.seat == seat:
-        raise Refused(Reason.PICK_OTHER)
+    if reason := wrong_pick(step, seat, place, deal.picked, deal.looked):
+        raise Refused(reason)
     card = target(deal, seat, place)
-    if step is not Step.SWAP_TWO:
+    if not step.swaps:
         draft.looks.append(Look(seat, place, card))
         draft.events.append(Looked(seat, place))
+        if Step.SWAP_SEEN in deal.steps:
+            draft.set(looked=(*deal.looked, place))
     elif deal.picked is None:
         draft.set(picked=place)
         return
-    elif deal.picked == place:
-        raise Refused(Reason.ALREADY_PICKED)
     else:
         draft.put(place, deal.card_at(deal.picked))
         draft.put(deal.picked, card)
@@ -92,30 +92,17 @@ def target(deal: Deal, seat: int, place: Place) -> Card:
     card = deal.card_at(place)
     if card is None:
         raise Refused(Reason.NO_CARD_THERE)
-    if place.seat == deal.caller != seat:
+    if is_safe(deal.rules, deal.caller, seat, place):
         raise Refused(Reason.CALLER_LOCKED)
     return card
-
-
-def reachable(deal: Deal, seat: int) -> list[Place]:
-    """Every card that the seat may touch."""
-    return [
-        Place(owner, slot)
-        for owner, hand in enumerate(deal.hands)
-        if owner == seat or owner != deal.caller
-        for slot, card in enumerate(hand.slots)
-        if card
-    ]
 
 
 def skip_hopeless_steps(draft: Draft) -> None:
     """Drop steps without a legal target. When no step is left, the card lands on the pile."""
     deal = draft.deal
-    places = reachable(deal, deal.turn)
-    own = sum(place.seat == deal.turn for place in places)
-    possible = {Step.LOOK_OWN: own > 0, Step.LOOK_OTHER: len(places) > own, Step.SWAP_TWO: len(places) > 1}
-    steps = tuple(step for step in deal.steps if possible[step])
-    draft.set(steps=steps, picked=deal.picked if deal.picked in places else None)
+    places = reachable(deal.rules, [hand.slots for hand in deal.hands], deal.caller, deal.turn)
+    steps = possible_steps(deal.steps, deal.turn, places, deal.looked)
+    draft.set(steps=steps, picked=deal.picked if steps and deal.picked in places else None)
     if not steps:
         _end_turn(draft, _drawn(deal))
 
@@ -126,6 +113,16 @@ def follow_last_lap(draft: Draft, turns: tuple[int, ...]) -> None:
         draft.set(last_turns=turns, turn=turns[0], phase=Phase.DRAW)
     else:
         draft.set(last_turns=(), phase=Phase.LAST_SLAPS)
+
+
+def _draw_or_count(draft: Draft, seat: int) -> Card | None:
+    """The top card of the stock. If there is no card left to draw, the deal ends."""
+    card = draft.from_stock(seat)
+    if card is None:
+        draft.set(phase=Phase.COUNTED, slaps_open=False)
+    else:
+        draft.events.append(Drew(seat))
+    return card
 
 
 def _drawn(deal: Deal) -> Card:
@@ -141,8 +138,9 @@ def _hold(draft: Draft, seat: int, card: Card) -> None:
 def _end_turn(draft: Draft, card: Card) -> None:
     deal = draft.deal
     draft.events.append(Discarded(deal.turn, card, after_power=deal.phase is Phase.POWER))
-    draft.set(pile=(*deal.pile, card), drawn=None, must_swap=False, steps=(), picked=None)
-    draft.set(slaps_open=True, tried=(), slapped=False)
+    draft.set(pile=(*deal.pile, card), drawn=None, must_swap=False, steps=(), picked=None, looked=())
+    draft.set(slaps_open=deal.rules.slaps is not Slaps.NONE, tried=(), slapped=False)
+    draft.set(turns_played=deal.turns_played + 1)
     if deal.caller is None:
         draft.set(phase=Phase.DRAW, turn=(deal.turn + 1) % len(deal.hands))
     else:

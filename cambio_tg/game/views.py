@@ -5,12 +5,16 @@ from msgspec import Struct
 from .actions import Reason, Refused
 from .deal import Deal, Phase, Place
 from .deck import Card
+from .ending import wrong_call
 from .rules import Rules, Step
 from .slaps import may_slap
 
 
 class View(Struct, frozen=True, kw_only=True):
-    """`rows` says for every slot of every seat whether a card is there."""
+    """`rows` says for every slot of every seat whether a card is there.
+
+    `may_call` is true during a gift too, when the host must hold the call back.
+    """
 
     seat: int | None
     rules: Rules
@@ -27,12 +31,15 @@ class View(Struct, frozen=True, kw_only=True):
     caller: int | None
     last_turns: tuple[int, ...]
     must_swap: bool
+    lap: int
     # The rest is the seat's own.
     may_slap: bool
     may_look: bool
+    may_call: bool
     drawn: Card | None
     steps: tuple[Step, ...]
     picked: Place | None
+    looked: tuple[Place, ...]
 
 
 def view(deal: Deal, seat: int | None = None) -> View:
@@ -57,9 +64,12 @@ def view(deal: Deal, seat: int | None = None) -> View:
         caller=deal.caller,
         last_turns=deal.last_turns,
         must_swap=deal.must_swap,
+        lap=deal.lap,
+        may_call=seat is not None and playing and not wrong_call(deal, seat),
         may_slap=seat is not None and may_slap(deal, seat),
         may_look=seat is not None and bool(deal.hands[seat].unseen),
         drawn=deal.drawn if to_move else None,
         steps=deal.steps if to_move else (),
         picked=deal.picked if to_move else None,
+        looked=deal.looked if to_move else (),
     )
