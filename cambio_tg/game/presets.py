@@ -26,6 +26,8 @@ INTERNATIONAL = Rules(
 )
 CABO = replace(
     INTERNATIONAL,
+    jack_points=11,
+    queen_points=12,
     black_king_points=13,
     red_king_points=0,
     jokers=False,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cambio_tg.game import Place
+from cambio_tg.game import Place, rank
 from cambio_tg.match.ids import User
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.standings import standings, winners
@@ -30,9 +30,9 @@ def page_view(w: Words, view: SeatView, user: User, title: str, invite: str | No
         "number": view.deal_number,
         "deals": view.house.deals,
         "rules": {
-            "court_points": rules.court_points,
+            "court_points": rules.jack_points,
             "call_price": rules.added_when_call_fails,
-            "powers": dict(rules.powers),
+            "powers": {rank(card): rules.power(card) for card in rules.deck if rules.power(card)},
             "slap_match": rules.slap_match,
             "notes": differences(w, view.house),
         },

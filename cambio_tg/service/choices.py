@@ -18,5 +18,7 @@ def read_choice(house: House, field: str, word: str) -> Choice | None:
     """None unless it is a house rule or a language that the menu offers."""
     if field == LANGUAGE:
         return Choice(house, word) if word in LANGUAGES else None
-    chosen = choose(house, field, word)
-    return Choice(chosen) if chosen else None
+    try:
+        return Choice(choose(house, field, word))
+    except ValueError:
+        return None

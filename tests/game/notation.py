@@ -20,6 +20,7 @@ from cambio_tg.game import (
     Pick,
     Place,
     Refused,
+    SkipTurn,
     Slap,
     Start,
     Swap,
@@ -33,7 +34,15 @@ from cambio_tg.game import (
 
 SEATS = "ABCDEFGHIJ"
 HOST = {"start": Start(), "count": Count()}
-BARE = {"look": OpeningLook, "draw": Draw, "take": Take, "use": Use, "discard": Discard, "call": Call}
+BARE = {
+    "look": OpeningLook,
+    "draw": Draw,
+    "take": Take,
+    "use": Use,
+    "discard": Discard,
+    "call": Call,
+    "skip": SkipTurn,
+}
 AT_SLOT = {"swap": Swap, "give": Give}
 AT_PLACE = {"pick": Pick, "slap": Slap}
 

@@ -19,6 +19,7 @@ from cambio_tg.game import (
     Pick,
     Place,
     Refused,
+    SkipTurn,
     Slap,
     SlapMatch,
     Start,
@@ -58,7 +59,7 @@ def any_move(deal, rng):
     seats = range(-1, len(deal.hands) + 1)
     seat, slot = rng.choice([deal.turn, *seats]), rng.randrange(-1, 7)
     place = Place(rng.choice(seats), slot)
-    bare = [kind(seat) for kind in (OpeningLook, Draw, Take, Use, Discard)]
+    bare = [kind(seat) for kind in (OpeningLook, Draw, Take, Use, Discard, SkipTurn)]
     return rng.choice([*bare, Swap(seat, slot), Give(seat, slot), Pick(seat, place), Slap(seat, place)])
 
 
@@ -119,7 +120,7 @@ def _shown(before, after, action, seat):
             return [before.card_at(place)]
         case OpeningLook() if action.seat == seat:
             return [before.hands[seat].slots[slot] for slot in before.hands[seat].unseen]
-        case Pick(place=place) if action.seat == seat and before.steps[0] != "swap":
+        case Pick(place=place) if action.seat == seat and not before.steps[0].startswith("swap"):
             return [before.card_at(place)]
         case Draw() if action.seat == seat:
             return [after.drawn]

@@ -1,12 +1,37 @@
-"""House rules as the players and the referee know them: from the rulebook, not the game's code."""
+"""Random house rules, and the presets as the players and the referee know them from the rulebook."""
 
 from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from cambio_tg.match.house import CHOICES, CLOCKS, NUMBERS, PRESETS, Preset, choose, word_for
 
 from . import reading
 
 _OWN, _OTHER, _SWAP = ("own",), ("other",), ("swap",)
 _ITALIAN_POWERS = {"8": _OWN, "9": _OTHER, "10": _SWAP, "J": _OWN + _OTHER + _SWAP}
 _INTERNATIONAL_POWERS = {"7": _OWN, "8": _OWN, "9": _OTHER, "10": _OTHER, "J": _SWAP, "Q": _SWAP}
+
+
+def random_house(rng, **fixed):
+    """A preset with a few, many or all of its settings drawn at random. The clocks are the default ones.
+
+    `fixed` sets fields of the house afterwards, as in `random_house(rng, turn_seconds=30)`.
+    """
+    house, share = PRESETS[rng.choice(list(Preset))], rng.choice([0.1, 0.4, 1])
+    for field, values in (CHOICES | NUMBERS).items():
+        if field in ("preset", *CLOCKS) or (field == "halves" and not house.target):
+            continue
+        if rng.random() < share:
+            # The ends of a range, and numbers close to the printed ones, are where faults hide.
+            near = [value for value in values if field not in NUMBERS or abs(value) <= 13]
+            value = rng.choice(rng.choice([near, near, values, (values[0], values[-1])]))
+            house = choose(house, field, word_for(value))
+    return replace(house, **fixed)
+
+
+def random_rules(rng):
+    return random_house(rng).rules
 
 
 @dataclass(frozen=True)

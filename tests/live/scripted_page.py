@@ -19,7 +19,11 @@ from tests.harness.processes import PATIENCE, until
 PATH = "/behind/a/prefix/app"
 LAUNCH = "user=%7B%22id%22%3A1%7D&start_param=table&hash=signed"
 SMALL, LARGE = {"width": 320, "height": 568}, {"width": 390, "height": 844}
-RULES = {"court_points": 11, "powers": dict(ITALIAN.powers), "slap_match": "points"}
+RULES = {
+    "court_points": 11,
+    "powers": {card[:-1]: ITALIAN.power(card) for card in ITALIAN.deck if ITALIAN.power(card)},
+    "slap_match": "points",
+}
 NOTE_SOCKETS = """
 window.sockets = [];
 WebSocket = class extends WebSocket {

@@ -2,9 +2,11 @@
 
 from random import Random
 
+from msgspec.structs import replace
+
 from cambio_tg.match import inputs
 from cambio_tg.match.apply import apply
-from cambio_tg.match.house import House
+from cambio_tg.match.house import PRESETS, Preset
 from cambio_tg.match.seat_view import seat_view
 from cambio_tg.match.state import Lobby, Match, Person
 
@@ -14,9 +16,9 @@ PEOPLE = ANNA, BEN, CILI, DANI = [
 
 
 class KitchenTable:
-    def __init__(self, *people, seed=1, **house):
+    def __init__(self, *people, seed=1, preset=Preset.ITALIAN, **house):
         self.match, self.now, self.rng, self.changes = Match(), 10**12, Random(seed), []
-        self.give(inputs.Open(Lobby(House(**house), people[0])))
+        self.give(inputs.Open(Lobby(replace(PRESETS[preset], **house), people[0])))
         for person in people[1:]:
             self.ask(person, inputs.Join)
 

@@ -31,8 +31,8 @@ def facts(name, record):
     house = record.house
     rules = [
         house.preset,
-        house.slap_match,
-        house.last_lap,
+        house.rules.slap_match,
+        house.rules.last_lap,
         house.deals,
         house.turn_seconds,
         house.slap_seconds,

@@ -23,7 +23,7 @@ from tests.sandbox.scene import Scene
 
 BOT, USER, NAME = "B" * 29 + "bot", 2**52, "<&" + "🎉" * 18
 GROUP, PRIVATE = TableId(-(2**52), 2**31 - 1), TableId(USER)
-FIELDS = [*CHOICES, settings.LANGUAGE, *settings.RESERVABLE]
+FIELDS = [*settings.SETTINGS, settings.LANGUAGE, *settings.RESERVABLE]
 every_language = pytest.mark.parametrize("language", LANGUAGES)
 
 
@@ -50,7 +50,9 @@ def screens(language):
         yield from (ranking.ask_season(w, records, topic), ranking.list_names(w, records, 99, topic))
         yield ranking.ask_strike(w, records, USER, topic)
     yield ranking.season_closed(w, full)
-    for house in (choose(House(), field, str(value)) for field in CHOICES for value in CHOICES[field]):
+    for house in (
+        choose(House(), field, str(value)) for field in settings.SETTINGS for value in CHOICES[field]
+    ):
         yield from (
             settings.menu(w, settings.InForce(house, language), GROUP, ""),
             Screen(rulebook(w, house)),

@@ -21,7 +21,7 @@ from cambio_tg.game import Card, Phase, Reason, Refused
 from cambio_tg.game.deck import DECK
 from cambio_tg.match import lesson
 from cambio_tg.match.answers import Answer, Code
-from cambio_tg.match.house import CHOICES, choose
+from cambio_tg.match.house import CHOICES, choose, word_for
 from cambio_tg.match.state import IN_HAND, FaceUp, Stage
 from cambio_tg.table_id import TableId
 from cambio_tg.words import LANGUAGES, units, words
@@ -79,7 +79,12 @@ def lesson_screens(language):
 
 def rulebooks(language):
     for preset in HOUSES:
-        for house in (choose(preset, field, str(value)) for field in CHOICES for value in CHOICES[field]):
+        for house in (
+            choose(preset, field, word_for(value))
+            for field in CHOICES
+            if field != "halves"
+            for value in CHOICES[field]
+        ):
             yield Screen(rulebook(words(language), house))
 
 

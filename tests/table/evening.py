@@ -14,7 +14,6 @@ from cambio_tg.chat.delivery import DmLease, Report, Result
 from cambio_tg.chat.screens.menus import ask_remove
 from cambio_tg.chat.screens.popups import say
 from cambio_tg.chat.screens.table_messages import dm_screen
-from cambio_tg.game import DECK
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import Code
 from cambio_tg.match.seat_view import seat_view
@@ -52,7 +51,7 @@ class Evening:
             held = [card for hand in deal.hands for card in hand.cards] + [deal.drawn] * bool(deal.drawn)
             assert table.match.lesson_step is not None or Counter(
                 [*held, *deal.stock, *deal.pile]
-            ) == Counter(DECK * deal.rules.decks(len(deal.hands)))
+            ) == Counter(deal.rules.deck * deal.rules.decks(len(deal.hands)))
         assert len(table.match.present) <= 10 and len({seat.badge for seat in table.match.seats}) == len(
             table.match.seats
         )

@@ -3,16 +3,14 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cambio_tg.game import LastLap, SlapMatch
-from cambio_tg.match.house import House, Preset
+from cambio_tg.match.house import House
 from cambio_tg.match.state import Stage
+from tests.game.random_play import HOUSE_RULES
 from tests.table.evening import Evening
 
 HOUSES = st.builds(
     House,
-    preset=st.sampled_from(Preset),
-    slap_match=st.sampled_from(SlapMatch),
-    last_lap=st.sampled_from(LastLap),
+    rules=st.sampled_from(HOUSE_RULES),
     deals=st.sampled_from((1, 3)),
     turn_seconds=st.just(30),
 )

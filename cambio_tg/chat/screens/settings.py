@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.game import LastLap, SlapMatch
-from cambio_tg.match.house import CHOICES, House, Preset
+from cambio_tg.match.house import CHOICES, House, Preset, value_of
 from cambio_tg.table_id import TableId
 from cambio_tg.words import LANGUAGES, Words, later, words
-from cambio_tg.words.rulebook import SETTINGS, choice, setting
+from cambio_tg.words.settings import setting
+from cambio_tg.words.settings import value_name as choice
 
 from .keyboard import Key, Keys, Screen
 from .popups import Popup
@@ -40,6 +41,13 @@ RESERVABLE = {
         (later("All can open"), later("Admins open")),
     ),
 }
+SETTINGS = dict(
+    zip(
+        ("preset", "slap_match", "last_lap", "deals", "turn_seconds", "slap_seconds"),
+        "📜👋🔁🔢⏱⚡",
+        strict=True,
+    )
+)
 _CLOCKS = ("turn_seconds", "slap_seconds")
 # How many choices share a row and stay whole at 320 px, where that is not two.
 _IN_A_ROW = {"preset": 1, "last_lap": 1, "turn_seconds": 3}
@@ -107,8 +115,11 @@ def _choices(w: Words, in_force: InForce, field: str) -> _Choices:
     if right := RESERVABLE.get(field):
         labels, reserved = dict(zip(WHO, map(w, right.labels), strict=True)), field in admins_only
         return _Choices(right.icon, w(right.lines[reserved]), labels, WHO[reserved])
-    labels = {str(value): _label(w, field, value) for value in CHOICES[field]}
-    return _Choices(SETTINGS[field][0], setting(w, house, field), labels, str(getattr(house, field)))
+    labels = {
+        str(value): _label(w, field, value)
+        for value in CHOICES[field][: {"preset": 2, "deals": 6}.get(field)]
+    }
+    return _Choices(SETTINGS[field], setting(w, house, field), labels, str(value_of(house, field)))
 
 
 def _label(w: Words, field: str, value: str | int) -> str:
