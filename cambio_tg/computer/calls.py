@@ -20,7 +20,7 @@ LAST_LAP = 15
 
 def wants_call(memory: Memory, level: Level, view: View, rng: Random) -> bool:
     """Whether to call now, out of turn."""
-    return view.rules.call_at_any_moment and should_call(Outlook(memory, view))
+    return view.rules.call_at_any_moment and view.may_call and should_call(Outlook(memory, view))
 
 
 def should_call(outlook: Outlook) -> bool:

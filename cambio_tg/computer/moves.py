@@ -18,6 +18,7 @@ from cambio_tg.game import (
     Take,
     Use,
     View,
+    pick_targets,
 )
 
 from .calls import should_call
@@ -55,7 +56,7 @@ def choose_slap(memory: Memory, level: Level, view: View, rng: Random) -> Slap |
 def _begin_turn(outlook: Outlook, may_call: bool) -> Move:
     view, rules = outlook.view, outlook.rules
     # This gives up the turn, but at a quick table the moment to call after it may never come.
-    if may_call and should_call(outlook):
+    if may_call and view.may_call and should_call(outlook):
         return Call(outlook.seat)
     may_take = rules.may_take_discard and not view.slapped
     if may_take and view.top and _best_swap(outlook, view.top)[0] >= WORTH_TAKING:
@@ -85,20 +86,23 @@ def _best_swap(outlook: Outlook, card: Card) -> tuple[float, int]:
 
 
 def _step_gain(outlook: Outlook, step: Step) -> float:
-    if step is Step.SWAP_TWO:
+    if step.swaps:
         return _best_exchange(outlook)[0]
     # In the last lap a look can only lead to a slap on one of the few discards that are left.
     share = 1.0 if outlook.view.caller is None else 0.2
-    if step is Step.LOOK_OWN:
+    if step is Step.LOOK_OWN or (step is Step.LOOK_ANY and outlook.unknown(outlook.own)):
         return share * KNOWING * bool(outlook.unknown(outlook.own))
     return share * SPYING * bool(outlook.unknown(outlook.others))
 
 
-def _best_exchange(outlook: Outlook) -> tuple[float, tuple[Place, ...]]:
+def _best_exchange(outlook: Outlook, among: tuple[Place, ...] = ()) -> tuple[float, tuple[Place, ...]]:
     """The gain of trading the worst own card for a rival's best, and the two places."""
-    if not outlook.others:
+    own, others = (
+        [each for each in side if each in among or not among] for side in (outlook.own, outlook.others)
+    )
+    if not own or not others:
         return 0.0, ()
-    mine, theirs = max(outlook.own, key=outlook.burden), min(outlook.others, key=outlook.burden)
+    mine, theirs = max(own, key=outlook.burden), min(others, key=outlook.burden)
     rivals_loss = (outlook.points[mine] - outlook.points[theirs]) / (len(outlook.totals) - 1)
     gain = outlook.burden(mine) - outlook.burden(theirs) + rivals_loss
     return (gain, (mine, theirs)) if gain > 0 else (0.0, ())
@@ -106,9 +110,12 @@ def _best_exchange(outlook: Outlook) -> tuple[float, tuple[Place, ...]]:
 
 def _target(outlook: Outlook, steps: tuple[Step, ...], rng: Random) -> Place | None:
     """The next pick of a power, or None to stop."""
-    if steps[0] is Step.SWAP_TWO:
-        return next((place for place in _best_exchange(outlook)[1] if place != outlook.view.picked), None)
-    places = outlook.own if steps[0] is Step.LOOK_OWN else outlook.others
+    places = pick_targets(outlook.view)
+    if steps[0].swaps:
+        pair = _best_exchange(outlook, outlook.view.looked)[1]
+        return next((place for place in pair if place in places), None)
+    if steps[0] is Step.LOOK_ANY:
+        places = outlook.unknown([place for place in places if place in outlook.own]) or places
     if unknown := outlook.unknown(places):
         # A card that its owner thinks low is the one worth taking later.
         lowest = min(outlook.points[place] for place in unknown)

@@ -3,7 +3,7 @@
 from functools import cache
 from statistics import fmean
 
-from cambio_tg.game import DECK, Card, Place, Rules, View
+from cambio_tg.game import Card, Place, Rules, Slaps, View
 
 from .memory import ANY_POINTS, Memory
 
@@ -14,7 +14,7 @@ SHEDDING = 2.0
 
 @cache
 def mean_points(rules: Rules, at_most: int = ANY_POINTS) -> float:
-    return fmean(points for points in map(rules.points, DECK) if points <= at_most)
+    return fmean(points for points in map(rules.points, rules.deck) if points <= at_most)
 
 
 class Outlook:
@@ -34,7 +34,8 @@ class Outlook:
                 else:
                     self.points[place] = mean_points(self.rules, ANY_POINTS if belief is None else belief)
         self.own = [place for place in self.points if place.seat == self.seat]
-        self.others = [place for place in self.points if place.seat not in (self.seat, view.caller)]
+        safe = view.caller if self.rules.caller_is_safe else None
+        self.others = [place for place in self.points if place.seat not in (self.seat, safe)]
         self.totals = [behind * mean_points(self.rules) for behind in view.behind]
         for place, points in self.points.items():
             self.totals[place.seat] += points
@@ -55,6 +56,8 @@ class Outlook:
     ) -> tuple[float, Place | None]:
         """The slap on `top` that gains most for a hand with those burdens, and its gain."""
         best: tuple[float, Place | None] = (0.0, None)
+        if self.rules.slaps is Slaps.NONE:
+            return best
         last_card = len(burdens) + self.view.behind[self.seat] == 1
         prize = -self.rules.going_out_score
         bonus = (SHEDDING if prize else 0.0) + prize * last_card
@@ -64,7 +67,7 @@ class Outlook:
                 continue
             if place.seat == self.seat:
                 gain = bonus + self.rules.points(card)
-            elif place.seat != self.view.caller:
+            elif self.rules.slaps is Slaps.ANY and place in self.others:
                 gain = bonus + worst + (worst - self.rules.points(card)) / (len(self.view.rows) - 1)
             else:
                 continue

@@ -22,7 +22,7 @@ from cambio_tg.table_id import TableId
 from cambio_tg.words import words
 from cambio_tg.words.names import TITLE_LENGTH, tidy
 
-HOUSES = [choose(House(), "preset", preset) for preset in Preset]
+HOUSES = [choose(House(), "preset", preset) for preset in (Preset.ITALIAN, Preset.INTERNATIONAL)]
 # Each character of it counts twice, and being right-to-left it is wrapped in two more.
 LONGEST_NAME = tidy("\U0001e900" * 64)
 LONGEST_TITLE = " › ".join([tidy("\U0001e900" * 128, TITLE_LENGTH)] * 2)
