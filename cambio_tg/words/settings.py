@@ -36,7 +36,7 @@ MATCH_FIELDS = ("deals", "halves", *CLOCKS)
 
 _NAMES = {
     "preset": later("Rules"),
-    "deals": later("Match"),
+    "deals": later("Deals"),
     "halves": later("An exact hit halves the total"),
     "turn_seconds": later("Turn clock"),
     "slap_seconds": later("Time to slap"),
@@ -119,11 +119,9 @@ def value_name(w: Words, field: str, value: Value) -> str:
     if field in _VALUES:
         return w(_VALUES[field][value])
     if isinstance(value, str):
-        return w.plural("to {n} point", "to {n} points", target_of(value))
+        return w.plural("until {n} point", "until {n} points", target_of(value))
     if isinstance(value, bool):
         return w("Yes") if value else w("No")
-    if field == "deals":
-        return w.plural("{n} deal", "{n} deals", value)
     return duration(w, value) if field in CLOCKS else signed(value)
 
 

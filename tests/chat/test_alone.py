@@ -104,7 +104,7 @@ async def test_the_lesson_offers_only_its_next_step_and_ends_with_the_rest_of_th
             if "🗑" in text or "one of your" in text or "another player's card to" in text
         ]
         for rule in (
-            "Red king −1",
+            "red K = −1",
             "joker 0",
             "8: look",
             "10: swap",
