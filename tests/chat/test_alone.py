@@ -105,7 +105,7 @@ async def test_the_lesson_offers_only_its_next_step_and_ends_with_the_rest_of_th
         ]
         for rule in (
             "red K = −1",
-            "joker 0",
+            "Joker = 0",
             "8: look",
             "10: swap",
             "J: all three",
