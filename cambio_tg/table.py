@@ -75,6 +75,8 @@ def step(
             receipts.settle(table.receipts, change.user, change.answer)
         elif isinstance(change, Forgotten):
             table.receipts.pop(change.user, None)
+    if table.match.active:
+        table.chat.notice = None
     leases, due = outbox.lease_what_is_owed(context)
     times = [at for at in (due, table.match.due) if at is not None]
     return Stepped(answer, context.changes, leases, min(times, default=None))

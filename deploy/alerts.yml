@@ -46,6 +46,11 @@ groups:
         labels: { severity: critical }
         annotations: { summary: "Tables stand still, or their boards do." }
 
+      - alert: CambioTablesFailed
+        expr: cambio_failed_tables > 0 or increase(cambio_tables_failed_total[15m]) > 0
+        labels: { severity: critical }
+        annotations: { summary: "A bug has paused a table, which waits for a corrected release." }
+
       - alert: CambioRedisNearlyFull
         expr: cambio_redis_memory_bytes / (cambio_redis_memory_limit_bytes > 0) > 0.8
         for: 5m

@@ -7,7 +7,9 @@ from random import Random, SystemRandom
 import msgspec
 
 from cambio_tg.chat.links import Links
+from cambio_tg.chat.screens.popups import Popup
 from cambio_tg.service.background import Background
+from cambio_tg.service.recovery import Recovery
 from cambio_tg.service.submit import Service
 from cambio_tg.service.sweeper import Sweeper
 from cambio_tg.service.throttling import Throttling
@@ -15,7 +17,7 @@ from cambio_tg.service.waiting_list import WaitingList
 from cambio_tg.store.store import Store, Unavailable
 from cambio_tg.table_id import TableId
 
-from . import blocked, inline, messages, methods
+from . import blocked, failures, inline, messages, methods
 from .api import Api
 from .handling import Bot
 from .invitations import Invitations
@@ -24,7 +26,7 @@ from .outages import Outages
 from .queries import answer_query
 from .replies import Replies
 from .sender import Sender
-from .updates import ALLOWED_UPDATES, MemberChange, Update, read_update
+from .updates import ALLOWED_UPDATES, CallbackQuery, MemberChange, Update, read_update
 
 __all__ = ["ALLOWED_UPDATES", "Worker"]
 
@@ -43,6 +45,8 @@ class Worker:
         self._sweeper = Sweeper(self.service)
         self._bot = Bot(api, self.service, Replies(api, self.service), links, contact)
         self.service.listeners += [self._sweeper.expect, self._sender.take, Invitations(self._bot).take]
+        self.service.drawers.append(self._sender.try_to_show)
+        self._recovery = Recovery(self.service)
         self.members = Members(self._bot)
         self._sweep = Background()
         self._waiting_list = WaitingList(store, self._sweeper.call)
@@ -55,11 +59,13 @@ class Worker:
     async def start(self) -> None:
         await self._store.set_clock()
         self._sweep.start(self._sweeper.sweep())
+        self._sweep.start(self._recovery.run())
 
     async def stop(self) -> None:
         """Take no new lease, and finish or give up those held. What is left stays due, for other workers."""
         self.service.may_send = False
         self._sweeper.stop()
+        self._recovery.stop()
         await asyncio.gather(self._sweep.finish(0), self._waiting_list.stop())
         parts = self._sender, self._sweeper.running, self._bot.replies.running
         await asyncio.gather(*(part.finish(_TIME_TO_FINISH) for part in parts))
@@ -82,23 +88,16 @@ class Worker:
             return await self._handle(update)
         except Unavailable:
             raise
-        except Exception:
-            self._store.meter.count("errors")
-            table = update.table
-            log.exception(
-                "an update failed", extra={"update": update.update_id, "table": table and str(table)}
-            )
-            if table:
-                self._sweeper.wake(table, probe=self._sender.try_to_show)
-            return None
+        except Exception as error:
+            popup = await failures.update_failed(self._bot, update, error)
+            return _answer(update.callback_query, popup) if update.callback_query else None
 
     async def _handle(self, update: Update) -> bytes | None:
         bot, number = self._bot, update.update_id
         turned_away = await blocked.turn_away(bot, update)
         if query := update.callback_query:
             if popup := blocked.refusal(query) if turned_away else await answer_query(bot, number, query):
-                method, params = methods.answer(query.id, popup)
-                return msgspec.json.encode({"method": method, **params})
+                return _answer(query, popup)
         elif turned_away:
             return None
         elif update.inline_query:
@@ -118,3 +117,8 @@ class Worker:
             self._store.meter.count("bot_barred")
             what = "muted" if member.in_chat else "removed"
             log.warning("the bot was %s", what, extra={"table": str(TableId(change.chat.id))})
+
+
+def _answer(query: CallbackQuery, popup: Popup) -> bytes:
+    method, params = methods.answer(query.id, popup)
+    return msgspec.json.encode({"method": method, **params})

@@ -22,6 +22,10 @@ class ChatCode(StrEnum):
     POWER_CUT = "power_cut"
     ONE_MOMENT = "moment"
     CONFIRM_STOP = "stop?"
+    FAILED = "failed"
+    PAUSED = "error_pause"
+    PAUSED_BEHIND_ANOTHER = "error_pause_behind"
+    PLAYS_ON = "error_over"
 
 
 class CommandCode(StrEnum):

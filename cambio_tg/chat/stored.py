@@ -128,6 +128,13 @@ class Menu(Struct, frozen=True, array_like=True):
     until: int
 
 
+class PauseNotice(Struct, frozen=True, omit_defaults=True):
+    """It stands in the board's place after an error has paused that match."""
+
+    match: str
+    may_play_on: bool = False
+
+
 class Chat(Struct, kw_only=True, omit_defaults=True):
     title: str = ""
     language: str = "en"
@@ -138,6 +145,7 @@ class Chat(Struct, kw_only=True, omit_defaults=True):
     without_dm: list[User] = []
     cleanups: list[Cleanup] = []
     leases: list[Lease] = []
+    notice: PauseNotice | None = None
     # Where the bot cannot post.
     menu: Menu | None = None
     remind: User = NOBODY  # who is owed a reminder by DM

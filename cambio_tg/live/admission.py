@@ -44,6 +44,8 @@ class Admission:
         belongs = await self._belongs(person, table)
         if not belongs:
             raise Refusal(refusals.JOIN_IN_CHAT if belongs is None else refusals.OUTSIDER)
+        if table.chat.notice:
+            raise Refusal(refusals.PAUSED)
         return table
 
     async def confirm(self, person: Person, table: Table) -> None:

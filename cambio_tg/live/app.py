@@ -6,9 +6,13 @@ from contextlib import ExitStack
 from functools import partial
 
 from cambio_tg.chat.links import Links
+from cambio_tg.match.ids import User
+from cambio_tg.match.state import Person
 from cambio_tg.service.submit import Saved, Service
 from cambio_tg.store.feed import Feed
 from cambio_tg.store.store import Unavailable
+from cambio_tg.table import Table
+from cambio_tg.table_id import TableId
 from cambio_tg.words import DEFAULT_LANGUAGE, words
 
 from . import refusals
@@ -37,6 +41,7 @@ class LiveApp:
         self._site, self._room = Site(links.page_url), Room()
         self._admission = Admission(service, links, members)
         service.listeners.append(self._committed)
+        service.drawers.append(self._try_to_show)
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
@@ -49,6 +54,12 @@ class LiveApp:
     def _committed(self, saved: list[Saved], _send_at: float) -> None:
         for each in saved:
             self.feed.committed(each.table.id)
+
+    def _try_to_show(self, table: Table) -> None:
+        for seat in table.match.present:
+            if seat.user:
+                outgoing = Outgoing(Person(seat.user, seat.name), self._links, None)
+                outgoing.frames(table, self._service.store.now())
 
     async def _serve(self, socket: Socket) -> None:
         caller, code = _Caller(socket), int(Close.NORMAL)
@@ -97,7 +108,24 @@ class LiveApp:
             outgoing = Outgoing(launch.person, self._links, hello.since)
             visit = Visit(self._service, self._admission, caller.socket, outgoing, table)
             with self.feed.following(table.id, visit.changed):
-                await visit.run()
+                try:
+                    await visit.run()
+                except (Closed, Refusal, Unavailable):
+                    raise
+                except Exception as error:
+                    raise await self._visit_failed(table.id, user, error) from None
+
+    async def _visit_failed(self, id: TableId, user: User, error: Exception) -> Refusal:
+        """A player's table is paused. The page is refused, or it would come back to fail again and again."""
+        table = await self._service.transact(id.chat, lambda tables: tables.get(id))
+        if table.match.running and table.match.present_seat_of(user):
+            await self._service.pause(table.id, error)
+            return Refusal(refusals.PAUSED)
+        if table.chat.notice:
+            return Refusal(refusals.PAUSED)
+        self._meter.count("errors")
+        log.error("a live table cannot be shown", exc_info=error, extra={"table": str(id)})
+        return Refusal(refusals.FAILED)
 
 
 class _Caller:

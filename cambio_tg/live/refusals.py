@@ -11,6 +11,10 @@ JOIN_IN_CHAT = later("I cannot see who is in this chat, so tap ➕ Join in the c
 BLOCKED = later("🚫 Whoever runs this bot has blocked you or this chat.")
 ELSEWHERE = later("You have too many tables open, so this one has closed.")
 CROWDED = later("The live table has no room just now, but the game goes on in the chat.")
+PAUSED = later(
+    "⚠️ An error of mine has paused this game. Nothing is lost and no clock runs. Look in the chat to go on."
+)
+FAILED = later("⚠️ I cannot show this table, because of an error of mine. Follow the game in the chat.")
 
 
 class Refusal(Exception):

@@ -36,7 +36,7 @@ class Visit:
         self._news = asyncio.Event()
 
     def changed(self, table: Table | None) -> None:
-        if table is None:
+        if table is None or table.chat.notice:
             self._gone = True
         else:
             self._table = table

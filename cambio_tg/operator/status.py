@@ -14,7 +14,7 @@ from cambio_tg.server.settings import Settings
 from cambio_tg.server.stores import describe_store
 from cambio_tg.server.watch import Webhook
 from cambio_tg.service import census
-from cambio_tg.service.census import Census, TableRow
+from cambio_tg.service.census import Census, PausedRow, TableRow
 from cambio_tg.store import embedded
 from cambio_tg.table_id import INLINE
 
@@ -41,12 +41,19 @@ async def status(settings: Settings, chat: int | None, *, as_json: bool) -> str:
         }
     else:
         facts = {"chat": chat, "blocked": chat in counted.restrictions.blocked}
+    facts |= {"paused_by_errors": counted.paused, "set_aside": counted.set_aside}
     if as_json:
         return json.dumps(msgspec.to_builtins(facts | {"tables": counted.tables}), indent=2)
     heading = _about_the_bot(facts, counted) if chat is None else _about_a_chat(facts)
     lines = [f"{name + ':':<13}{text}" for name, text in heading]
     lines.append(f"{'Tables:':<13}{len(counted.tables)}")
     lines += [f"  {_describe(row, counted.now // 1_000)}" for row in counted.tables]
+    if counted.paused:
+        lines.append(f"{'Paused:':<13}{len(counted.paused)}, by an error")
+        lines += [f"  {_describe_paused(row, counted.now // 1_000)}" for row in counted.paused]
+    if counted.set_aside:
+        lines.append(f"{'Set aside:':<13}{len(counted.set_aside)}, which this release cannot read")
+        lines += [f"  {name}" for name in counted.set_aside]
     # Titles and names are players' text, which must not steer a terminal.
     return "\n".join("".join(char for char in line if char.isprintable()) for line in lines)
 
@@ -110,6 +117,12 @@ def _describe(row: TableRow, now: int) -> str:
     ]
     title = f"(in chat {row.chat})" if row.table.startswith(INLINE) else row.title or "(no title)"
     return f"{row.table}  {title}  {' · '.join(str(part) for part in parts if part)}"
+
+
+def _describe_paused(row: PausedRow, now: int) -> str:
+    waits_for = "a player's tap" if row.may_play_on else "a corrected release"
+    when = f"{row.error} {_age(now - row.since)} ago"
+    return f"{row.table}  {row.title or '(no title)'}  {when} · waits for {waits_for}"
 
 
 def _age(seconds: int) -> str:

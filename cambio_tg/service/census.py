@@ -9,10 +9,11 @@ from msgspec import Struct, field
 
 from cambio_tg.store import backup, restrictions
 from cambio_tg.store.backup import MATCHES, Backup
-from cambio_tg.store.format import DAY, PLAYER, TABLE, NewerFormat, Unreadable
+from cambio_tg.store.format import DAY, KINDS, PAUSED, PLAYER, TABLE, NewerFormat, Unreadable
+from cambio_tg.store.paused import PausedTable
 from cambio_tg.store.restrictions import RESTRICTIONS, Restrictions
 from cambio_tg.store.store import Store, Unavailable
-from cambio_tg.store.transaction import DUE
+from cambio_tg.store.transaction import ASIDE, DUE
 from cambio_tg.table import Table
 from cambio_tg.table_id import INLINE
 
@@ -40,6 +41,17 @@ class TableRow(Struct):
     stalled: bool
 
 
+class PausedRow(Struct):
+    """A table that an error paused. `may_play_on` says that it now only waits for a player's tap."""
+
+    table: str
+    chat: int
+    title: str
+    error: str
+    since: int  # in seconds since 1970
+    may_play_on: bool
+
+
 class Span(Struct):
     """A day is UTC's, and the week is the last seven."""
 
@@ -63,6 +75,12 @@ class Census(Struct):
     restrictions: Restrictions = Restrictions()
     queued_sends: int = 0
     unreadable: int = 0
+    paused: list[PausedRow] = []
+    set_aside: list[str] = []
+
+    @property
+    def failed(self) -> list[PausedRow]:
+        return [row for row in self.paused if not row.may_play_on]
 
     @property
     def stalled(self) -> set[str]:
@@ -77,6 +95,11 @@ class Census(Struct):
                 kind == PLAYER.name and (player := PLAYER.decode(stored)) and (player.tables or player.chats)
             ):
                 self.players.add(self.now // DAY - player.active_day)
+            elif kind == PAUSED.name:
+                for paused in PAUSED.decode(stored).tables:
+                    self._add_paused(paused)
+            elif kind == ASIDE:
+                self.set_aside.append(name)
             elif kind == MATCHES:
                 self.matches.add(self.now // DAY - int(member), int(stored))
             elif kind == RESTRICTIONS:
@@ -87,9 +110,17 @@ class Census(Struct):
     def wants(self, name: str) -> bool:
         if self.chat is not None:
             # The name of a table on an inline message does not tell its chat.
-            chats = f"{TABLE.name}:{self.chat}:", f"{TABLE.name}:{INLINE}"
-            return name == RESTRICTIONS or name.startswith(chats)
-        return name.partition(":")[0] in (TABLE.name, PLAYER.name, MATCHES, RESTRICTIONS)
+            kinds = TABLE.name, PAUSED.name
+            chats = [f"{kind}:{place}" for kind in kinds for place in (f"{self.chat}:", INLINE)]
+            chats += [f"{ASIDE}:{kind}:{self.chat}:" for kind in KINDS]
+            return name == RESTRICTIONS or name.startswith(tuple(chats))
+        return name.partition(":")[0] in (TABLE.name, PLAYER.name, PAUSED.name, ASIDE, MATCHES, RESTRICTIONS)
+
+    def _add_paused(self, paused: PausedTable) -> None:
+        table = TABLE.decode(paused.stored.encode())
+        if self.chat in (None, table.id.chat):
+            place = str(table.id), table.id.chat, table.chat.title
+            self.paused.append(PausedRow(*place, paused.error, paused.since // 1_000, paused.offered))
 
     def _add_table(self, table: Table) -> None:
         if self.chat not in (None, table.id.chat):

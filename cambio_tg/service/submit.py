@@ -1,5 +1,6 @@
 """Where tables are stepped and committed. Whatever a step starts is handed on only after its commit."""
 
+import logging
 from collections.abc import Callable, Iterator
 from random import Random
 from typing import NamedTuple, TypeVar
@@ -13,18 +14,23 @@ from cambio_tg.match.ids import User
 from cambio_tg.match.inputs import Input, Rate
 from cambio_tg.match.state import Stage
 from cambio_tg.receipts import RequestId
-from cambio_tg.store.format import DAY
+from cambio_tg.store.format import DAY, NewerFormat
 from cambio_tg.store.records import ChatRecord
-from cambio_tg.store.restrictions import Restrictions, RestrictionsCache
+from cambio_tg.store.restrictions import RestrictionsCache
 from cambio_tg.store.store import Store
 from cambio_tg.store.transaction import Transaction
 from cambio_tg.table import Table, step
 from cambio_tg.table_id import TableId
 
+from .pausing import pause
 from .results import enter_results
 from .usage import counted
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
+
+# It draws a table as one front end would, and raises if it cannot.
+Drawer = Callable[[Table], None]
 
 
 class Saved(NamedTuple):
@@ -36,18 +42,21 @@ class Saved(NamedTuple):
     changes: list[Change]
 
 
+class _StepFailed(Exception):
+    def __init__(self, table: TableId, error: Exception) -> None:
+        self.table, self.error = table, error
+
+
 class Tables:
     """The tables, during one attempt at a commit."""
 
-    def __init__(
-        self, records: Transaction, rng: Random, restrictions: Restrictions, *, may_send: bool
-    ) -> None:
-        self.restrictions = restrictions
+    def __init__(self, records: Transaction, service: "Service") -> None:
+        self.restrictions = service.restrictions.latest
         self.records = records
         self.now = records.now
         self.saved: list[Saved] = []
-        self._rng = rng
-        self._may_send = may_send
+        self.rng, self.drawers = service.rng, service.drawers
+        self._may_send = service.may_send
 
     def chat_id(self, chat: int) -> int:
         """The chat's id today: a group that became a supergroup has a new one."""
@@ -64,9 +73,21 @@ class Tables:
         return (table for topic in self.chat(chat).topics if (table := self.get(TableId(chat, topic))).exists)
 
     def submit(self, table: Table, given: Input | Signal, request: RequestId | None = None) -> Answer:
+        """An error pauses the table, unless it comes of a bystander's request: that must stop no match."""
+        bystander = request is not None and table.match.present_seat_of(request.user) is None
+        try:
+            return self._step(table, given, request)
+        except (NewerFormat, _StepFailed):
+            raise
+        except Exception as error:
+            if bystander:
+                raise
+            raise _StepFailed(table.id, error) from error
+
+    def _step(self, table: Table, given: Input | Signal, request: RequestId | None) -> Answer:
         records = self.records
         backlog = Backlog(records.backlog, records.message_backlog)
-        around = Surroundings(self.now, self._rng, records.budget(table.id.chat), backlog, self._may_send)
+        around = Surroundings(self.now, self.rng, records.budget(table.id.chat), backlog, self._may_send)
         was_unreachable = table.match.unreachable
         stranger = request.user if request and request.user > 0 and not table.knows(request.user) else None
         answer, changes, leases, due = step(table, given, around, request)
@@ -103,22 +124,64 @@ class Service:
         self.may_send = True
         # Each hears of every commit: its tables, and when the first of its sends may start.
         self.listeners: list[Callable[[list[Saved], float], None]] = []
-        self._rng = rng
+        self.drawers: list[Drawer] = []
+        self.rng = rng
 
     async def submit(self, id: TableId, given: Input | Signal) -> Answer:
         return await self.transact(id.chat, lambda tables: tables.submit(tables.get(id), given))
 
     async def transact(self, chat: int, decide: Callable[[Tables], T]) -> T:
-        """For what reads or changes more than one table's record. `decide` may run several times."""
+        """For what reads or changes more than one table's record. `decide` may run several times.
 
-        def attempt(records: Transaction) -> tuple[T, list[Saved]]:
+        A table whose step fails is paused, and `decide` then runs again with the notice in its place.
+        """
+
+        def attempt(records: Transaction) -> tuple[T, list[Saved]] | tuple[_StepFailed, list[Saved]]:
             tables = self.tables(records)
-            return decide(tables), tables.saved
+            try:
+                return decide(tables), tables.saved
+            except _StepFailed as failed:
+                records.start_over()
+                return failed, self._pause(records, failed.table, failed.error)
 
-        (result, saved), send_at = await self.store.transact(chat, attempt)
-        for listener in self.listeners:
-            listener(saved, send_at)
-        return result
+        while True:
+            (result, saved), send_at = await self.store.transact(chat, attempt)
+            if not isinstance(result, _StepFailed):
+                await self._hand_on(saved, send_at)
+                return result
+            if not saved:
+                raise result.error
+            self._report(result.table, result.error, saved)
+
+    async def pause(self, id: TableId, error: Exception) -> None:
+        """For an error after a commit, such as a screen that cannot be drawn."""
+        saved, _ = await self.store.transact(id.chat, lambda records: self._pause(records, id, error))
+        self._report(id, error, saved)
 
     def tables(self, records: Transaction) -> Tables:
-        return Tables(records, self._rng, self.restrictions.latest, may_send=self.may_send)
+        return Tables(records, self)
+
+    def _pause(self, records: Transaction, id: TableId, error: Exception) -> list[Saved]:
+        """The table with its notice, which is due at once, or nothing if there was no match to pause."""
+        return [Saved(records.table(id), [], records.now, [])] if pause(records, id, error, self.rng) else []
+
+    def _report(self, id: TableId, error: Exception, saved: list[Saved]) -> None:
+        self.store.meter.count("errors")
+        what = "an error has paused a table" if saved else "a table with no match fails"
+        log.error("%s", what, exc_info=error, extra={"table": str(id)})
+        for listener in self.listeners:
+            listener(saved, 0)
+
+    async def _hand_on(self, saved: list[Saved], send_at: float) -> None:
+        failure = None
+        for listener in self.listeners:
+            try:
+                listener(saved, send_at)
+            except Exception as error:
+                failure = error
+        if failure is None:
+            return
+        if not (undrawn := {each.table.id: None for each in saved if each.leases}):
+            raise failure
+        for id in undrawn:
+            await self.pause(id, failure)

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -10,7 +9,6 @@ from cambio_tg.match.inputs import Tick
 from cambio_tg.store.format import HOUR
 from cambio_tg.store.store import Unavailable
 from cambio_tg.store.transaction import DUE, TIDY
-from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 
 from .background import Background, until_beat
@@ -52,13 +50,12 @@ class Sweeper:
                 self._next_due = due
                 self._sooner.set()
 
-    def wake(self, id: TableId, probe: Callable[[Table], None] | None = None) -> None:
-        """A table that cannot be stepped, or that fails the `probe`, is set aside."""
-        self.running.start(self._wake(id, probe))
+    def wake(self, id: TableId) -> None:
+        self.running.start(self._wake(id))
 
     async def call(self, id: TableId) -> None:
         """Wake a table that has come to the front of the waiting list."""
-        await self._wake(id, None, called=True)
+        await self._wake(id, called=True)
 
     def stop(self) -> None:
         self._stopped = True
@@ -78,6 +75,10 @@ class Sweeper:
             except Unavailable as error:
                 log.warning("cannot sweep: %s", error)
                 self._next_due = self._store.now() + _BUSY_GAP // 2
+            except Exception:
+                # Every table's clock depends on this loop, so it outlives any error.
+                log.exception("a sweep failed")
+                tidied_at = self._store.now()
             await self._rest()
             await asyncio.sleep(until_beat())
 
@@ -88,14 +89,17 @@ class Sweeper:
         if self._next_due is not None and self._next_due <= now and len(self.running) < _MOST_WAKING:
             claimed, self._next_due = await self._store.claim(DUE)
             for member, due in claimed:
-                self._store.meter.observe("overdue", (now - due) / 1_000)
-                self.wake(TableId.parse(member))
+                # A later release may schedule other things. Their claim runs out, and its workers take them.
+                with suppress(ValueError):
+                    self.wake(TableId.parse(member))
+                    self._store.meter.observe("overdue", (now - due) / 1_000)
 
     async def _tidy_chats(self) -> bool:
         claimed, _ = await self._store.claim(TIDY)
-        for member, _ in claimed:
-            await self._store.transact(int(member), partial(tidy_stats, chat_id=int(member)))
-        return bool(claimed)
+        chats = [int(member) for member, _ in claimed if member.removeprefix("-").isdecimal()]
+        for chat in chats:
+            await self._store.transact(chat, partial(tidy_stats, chat_id=chat))
+        return bool(chats)
 
     async def _rest(self) -> None:
         began = self._store.now()
@@ -115,22 +119,10 @@ class Sweeper:
         del self._timers[id]
         self.wake(id)
 
-    async def _wake(
-        self, id: TableId, probe: Callable[[Table], None] | None, *, called: bool = False
-    ) -> None:
+    async def _wake(self, id: TableId, *, called: bool = False) -> None:
         def decide(tables: Tables) -> None:
             if called:
                 tables.records.backlog = min(tables.records.backlog, KEPT_QUEUE)
-            table = tables.records.table(id)
-            if probe:
-                probe(table)
-            tables.submit(table, Tick())
+            tables.submit(tables.records.table(id), Tick())
 
-        try:
-            await self._service.transact(id.chat, decide)
-        except Unavailable:
-            raise
-        except Exception:
-            # It would fail again at every sweep.
-            log.exception("a table cannot be stepped", extra={"table": str(id)})
-            await self._store.transact(id.chat, lambda records: records.set_table_aside(id))
+        await self._service.transact(id.chat, decide)

@@ -10,6 +10,7 @@ import msgspec
 from cambio_tg.chat.budget import Budget
 from cambio_tg.table import Table
 
+from .paused import PausedTables
 from .records import ChatRecord, PlayerRecord
 from .upgrades import UPGRADES
 
@@ -61,7 +62,8 @@ TABLE = Kind("table", Table, 7 * DAY)
 BUDGET = Kind("budget", Budget, HOUR)
 CHAT = Kind("chat", ChatRecord, 366 * DAY)
 PLAYER = Kind("player", PlayerRecord, 366 * DAY)
-KINDS: dict[str, Kind[Any]] = {TABLE.name: TABLE, BUDGET.name: BUDGET, CHAT.name: CHAT, PLAYER.name: PLAYER}
+PAUSED = Kind("paused", PausedTables, 30 * DAY)
+KINDS: dict[str, Kind[Any]] = {kind.name: kind for kind in (TABLE, BUDGET, CHAT, PLAYER, PAUSED)}
 
 
 def with_header(body: bytes) -> bytes:

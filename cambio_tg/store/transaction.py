@@ -9,13 +9,28 @@ from cambio_tg.match.ids import User
 from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 
-from .format import BUDGET, CHAT, DAY, HEADER, HOUR, PLAYER, TABLE, Kind, Unreadable, encode_body, with_header
+from .format import (
+    BUDGET,
+    CHAT,
+    DAY,
+    HEADER,
+    HOUR,
+    PAUSED,
+    PLAYER,
+    TABLE,
+    Kind,
+    Unreadable,
+    encode_body,
+    with_header,
+)
+from .paused import PausedTables
 from .records import ChatRecord, PlayerRecord
 from .throttle import Throttle
 
 T = TypeVar("T")
 
 DUE, TIDY, WAITING = "due", "tidy", "waiting"
+ASIDE = "aside"
 _THROTTLE = Kind("throttle", Throttle, HOUR)
 _SET_ASIDE_FOR = 30 * DAY
 _LONGEST_BLANK = 500
@@ -46,14 +61,18 @@ class Transaction:
         self.now = now
         self.backlog = backlog
         self.message_backlog = message_backlog
+        self._lookup = lookup
+        self._begin()
+
+    def _begin(self) -> None:
         self.sends = 0
         self.counts: list[str] = []  # for the meter, once this is committed
         self.new_messages = 0  # among the sends
         self.warnings: list[tuple[str, TableId, str]] = []
         self.schedule: dict[tuple[str, str], int | None] = {}
         self.announced: set[str] = set()
-        self._lookup = lookup
         self._reads: dict[str, _Read] = {}
+        self._aside: dict[str, Write] = {}
 
     def table(self, id: TableId) -> Table:
         return self._get(TABLE, f"table:{id}", lambda: Table(id))
@@ -66,6 +85,25 @@ class Transaction:
 
     def player(self, user: User) -> PlayerRecord:
         return self._get(PLAYER, f"player:{user}", PlayerRecord)
+
+    def paused(self, id: TableId) -> PausedTables:
+        return self._get(PAUSED, f"paused:{id}", PausedTables)
+
+    def aside(self, name: str) -> bytes:
+        """A record that was set aside, as it was stored."""
+        stored = self._lookup(name)
+        self._aside[name] = Write(name, stored[:HEADER], None, 0)
+        return stored
+
+    def drop_aside(self, name: str) -> None:
+        self._aside[name] = self._aside[name]._replace(stored=b"")
+
+    def start_over(self) -> None:
+        """Undo every change. The commit still checks all that was read, since it may have been stale."""
+        reads = self._reads
+        self._begin()
+        for name, read in reads.items():
+            self._get(read.kind, name, read.blank)
 
     def throttle(self) -> Throttle:
         return self._get(_THROTTLE, _THROTTLE.name, Throttle)
@@ -92,22 +130,16 @@ class Transaction:
     def tidy_chat_at(self, chat: int, due: int | None) -> None:
         self.schedule[TIDY, str(chat)] = due
 
-    def set_table_aside(self, id: TableId) -> None:
-        self.table(id)
-        read = self._reads[f"table:{id}"]
-        read.value, read.broken = read.blank(), bool(read.stored)
-        self.wake_table_at(id, None)
-
     @property
     def names_set_aside(self) -> list[str]:
         return [name for name, read in self._reads.items() if read.broken]
 
     def writes(self) -> list[Write]:
-        writes = []
+        writes = list(self._aside.values())
         for name, read in self._reads.items():
             body, stored = encode_body(read.value), None
             if read.broken:
-                writes.append(Write(f"aside:{name}:{self.now}", b"", read.stored, _SET_ASIDE_FOR))
+                writes.append(Write(f"{ASIDE}:{name}:{self.now}", b"", read.stored, _SET_ASIDE_FOR))
             if read.broken or body != read.stored[HEADER:]:
                 blank = len(body) < _LONGEST_BLANK and read.value == read.blank()
                 stored = (b"" if read.stored else None) if blank else with_header(body)

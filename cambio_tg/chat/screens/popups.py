@@ -16,6 +16,8 @@ from cambio_tg.words.lessons import lesson
 from cambio_tg.words.marks import BADGES, card_mark, slot_mark
 from cambio_tg.words.rulebook import LEVELS, power
 
+from . import pause
+
 ANSWER_LENGTH = int(CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH)
 
 # A toast shows for about a second, which is some 35 characters.
@@ -48,6 +50,7 @@ TOASTS: dict[str, str] = {
     ChatCode.UNKNOWN_BUTTON: later("That button is not one of mine."),
     Code.LOBBY_FOLLOWS: later("See the message below."),
     ChatCode.SEE_BELOW: later("See the message below."),
+    ChatCode.PLAYS_ON: later("The game goes on."),
     ChatCode.DISMISSED: later("All right."),
     ChatCode.NOT_YOURS: later("That question is for someone else."),
     Code.LOOK_FIRST: later("Tap 👀 Look first."),
@@ -127,6 +130,9 @@ POPUPS: dict[str, str] = {
     Code.MATCH_OVER: later(
         "That game is over. Send {cambio} to start a new one, or to find the one that is on."
     ),
+    ChatCode.FAILED: pause.FAILED,
+    ChatCode.PAUSED: pause.PAUSED,
+    ChatCode.PAUSED_BEHIND_ANOTHER: later("That game is paused. It can go on when the new one is over."),
     ChatCode.EXPIRED: later("I cannot find that table. Send {cambio} to start a new one."),
     ChatCode.TOO_MANY_TABLES: later("You are at too many tables. Leave or finish one of them first."),
     ChatCode.CHAT_FULL: later("This chat has as many tables as it can carry. Finish one of them first."),

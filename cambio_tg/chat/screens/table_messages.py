@@ -15,12 +15,15 @@ from .count import count
 from .inline import menu
 from .keyboard import Screen, Where
 from .lobby import closed, lobby
+from .pause import pause_notice
 from .popups import card_line
 from .settings import InForce
 
 
 def table_screen(view: SeatView, table: TableId, chat: Chat, links: Links) -> Screen:
     w, where = words(chat.language), Where(table, links)
+    if chat.notice:
+        return pause_notice(w, chat.notice, table)
     if chat.menu:
         return menu(w, view, table, InForce(chat.menu.house, chat.language))
     if view.stage is Stage.DEAL:

@@ -1,0 +1,127 @@
+"""Looking through what is paused or set aside, for anything that this release can handle."""
+
+import asyncio
+import logging
+from functools import partial
+
+from cambio_tg.match.ids import User
+from cambio_tg.store.format import CHAT, KINDS, PAUSED, PLAYER, TABLE, NewerFormat, Unreadable
+from cambio_tg.store.records import ChatRecord, PlayerRecord
+from cambio_tg.store.store import Unavailable
+from cambio_tg.store.transaction import ASIDE
+from cambio_tg.table import Table
+from cambio_tg.table_id import TableId
+
+from . import pausing, resuming
+from .results import strike
+from .submit import Service, Tables
+
+log = logging.getLogger(__name__)
+
+_LOOK_EVERY, _RETRY_AFTER = 3_600, 10
+
+
+class Recovery:
+    def __init__(self, service: Service) -> None:
+        self._service, self._store = service, service.store
+        self._stopped = False
+
+    def stop(self) -> None:
+        self._stopped = True
+
+    async def run(self) -> None:
+        started_at = self._store.now()
+        # redis-py can swallow a cancellation while it connects, so that alone would not end this loop.
+        while not self._stopped:
+            try:
+                await self._look(started_at)
+                await asyncio.sleep(_LOOK_EVERY)
+            except Unavailable:
+                await asyncio.sleep(_RETRY_AFTER)
+
+    async def _look(self, started_at: int) -> None:
+        # Players come first, since their records say who has asked to be forgotten.
+        for name in sorted(await self._names(ASIDE), key=lambda name: f":{PLAYER.name}:" not in name):
+            await self._try(name, partial(_bring_back, name=name))
+        for name in await self._names(PAUSED.name):
+            await self._try(name, partial(_review, name=name, before=started_at))
+
+    async def _names(self, kind: str) -> list[str]:
+        store = self._store
+
+        async def scan() -> set[bytes]:
+            return {key async for key in store.redis.scan_iter(f"{store.prefix}{kind}:*", count=5_000)}
+
+        return sorted(key.decode().removeprefix(store.prefix) for key in await store.ask(scan()))
+
+    async def _try(self, name: str, decide: partial[None]) -> None:
+        try:
+            await self._service.transact(0, decide)
+        except Unavailable:
+            raise
+        except Exception:
+            log.exception("a record cannot be brought back", extra={"record": name})
+
+
+def _review(tables: Tables, name: str, before: int) -> None:
+    resuming.review(tables, TableId.parse(name.partition(":")[2]), before)
+
+
+def _bring_back(tables: Tables, name: str) -> None:
+    """`name` is `aside:<kind>:<id>:<when it was set aside>`."""
+    records = tables.records
+    _, kind, rest = name.split(":", 2)
+    id, _, since = rest.rpartition(":")
+    if kind not in KINDS or not (stored := records.aside(name)):
+        return
+    try:
+        old = KINDS[kind].decode(stored)
+    except (Unreadable, NewerFormat):
+        return
+    records.drop_aside(name)
+    if kind == TABLE.name:
+        _table_returns(tables, old, int(since))
+    elif kind == CHAT.name:
+        _chat_returns(tables, old, tables.chat_id(int(id)))
+    elif kind == PLAYER.name:
+        _player_returns(records.player(User(int(id))), old)
+    elif kind == PAUSED.name:
+        records.paused(TableId.parse(id)).tables[:0] = old.tables
+
+
+def _forgotten(tables: Tables, users: set[User]) -> list[User]:
+    """Those who asked to be forgotten while their name could not be reached, and have not played since."""
+    return [user for user in sorted(users) if user > 0 and not tables.records.player(user).active_day]
+
+
+def _table_returns(tables: Tables, old: Table, since: int) -> None:
+    pausing.keep(tables.records, old, "Unreadable").since = since
+    users = {seat.user for seat in old.match.seats} | set(old.receipts)
+    forgotten = _forgotten(tables, users)
+    for user in sorted(users):
+        if user in forgotten:
+            resuming.forget(tables, old.id, user)
+        elif user > 0:
+            tables.note_table(user, old)
+
+
+def _chat_returns(tables: Tables, old: ChatRecord, id: int) -> None:
+    """The chat may have a new record by now. What it has chosen since stays, and so do longer results."""
+    chat, blank = tables.records.chat(id), ChatRecord()
+    for name in ChatRecord.__struct_fields__:
+        if getattr(chat, name) == getattr(blank, name):
+            setattr(chat, name, getattr(old, name))
+    for new, earlier in ((chat.stats, old.stats), (chat.practice, old.practice)):
+        new |= {user: each for user, each in earlier.items() if each.matches > new.get(user, each).matches}
+        new |= earlier | new
+    users = {*old.stats, *old.practice, *old.waiting, *(each.user for each in old.champions)}
+    for user in _forgotten(tables, users):
+        chat.waiting.pop(user, None)
+        strike(tables.records, id, user)
+
+
+def _player_returns(player: PlayerRecord, old: PlayerRecord) -> None:
+    if player == PlayerRecord():
+        player.reachable, player.started, player.active_day = old.reachable, old.started, old.active_day
+    player.tables = list(dict.fromkeys(old.tables + player.tables))
+    player.chats = list(dict.fromkeys(old.chats + player.chats))
