@@ -1,5 +1,7 @@
 """Every screen of the live table on a small phone and a large one."""
 
+from itertools import product
+
 import pytest
 
 from cambio_tg.words import words
@@ -8,6 +10,7 @@ from tests.live.scripted_page import LARGE, RULES, SMALL, deal, seats, view
 
 pytestmark = pytest.mark.slow
 
+SIDEWAYS = {"width": 844, "height": 340}
 LONGEST_NAME = "W" * 20
 TWELVE = ["As", "2h", "3d", "4c", "5s", "6h", "7d", "10c", "Jh", "Qs", "Kd", "Joker"]
 # What is off the screen, needs scrolling, is cut off, or cannot be tapped because something else lies on it.
@@ -109,15 +112,17 @@ async def test_every_screen_fits_with_up_to_ten_players_and_twelve_cards_in_a_ha
     assert faults == {}
 
 
-async def test_no_slot_shifts_when_cards_go_or_two_penalty_cards_come(table):
-    for size in (SMALL, LARGE):
+async def test_no_slot_shifts_when_cards_go_or_two_penalty_cards_come_while_slaps_are_open(table):
+    for size, (players, cards) in product(
+        (SMALL, LARGE, SIDEWAYS), [(2, 4), (4, 5), (6, 6), (10, 4), (10, 9)]
+    ):
         await table.page.set_viewport_size(size)
-        for players in (2, 3, 4, 6, 10):
-            await table.show(view(match=str(players), seats=seats(players), deal=deal(), may=["draw"]))
-            before = await table.page.evaluate(BOXES)
-            later = [seat | {"slots": [False, *[True] * 5]} for seat in seats(players)]
-            await table.show(view(match=str(players), seats=later, deal=deal(phase="hold")))
-            after = await table.page.evaluate(BOXES)
-            stayed = before.keys() & after.keys()
-            assert len(stayed) == 3 * players
-            assert {slot: after[slot] for slot in stayed} == {slot: before[slot] for slot in stayed}
+        racing = view(match=f"{players} {cards}", deal=deal(open=True, penalty_cards=2))
+        await table.show(racing | {"seats": seats(players, cards)})
+        before = await table.page.evaluate(BOXES)
+        later = [seat | {"slots": [False, *[True] * (cards + 1)]} for seat in seats(players)]
+        await table.show(racing | {"seats": later})
+        after = await table.page.evaluate(BOXES)
+        stayed = before.keys() & after.keys()
+        assert len(stayed) == (cards - 1) * players
+        assert {slot: after[slot] for slot in stayed} == {slot: before[slot] for slot in stayed}

@@ -96,7 +96,7 @@ export function turn(node, card) {
   face.replaceChildren();
   if (card === JOKER) {
     face.classList.add("joker");
-    face.append(symbol("joker", "hat"), element("span", "word", t("joker")));
+    face.append(symbol("joker", "hat"));
   } else if (card) {
     const rank = rankOf(card);
     face.classList.toggle("red", isRed(card));

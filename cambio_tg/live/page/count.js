@@ -5,7 +5,7 @@
 
 import { cardName, holder, points, turn } from "./cards.js";
 import { cue } from "./cues.js";
-import { arrange, element, kept, lively, mark, present, shrinkToFit, write } from "./dom.js";
+import { arrange, element, figure, kept, lively, mark, present, write } from "./dom.js";
 import { Avatar } from "./seat.js";
 import { verdictInWords } from "./story.js";
 import { emoji, nameOf, plus, seatOf, signed, t, who } from "./words.js";
@@ -67,14 +67,13 @@ export class CountScreen {
     const over = view.stage === "over";
     const news = ending(view, count, this.#step >= hands.length);
     write(this.#headline, over && done ? winnersInWords(view, count) : (news[0] ?? t("the_count")));
-    shrinkToFit(this.#headline);
     const verdict = view.verdict?.race === this.#lastRace ? view.verdict : null;
     write(this.#verdict, verdict ? verdictInWords(view, verdict) : "");
     mark(this.#verdict, "data-winner", verdict && emoji(verdict.winner));
     const notes = [...(view.lesson ? [] : news.slice(over ? 0 : 1)), ...(count.notes ?? [])];
     this.#notes.replaceChildren(...notes.map((note) => element("li", "", note)));
     this.#notes.classList.toggle("taught", Boolean(view.lesson));
-    shrinkToFit(this.#notes);
+    this.#list.style.setProperty("--rows", String(rows.length));
     arrange(
       this.#list,
       rows.map((row) => row.node),
@@ -140,7 +139,7 @@ class Result {
     this.node.classList.toggle("won", done && Boolean(standing?.won));
     write(this.#place, done && standing ? placeOf(count, standing) : "");
     write(this.#name, `${nameOf(view, badge)}${badge === count.caller ? " 📣" : ""}`);
-    this.#total.replaceChildren(element("small", "", t("total_label")), signed(total));
+    this.#total.replaceChildren(element("small", "", t("total_label")), figure(signed(total)));
     const change = done ? standing?.change : null;
     const rating = Math.round(standing?.rating ?? 0);
     write(
@@ -193,7 +192,7 @@ class Result {
     const { clientWidth, clientHeight, childElementCount: cards, style, classList } = this.#cards;
     if (!cards) return;
     const lines = clientWidth / cards < 22 && clientHeight >= 48 ? 2 : 1;
-    const captioned = clientHeight / lines >= 44;
+    const captioned = clientHeight / lines >= 44 && clientWidth / Math.ceil(cards / lines) >= 24;
     const high = (clientHeight - 4 * (lines - 1)) / lines - (captioned ? 15 : 0);
     const across = Math.ceil(cards / lines);
     const gap = captioned ? 4 : 2;

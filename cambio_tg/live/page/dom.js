@@ -4,7 +4,7 @@
 /** @typedef {{x: number, y: number, w: number, h: number}} Box */
 
 const SVG = "http://www.w3.org/2000/svg";
-const SMALLEST_FONT = 9;
+const SMALLEST_FONT = 12;
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -17,6 +17,14 @@ export function element(tag, classes = "", ...children) {
   if (classes) node.className = classes;
   node.append(...present(children));
   return node;
+}
+
+/**
+ * A number whose sign stays on its left, also where text runs from the right.
+ * @param {string} text
+ */
+export function figure(text) {
+  return Object.assign(element("span", "", text), { dir: "ltr" });
 }
 
 /**

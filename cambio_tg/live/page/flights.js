@@ -155,12 +155,13 @@ export class Flights {
   }
 
   /**
-   * A slot's box. A card behind the row, or of a seat that has gone, is at the stock or by the seat's name.
+   * A slot's box. A card that waits behind the hand is at its far end, and that of a seat that has gone is at
+   * the stock.
    * @param {Place} place
    */
   #box([badge, slot]) {
     const seat = this.table.seats.get(badge);
-    return seat?.boxes[slot] ?? seat?.boxes.at(-1) ?? this.table.layout.stock;
+    return seat?.boxes[slot] ?? seat?.boxes[seat.boxes.length - 1] ?? this.table.layout.stock;
   }
 
   /** @param {Place} place */

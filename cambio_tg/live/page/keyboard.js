@@ -20,7 +20,7 @@ const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelect
 
 /** @param {KeyboardEvent} event */
 export function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("[aria-modal]")) return;
   if (event.key in ARROWS) {
     event.preventDefault();
     return moveFocus(...ARROWS[event.key]);

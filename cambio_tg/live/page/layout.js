@@ -1,241 +1,201 @@
 /**
- * Where everything lies on the table. It depends on the screen and the number of seats, never on the cards:
- * each seat has room for penalty cards from the start, so that no slot moves. Only a hand that outgrows its
- * room shrinks.
+ * Where the seats and the piles lie. That depends only on the screen and on the number of seats, so nothing
+ * here moves during a deal. hands.js lays each seat's cards into the room that it is given here.
+ *
+ * The table is the same in every language. Play goes clockwise, also where text runs from the right.
  */
 
 /** @import {Box} from "./dom.js" */
 
+import { clamp, TALL, widthOfFour } from "./hands.js";
+
 /**
  * @typedef {object} Spot A seat's part of the table.
- * @property {Box} box
- * @property {Box} tag The avatar and the name.
+ * @property {Box} box All of it.
+ * @property {Box} tag The avatar and the name, at the table's edge.
  * @property {Box} tray The room for the cards.
- * @property {number} w The size of a card.
- * @property {number} h
- * @property {boolean} [beside] The name is beside the cards.
- * @property {boolean} [upward] Further rows go above the first, towards the middle of the table.
+ * @property {number} widest No card of this seat is wider.
+ * @property {boolean} upward The owner sits below the cards, so further rows go above.
+ * @property {boolean} narrow The name does not fit beside the avatar.
  *
- * @typedef {object} Layout
- * @property {"blocks" | "rows"} style
- * @property {Spot[]} others Clockwise from the player's left.
- * @property {Spot} mine
- * @property {Box & {corner: number}} [felt] The table's top, on whose edge the names sit.
- * @property {Box} story
- * @property {Box} hand
- * @property {Box} stock
- * @property {Box} pile
- * @property {Box} verdict
+ * @typedef {{story: Box, hand: Box, stock: Box, pile: Box, verdict: Box}} Centre
+ *
+ * @typedef {Centre & {
+ *   style: "round" | "grid",
+ *   spots: Spot[],
+ *   felt: Box & {corner: number},
+ * }} Layout `spots` begins with the viewer's, at the bottom, and goes clockwise.
  */
 
-const TALL = 1.4;
-/** Where height is short a card is nearly square, since it must still be hit. */
-const SQUAT = 1.08;
-const EDGE = 8;
-const TAG = 32;
-const NAME_LINE = 26;
-const SMALLEST_IN_BLOCKS = 33;
-
-/** @type {(low: number, value: number, high: number) => number} */
-const clamp = (low, value, high) => Math.max(low, Math.min(value, high));
-/** @param {number} w */
-const gapFor = (w) => clamp(2, Math.round(w / 9), 8);
+const MOST_ROUND_THE_TABLE = 6;
+const WIDEST_CARD = 80;
+/** How much larger than the others' cards the viewer's may be. */
+const OWN_CARDS = 1.25;
+const NARROW = 92;
+const STORY = 30;
+const VERDICT = 26;
+/** A screen lower than this has no room for the piles between two rows of seats. */
+const LOW = 440;
 
 /**
  * @param {number} width
  * @param {number} height
- * @param {number} others How many seats there are besides the player's own.
- * @param {boolean} seated
+ * @param {number} seats
+ * @param {boolean} seated Whether the first seat is the viewer's own.
  * @returns {Layout}
  */
-export function layOut(width, height, others, seated) {
-  return inBlocks(width, height, others, seated) ?? inRows(width, height, others, seated);
-}
+export function layOut(width, height, seats, seated) {
+  const round = seats <= MOST_ROUND_THE_TABLE;
+  const sideways = height < LOW && width > 1.3 * height;
+  const rail = round ? clamp(10, width * 0.03, 34) : 3;
+  const room = { x: rail, y: round ? 0 : 3, w: width - 2 * rail, h: height - (round ? 0 : 6) };
+  const { spots, centre } = (sideways ? besideThePiles : aroundThePiles)(room, seats, round && seated);
 
-/**
- * Seats round the table, each with room for two rows of four. Null if the cards would be too small.
- * @type {(...size: Parameters<typeof layOut>) => Layout | null}
- */
-function inBlocks(width, height, others, seated) {
-  const pile = clamp(62, Math.min(height * 0.16, width * 0.255), 128);
-  const story = 30;
-  const middle = story + pile + 22;
-  /** @param {number} w */
-  const blockHeight = (w) => TAG + 2 * (w * TALL + gapFor(w));
-  for (let own = Math.min(84, Math.floor((width - 2 * EDGE) / 4.5)); own >= SMALLEST_IN_BLOCKS; own--) {
-    const mineHeight = seated ? blockHeight(own) : TAG;
-    const area = height - middle - mineHeight;
-    const grids = [1, 2, 3, 4, 5].slice(0, others).map((columns) => {
-      const rows = Math.ceil(others / columns);
-      const byHeight = (area / rows - TAG - 2) / (2 * TALL + 0.24);
-      return { columns, rows, w: Math.floor(Math.min((width / columns - 22) / 4.45, byHeight, own)) };
-    });
-    const { columns, rows, w } = grids.reduce((best, grid) => (grid.w >= best.w ? grid : best));
-    if (w < Math.max(SMALLEST_IN_BLOCKS, seated ? own * (others === 1 ? 0.9 : 0.57) : 0)) continue;
-    const pitch = area / rows;
-    const above = Math.min((pitch - blockHeight(w)) / 2, 40);
-    const wide = Math.min(width - 6, Math.max(620, columns * 6 * w + 240));
-    const spread = Math.min(width, wide + 6);
-    const spots = cells(others, columns).map(([across, row]) =>
-      block((width - spread) / 2 + across * spread, row * pitch + above, w, false),
-    );
-    const left = (width - wide) / 2;
-    // As round as it can be with the top row's cards still on it.
-    const clear = Math.min(...spots.filter(({ box }) => box.y === above).map(({ box }) => box.x - left));
-    const corner = Math.min(wide * 0.17, 96, 22 + 1.6 * clear);
-    return {
-      style: "blocks",
-      felt: { x: left, y: above + TAG / 2, w: wide, h: height - above - TAG, corner },
-      others: spots,
-      mine: block(width / 2, height - mineHeight, own, true),
-      ...centre(width, area, story, pile),
-    };
-  }
-  return null;
-}
-
-/**
- * Each seat's middle, as a share of the width, and its row. Two columns are filled up the left and down the
- * right.
- * @param {number} seats
- * @param {number} columns
- * @returns {[number, number][]}
- */
-function cells(seats, columns) {
-  const rows = Math.ceil(seats / columns);
-  return Array.from({ length: seats }, (_, n) => {
-    if (columns === 2) {
-      const side = Math.sign(n - (seats - 1) / 2);
-      return [0.5 + side / 4, rows - 1 - Math.min(n, seats - 1 - n)];
-    }
-    const row = Math.floor(n / columns);
-    const inRow = Math.min(columns, seats - row * columns);
-    return [0.5 + ((n % columns) - (inRow - 1) / 2) / columns, row];
+  // Everyone else's cards are of one size, and the viewer's are a little larger if there is room.
+  const usual = Math.min(...spots.map(({ tray }) => widthOfFour(tray, WIDEST_CARD)));
+  spots.forEach((spot, index) => {
+    spot.widest = Math.min(WIDEST_CARD, index === 0 && seated ? usual * OWN_CARDS : usual);
   });
+  // The names sit on the rail. The table is as round as it can be with the corner seats' cards still on it.
+  const edge = round ? spots[0].tag.h / 2 - 4 : 0;
+  const inCorners = spots.filter(({ box }) => box.y < 1 || box.y + box.h > height - 1);
+  const clear = Math.min(
+    ...inCorners.map(({ box, widest }) => width / 2 - Math.abs(box.x + box.w / 2 - width / 2) - widest),
+  );
+  const corner = round ? Math.min(width * 0.42, height / 2 - edge, 10 + 1.6 * clear) : 14;
+  const felt = { x: 2, y: edge, w: width - 4, h: height - 2 * edge, corner };
+  return { style: round ? "round" : "grid", spots, felt, ...centre };
 }
 
-/** @type {(middle: number, y: number, w: number, upward: boolean) => Spot} */
-function block(middle, y, w, upward) {
-  const h = w * TALL;
-  const [wide, high] = [4 * (w + gapFor(w)), 2 * (h + gapFor(w))];
-  const x = middle - wide / 2;
+/**
+ * A row of seats above the piles and a row below. Where there is room, one more seat is on either side.
+ * @type {(room: Box, seats: number, larger: boolean) => {spots: Spot[], centre: Centre}}
+ */
+function aroundThePiles(room, seats, larger) {
+  const wide = room.w > room.h;
+  const atSides = seats === 4 || seats === 5 || (wide && (seats === 3 || seats === 6));
+  const below = atSides || seats < 4 ? 1 : Math.floor(seats / 2);
+  const above = seats - below - (atSides ? 2 : 0);
+  const side = atSides ? clamp(74, room.w * (wide ? 0.2 : 0.26), 220) : 0;
+  const between = room.w - 2 * side;
+  const compact = between < 280;
+
+  const card = Math.min(
+    room.h * (seats > 6 && room.h < LOW ? 0.135 : 0.16),
+    124,
+    ((between - 38) / (compact ? 3 : 4.2)) * TALL,
+  );
+  const middle = STORY + card + (compact ? VERDICT + 8 : 14);
+  const share = larger && below === 1 ? 0.47 : 0.5;
+  const top = { ...room, h: (room.h - middle) * share };
+  const band = { x: room.x + side, y: top.y + top.h, w: between, h: middle };
+  const bottom = { ...room, y: band.y + middle, h: room.h - top.h - middle };
+  const centre = (compact ? pilesOverVerdict : pilesInARow)(band, card);
+
+  // A row keeps clear of the seats at the sides, unless it needs the whole width.
+  const crowdedAbove = between / Math.max(above, 1) < side;
+  const upper = row(crowdedAbove ? top : { ...top, x: band.x, w: between }, above, false);
+  const lower = row({ ...bottom, x: band.x, w: between }, below, true).reverse();
+  const high = Math.max(top.h, 0.4 * room.h);
+  const y = crowdedAbove ? band.y : band.y + middle / 2 - 0.42 * high;
+  const [left, right] = [room.x, room.x + room.w - side].map((x) =>
+    atSides ? [spotIn({ x, y, w: side, h: high }, false)] : [],
+  );
+  const own = Math.floor(below / 2);
+  return { spots: [...lower.slice(own), ...left, ...upper, ...right, ...lower.slice(0, own)], centre };
+}
+
+/**
+ * For a phone that is held sideways: the piles in a column, with half of the seats on either side.
+ * @type {(room: Box, seats: number) => {spots: Spot[], centre: Centre}}
+ */
+function besideThePiles(room, seats) {
+  const column = clamp(140, room.w * (seats > 8 ? 0.24 : 0.3), 200);
+  const [w, h] = [(room.w - column) / 2, room.h / 2];
+  /** @type {(x: number, count: number, own: boolean) => Spot[][]} The upper seats, and the lower ones. */
+  const half = (x, count, own) => {
+    const lower = own ? Math.ceil(count / 2) : Math.floor(count / 2);
+    const high = count === 1 ? room.h * 0.9 : h;
+    return [
+      row({ x, y: room.y, w, h: high }, count - lower, false),
+      row({ x, y: room.y + room.h - high, w, h: high }, lower, true).reverse(),
+    ];
+  };
+  const [upperLeft, lowerLeft] = half(room.x, Math.floor(seats / 2) || 1, true);
+  const [upperRight, lowerRight] = half(room.x + w + column, Math.ceil(seats / 2), false);
   return {
-    box: { x, y, w: wide, h: high + TAG },
-    tag: { x, y: upward ? y + high : y, w: wide, h: TAG },
-    tray: { x, y: upward ? y : y + TAG, w: wide, h: high },
-    w,
-    h,
-    upward,
+    spots: [...lowerLeft, ...upperLeft, ...upperRight, ...lowerRight],
+    centre: pilesInAColumn({ x: room.x + w, y: room.y + 24, w: column, h: room.h - 48 }),
   };
 }
 
 /**
- * A row a seat, each with room for six cards or more.
- * @type {typeof layOut}
+ * Seats side by side, from the left.
+ * @type {(band: Box, seats: number, upward: boolean) => Spot[]}
  */
-function inRows(width, height, others, seated) {
-  const roomy = height / (others + 4) > 48;
-  const pile = clamp(48, Math.min(height * (roomy ? 0.145 : 0.12), width * 0.255), 112);
-  const story = roomy ? 30 : 20;
-  const ownWidth = Math.min(width - 2 * EDGE, 440);
-  const widest = Math.min(clamp(30, height * (roomy ? 0.1 : 0.08), 62), (ownWidth - 8) / 6.7);
-  const ownHeight = NAME_LINE + widest * TALL + gapFor(widest) + 5;
-  const mine = underName(
-    { x: (width - ownWidth) / 2, y: height - ownHeight, w: ownWidth, h: ownHeight },
-    widest,
-  );
-  const area = height - (seated ? ownHeight : 0) - story - pile - (roomy ? 20 : 12);
-  const columns = clamp(1, Math.floor(width / 270), Math.min(3, others));
-  const rows = Math.ceil(others / columns);
-  const w = (width - EDGE) / columns - EDGE;
-  const pitch = Math.min(area / rows, ownHeight + 6);
-  const h = pitch - clamp(1, pitch / 5 - 5, 6);
-  const spots = Array.from({ length: others }, (_, n) => {
-    const x = EDGE + Math.floor(n / rows) * (w + EDGE);
-    const box = { x, y: (area - rows * pitch) / 2 + (n % rows) * pitch, w, h };
-    const [under, beside] = [underName(box, widest), besideName(box, widest)];
-    return under.w * under.h > beside.w * beside.h && under.h > 30 ? under : beside;
-  });
-  return { style: "rows", others: spots, mine, ...centre(width, area, story, pile) };
+function row(band, seats, upward) {
+  const w = Math.min(band.w / seats, 300);
+  const left = band.x + (band.w - seats * w) / 2;
+  return Array.from({ length: seats }, (_, n) => spotIn({ ...band, x: left + n * w, w }, upward));
 }
 
-/** @type {(box: Box, widest: number) => Spot} */
-function underName(box, widest) {
-  const tray = { x: box.x + 4, y: box.y + NAME_LINE, w: box.w - 8, h: box.h - NAME_LINE - 3 };
-  return { box, tag: { ...box, h: NAME_LINE }, tray, ...cardSize(tray.w / 6, tray.h, widest) };
-}
-
-/** @type {(box: Box, widest: number) => Spot} */
-function besideName(box, widest) {
-  const tag = { ...box, w: clamp(82, box.w * 0.28, 120) };
-  const inset = clamp(0, box.h / 8 - 4, 4);
-  const tray = { x: box.x + tag.w, y: box.y + inset, w: box.w - tag.w - 3, h: box.h - 2 * inset };
-  return { box, tag, tray, beside: true, ...cardSize(tray.w / 6, tray.h, widest) };
+/** @type {(box: Box, upward: boolean) => Spot} */
+function spotIn(box, upward) {
+  const narrow = box.w < NARROW;
+  const high = narrow ? 38 : clamp(30, box.h * 0.16, 40);
+  const tag = { x: box.x + 1, y: upward ? box.y + box.h - high : box.y, w: box.w - 2, h: high };
+  const margin = clamp(0.5, (box.w - 64) / 6, 4);
+  const tray = {
+    x: box.x + margin,
+    y: upward ? box.y : box.y + high + 2,
+    w: box.w - 2 * margin,
+    h: box.h - high - 2,
+  };
+  return { box, tag, tray, widest: WIDEST_CARD, upward, narrow };
 }
 
 /**
- * The largest card for a cell, which also holds the gap to the next.
- * @type {(wide: number, high: number, widest: number) => {w: number, h: number}}
+ * The card in hand, the stock, the pile and the verdict in one row, under the story. Cards are `h` high.
+ * @type {(band: Box, h: number) => Centre}
  */
-function cardSize(wide, high, widest) {
-  const gap = gapFor(Math.min(wide, high / SQUAT, widest));
-  const w = Math.floor(
-    Math.min(wide - gap, Math.max((high - gap) / TALL, Math.min((high - gap) / SQUAT, 30)), widest),
-  );
-  return { w, h: Math.min(high - gap, w * TALL) };
-}
-
-/**
- * The story's line from `y` down, and under it the piles, which are `h` high.
- * @param {number} width
- * @param {number} y
- * @param {number} story
- * @param {number} h
- */
-function centre(width, y, story, h) {
+function pilesInARow(band, h) {
   const w = h / TALL;
-  const gap = clamp(9, w / 6, 14);
-  const top = y + story + (story < 30 ? 5 : 8);
-  const side = Math.min(width / 2 - w - 2.2 * gap - EDGE, 130);
+  const gap = clamp(8, w / 6, 14);
+  const [x, y] = [band.x + band.w / 2, band.y + STORY + 4];
+  const side = Math.min(band.w / 2 - w - 2 * gap, 130);
   return {
-    story: { x: EDGE, y, w: width - 2 * EDGE, h: story },
-    hand: { x: width / 2 - w - 2 * gap - (side + w) / 2, y: top, w, h },
-    stock: { x: width / 2 - gap - w, y: top, w, h },
-    pile: { x: width / 2 + gap, y: top, w, h },
-    verdict: { x: width / 2 + w + 2.2 * gap, y: top, w: side, h },
+    story: { ...band, h: STORY },
+    hand: { x: x - w - 2 * gap - (side + w) / 2, y, w, h },
+    stock: { x: x - gap - w, y, w, h },
+    pile: { x: x + gap, y, w, h },
+    verdict: { x: x + w + 2 * gap, y, w: side, h },
   };
 }
 
-/**
- * The box of each of a hand's slots, and the gap between them.
- * @param {Spot} spot
- * @param {number} count
- * @returns {{boxes: Box[], gap: number}}
- */
-export function slotBoxes(spot, count) {
-  const { tray } = spot;
-  const { w, h, across, rows } = gridFor(spot, count);
-  const gap = Math.min(gapFor(w), tray.w / across - w);
-  const spare = (tray.h - rows * (h + gap) + gap) / 2;
-  const boxes = Array.from({ length: count }, (_, slot) => {
-    const down = spare + Math.floor(slot / across) * (h + gap);
-    const x = tray.x + gap / 2 + (slot % across) * (w + gap);
-    return { x, y: spot.upward ? tray.y + tray.h - down - h : tray.y + down, w, h };
-  });
-  return { boxes, gap };
+/** @type {typeof pilesInARow} */
+function pilesOverVerdict(band, h) {
+  const w = h / TALL;
+  const [x, y] = [band.x + (band.w - w) / 2, band.y + STORY + 3];
+  return {
+    story: { ...band, y: band.y - 2, h: STORY },
+    hand: { x: x - w - 8, y, w, h },
+    stock: { x, y, w, h },
+    pile: { x: x + w + 8, y, w, h },
+    verdict: { ...band, y: y + h + 7, h: VERDICT },
+  };
 }
 
-/** @type {(spot: Spot, count: number) => {w: number, h: number, across: number, rows: number}} */
-function gridFor({ tray, w, h }, count) {
-  /** @type {(room: number, each: number) => number} */
-  const fitting = (room, each) => Math.max(1, Math.floor(room / (each + gapFor(w)) + 0.1));
-  const usual = { w, h, across: fitting(tray.w, w), rows: fitting(tray.h, h) };
-  if (count <= usual.across * usual.rows) return usual;
-  // With room for one more, so that the hand does not shrink at every penalty.
-  const room = count + (count % 2);
-  const grids = [1, 2, 3, 4].map((rows) => {
-    const across = Math.ceil(room / rows);
-    return { ...cardSize(tray.w / across, tray.h / rows, w), across, rows };
-  });
-  return grids.reduce((best, grid) => (grid.w > best.w ? grid : best));
+/** @type {(column: Box) => Centre} */
+function pilesInAColumn(column) {
+  const story = 1.5 * STORY;
+  const h = Math.min((column.h - story - 26) / 2, ((column.w - 34) / 2) * TALL);
+  const w = h / TALL;
+  const [x, y] = [column.x + column.w / 2, column.y + (column.h + story - 2 * h - 12) / 2];
+  return {
+    story: { x: column.x + 4, y: y - story - 8, w: column.w - 8, h: story },
+    stock: { x: x - w - 8, y, w, h },
+    pile: { x: x + 8, y, w, h },
+    hand: { x: x - w - 8, y: y + h + 18, w, h },
+    verdict: { x, y: y + h + 18, w: column.w / 2, h },
+  };
 }

@@ -5,7 +5,7 @@
 
 import { logo } from "./cards.js";
 import { button, label } from "./controls.js";
-import { arrange, element, kept, mark, present, shrinkToFit, write } from "./dom.js";
+import { arrange, element, figure, kept, mark, present, shrinkToFit, write } from "./dom.js";
 import { emoji, nameOf, signed, t, who } from "./words.js";
 
 /** @type {Level[]} */
@@ -107,7 +107,7 @@ export class Notice {
     seats.sort((one, other) => (one.total ?? 0) - (other.total ?? 0));
     /** @param {Seat} seat */
     const line = (seat) =>
-      element("li", "", element("span", "name", who(view, seat.badge)), signed(seat.total ?? 0));
+      element("li", "", element("span", "name", who(view, seat.badge)), figure(signed(seat.total ?? 0)));
     this.#totals.replaceChildren(...seats.map(line));
   }
 }

@@ -4,28 +4,22 @@
 
 import { rankName } from "./cards.js";
 import { button, label } from "./controls.js";
-import { byId, element, present } from "./dom.js";
+import { element } from "./dom.js";
 import { KEYS } from "./keyboard.js";
 import { powerInWords } from "./prompt.js";
+import { closeSheet, openSheet } from "./sheet.js";
 import { t } from "./words.js";
 
 /** @type {Act[]} */
 const SELDOM = ["break", "leave"];
 
-const sheet = /** @type {HTMLDialogElement} */ (byId("menu"));
-sheet.addEventListener("click", ({ target }) => {
-  if (target === sheet || (target instanceof Element && target.closest("button"))) sheet.close();
-});
-sheet.addEventListener("close", () => sheet.replaceChildren());
-
 /** @param {View} view */
 export function openMenu(view) {
   const { rules } = view;
-  const close = element("button", "remove", "×");
-  close.setAttribute("aria-label", t("close"));
   const moves = SELDOM.filter((act) => view.may.includes(act)).map((act) => {
     const node = button(act);
     label(node, t(act));
+    node.addEventListener("click", () => closeSheet());
     return node;
   });
   /** @type {(classes: string, rows: string[][]) => HTMLElement} */
@@ -39,7 +33,6 @@ export function openMenu(view) {
   const named = (rank) => (rank === "K" ? t("black_king", { king: rankName(rank) }) : rankName(rank));
   const court = ["J", "Q", "K"].map(named).join(", ");
   const parts = [
-    element("div", "top", element("h2", "", t("how_to_play")), close),
     moves.length > 0 && element("div", "extras", ...moves),
     ...[
       "primer_aim",
@@ -72,7 +65,5 @@ export function openMenu(view) {
       ...Object.entries(KEYS).map(([key, acts]) => [key.toUpperCase(), acts.map((act) => t(act)).join(", ")]),
     ]),
   ];
-  sheet.setAttribute("aria-label", t("menu"));
-  sheet.replaceChildren(element("div", "sheet", ...present(parts)));
-  sheet.showModal();
+  openSheet(t("how_to_play"), ...parts);
 }

@@ -2,12 +2,12 @@
 
 /** @import {Box} from "./dom.js" */
 /** @import {Spot} from "./layout.js" */
-/** @import {Move, Place, Seat, View} from "./protocol.js" */
+/** @import {Card, Move, Place, Seat, View} from "./protocol.js" */
 /** @import {Sight} from "./sights.js" */
 
 import { cardName, holder, turn } from "./cards.js";
 import { arrange, element, mark, present, put, write } from "./dom.js";
-import { slotBoxes } from "./layout.js";
+import { slotBoxes } from "./hands.js";
 import { isTarget, mover } from "./offers.js";
 import { Ring } from "./ring.js";
 import { emoji, nameOf, signed, slotMark, t } from "./words.js";
@@ -15,7 +15,13 @@ import { emoji, nameOf, signed, slotMark, t } from "./words.js";
 /** A smaller card grows to this width while it is face up. */
 const LEGIBLE = 36;
 
-/** @typedef {{view: View, sights: Sight[], unanswered: Move[]}} Scene All that a screen is drawn from. */
+/**
+ * @typedef {object} Scene All that a screen is drawn from.
+ * @property {View} view
+ * @property {Sight[]} sights
+ * @property {Move[]} unanswered
+ * @property {{place: Place, card: Card, dimmed?: boolean}[]} [open] Cards that lie face up and stay so.
+ */
 
 /**
  * The sign on a seat's avatar, and the key of its meaning.
@@ -60,6 +66,8 @@ export class SeatAtTable {
   slots = [];
   /** @type {Box[]} */
   boxes = [];
+  /** The number of slots that the hand is laid out for. */
+  #laidFor = 0;
   #mat = element("div", "mat placed");
   #name = element("bdi", "name");
   #totalLabel = element("span", "total");
@@ -94,15 +102,15 @@ export class SeatAtTable {
       moving && "moving",
       seat.badge === view.deal?.caller && "caller",
       (seat.asleep || seat.left) && "away",
-      spot.beside && "beside",
-      spot.tag.h < 44 && "low",
+      spot.narrow && "narrow",
+      spot.upward && "upward",
     ]).join(" ");
     mark(this.node, "aria-label", name);
     mark(this.node, "aria-current", moving);
     put(this.#mat, spot.box);
     put(this.tag, spot.tag);
     write(this.#name, name);
-    write(this.#totalLabel, view.number > 1 && !(spot.beside && seat.behind) ? t("total_label") : "");
+    write(this.#totalLabel, view.number > 1 && !spot.narrow && !seat.behind ? t("total_label") : "");
     write(this.#total, view.number > 1 ? signed(seat.total ?? 0) : "");
     write(this.#behind, seat.behind ? `+${seat.behind}` : "");
     mark(this.#behind, "title", seat.behind ? t("behind") : null);
@@ -110,7 +118,7 @@ export class SeatAtTable {
     this.avatar.ring.run(moving && view.wait?.why === "turn" ? view.wait : null);
 
     const held = seat.slots ?? [];
-    const { boxes, gap } = slotBoxes(spot, held.length);
+    const { boxes, gap } = this.#layHand(spot, held.length, view.deal);
     this.boxes = boxes;
     this.node.style.setProperty("--gap", `${gap}px`);
     while (this.slots.length < held.length) this.#addSlot(seat.badge);
@@ -118,6 +126,16 @@ export class SeatAtTable {
       this.#drawSlot(scene, [seat.badge, slot], holds);
     });
     arrange(this.node, [this.#mat, this.tag, ...this.slots.slice(0, held.length).map(({ node }) => node)]);
+  }
+
+  /**
+   * While slaps are open, new cards take the slots in reserve. The hand is laid out anew when they close.
+   * @type {(spot: Spot, count: number, deal: {open?: boolean, penalty_cards?: number} | null | undefined) => ReturnType<typeof slotBoxes>}
+   */
+  #layHand(spot, count, deal) {
+    const reserve = deal?.penalty_cards ?? 1;
+    if (!deal?.open || !this.#laidFor || count > this.#laidFor + reserve) this.#laidFor = count;
+    return slotBoxes(spot, this.#laidFor, reserve);
   }
 
   /** @param {number} badge */
@@ -134,29 +152,30 @@ export class SeatAtTable {
    * @param {Place} place
    * @param {boolean} holds
    */
-  #drawSlot({ view, sights, unanswered }, place, holds) {
+  #drawSlot({ view, sights, unanswered, open }, place, holds) {
     const { node, ring } = this.slots[place[1]];
     const box = this.boxes[place[1]];
     const name = slotMark(place);
     /** @param {Place | null | undefined} other */
     const here = (other) => Boolean(other && slotMark(other) === name);
     const sight = holds ? sights.find((each) => here(each.place)) : undefined;
+    const lying = holds ? open?.find((each) => here(each.place)) : undefined;
+    const card = (sight ?? lying)?.card;
     const target = holds && isTarget(view, place);
     put(node, box);
-    const crowded = sights.some(
-      (each) => each.place[0] === place[0] && Math.abs(each.place[1] - place[1]) === 1,
-    );
+    const crowded = sights.some((each) => each.place[0] === place[0] && each.place[1] !== place[1]);
     node.style.setProperty("--zoom", String(Math.min(crowded ? 1.08 : 1.7, Math.max(1.04, LEGIBLE / box.w))));
     node.disabled = !holds;
     mark(node, "data-slot", holds && name);
-    turn(node, sight?.card);
+    turn(node, card);
+    node.classList.toggle("dimmed", Boolean(lying?.dimmed));
     ring.run(sight?.miss ? null : sight);
     node.classList.toggle("looked", sight?.miss === false);
     node.classList.toggle("missed", sight?.miss === true);
     node.classList.toggle("target", target);
     node.classList.toggle("awaited", here(view.deal?.gap));
     node.classList.toggle("picked", here(view.deal?.picked) || unanswered.some((move) => here(move.place)));
-    const state = sight ? cardName(sight.card) : t(holds ? "face_down" : "gap");
+    const state = card ? cardName(card) : t(holds ? "face_down" : "gap");
     mark(node, "aria-label", t("slot", { who: nameOf(view, place[0]), n: place[1] + 1, card: state }));
   }
 }

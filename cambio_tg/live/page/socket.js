@@ -81,7 +81,7 @@ export class Connection {
 
   #open() {
     if (this.#refused) return;
-    const address = new URL("socket", import.meta.url);
+    const address = new URL(`${location.pathname}/socket`, location.href);
     address.protocol = address.protocol.replace("http", "ws");
     const socket = new WebSocket(address);
     this.#socket = socket;

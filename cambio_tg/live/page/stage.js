@@ -185,7 +185,10 @@ function movesCards(event) {
  * @type {(before: View, count: View, events: GameEvent[]) => View}
  */
 function afterLastMove(before, count, events) {
-  const view = structuredClone({ ...before, may: [], looks: [], wait: null, verdict: count.verdict });
+  /** @type {View} */
+  const view = JSON.parse(
+    JSON.stringify({ ...before, may: [], looks: [], wait: null, verdict: count.verdict }),
+  );
   if (!view.deal) return view;
   /** @type {Map<string, boolean>} */
   const holds = new Map();

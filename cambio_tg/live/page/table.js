@@ -18,7 +18,7 @@ export class Table {
   middle = new Middle();
   /** @type {Map<number, SeatAtTable>} */
   seats = new Map();
-  layout = layOut(320, 480, 1, true);
+  layout = layOut(320, 480, 2, true);
   flights = new Flights(this);
   #story = element("p", "story placed");
   #felt = element("div", "felt placed");
@@ -37,29 +37,28 @@ export class Table {
     if (!view.deal) return;
     const dealt = view.seats.filter((seat) => seat.slots);
     const at = dealt.findIndex((seat) => seat.badge === view.me);
-    const others = [...dealt.slice(at + 1), ...dealt.slice(0, Math.max(at, 0))];
-    const layout = layOut(this.node.clientWidth, this.node.clientHeight, others.length, at >= 0);
+    const clockwise = [...dealt.slice(Math.max(at, 0)), ...dealt.slice(0, Math.max(at, 0))];
+    const layout = layOut(this.node.clientWidth, this.node.clientHeight, dealt.length, at >= 0);
     this.layout = layout;
     this.node.className = `table ${layout.style}`;
     this.node.classList.toggle("choosing", ["pick", "give"].includes(cardAct(view) ?? ""));
     this.node.classList.toggle("tappable", Boolean(cardAct(view)));
 
-    const seats = present([...others, dealt[at]]).map((seat, index) => {
+    const [nearest, ...across] = clockwise.map((seat, index) => {
       const drawn = kept(this.seats, seat.badge, () => new SeatAtTable(seat.badge));
-      drawn.draw(scene, seat, layout.others[index] ?? layout.mine);
+      drawn.draw(scene, seat, layout.spots[index]);
       return drawn.node;
     });
     this.middle.draw(view, view.deal, layout);
     put(this.#story, layout.story);
-    if (layout.felt) put(this.#felt, layout.felt);
-    this.#felt.style.borderRadius = `${layout.felt?.corner ?? 0}px`;
+    put(this.#felt, layout.felt);
+    this.#felt.style.borderRadius = `${layout.felt.corner}px`;
     write(this.#veil, view.wait?.why === "break" ? "☕" : view.paused ? "💤" : "");
     this.node.classList.toggle("resting", this.#veil.hasChildNodes());
     this.#sayCards(scene, pileInWords(view.deal));
     const middle = [this.#story, ...this.middle.nodes];
-    const across = seats.splice(0, others.length);
     const above = [this.flights.node, this.#veil, this.#faceUp];
-    arrange(this.node, [this.#felt, ...across, ...middle, ...seats, ...above]);
+    arrange(this.node, [this.#felt, ...across, ...middle, nearest, ...above]);
   }
 
   /**

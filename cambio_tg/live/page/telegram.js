@@ -1,4 +1,4 @@
-/** Telegram's side of a Mini App: the launch data, the theme, the safe area and haptics. */
+/** Telegram's side of a Mini App: the launch data, the theme, the safe area, Back, closing and haptics. */
 
 const HEX_COLOUR = /^#[0-9a-f]{6}$/i;
 const SIDES = ["top", "right", "bottom", "left"];
@@ -20,9 +20,17 @@ export const start =
   "";
 
 let minimised = false;
+let backPressed = () => {};
+/** What the app was last told of each switch, so that it is only told of changes. */
+const switches = new Map();
 
 export function shown() {
   return !minimised && !document.hidden;
+}
+
+/** @param {[number, number]} version */
+function knows(version) {
+  return major > version[0] || (major === version[0] && minor >= version[1]);
 }
 
 /**
@@ -31,7 +39,7 @@ export function shown() {
  * @param {[number, number]} since The first version of Telegram's apps that knows the event.
  */
 function post(name, data = {}, since = [6, 0]) {
-  if (major < since[0] || (major === since[0] && minor < since[1])) return;
+  if (!knows(since)) return;
   const message = JSON.stringify({ eventType: name, eventData: data });
   if (host.TelegramWebviewProxy) host.TelegramWebviewProxy.postEvent(name, JSON.stringify(data));
   else if (host.external?.notify) host.external.notify(message);
@@ -81,6 +89,7 @@ export function greet(onShownOrHidden) {
   /** @type {(name: string, data: any) => void} */
   const receiveEvent = (name, data) => {
     if (name === "theme_changed") dress(data?.theme_params ?? {});
+    else if (name === "back_button_pressed") backPressed();
     else if (name === "safe_area_changed") keepClear("device", data ?? {});
     else if (name === "content_safe_area_changed") keepClear("content", data ?? {});
     else if (name === "viewport_changed" && data?.is_state_stable && data.height > 0) {
@@ -103,6 +112,8 @@ export function greet(onShownOrHidden) {
 
   dress(parsed(fragment.get("tgWebAppThemeParams")));
   if (framed) post("iframe_ready");
+  // An app keeps its Back button through a reload.
+  showBack(false);
   post("web_app_ready");
   post("web_app_expand");
   post("web_app_request_theme");
@@ -121,6 +132,43 @@ export function buzz(kind) {
     ? { type: "impact", impact_style: kind }
     : { type: "notification", notification_type: kind };
   post("web_app_trigger_haptic_feedback", data, [6, 1]);
+}
+
+/** @type {(name: string, field: string, on: boolean, since: [number, number]) => void} */
+function setSwitch(name, field, on, since) {
+  if (switches.get(name) !== on) post(name, { [field]: on }, since);
+  switches.set(name, on);
+}
+
+/**
+ * Android's Back key only reaches the page while the app shows its Back button.
+ * @param {boolean} visible
+ */
+export function showBack(visible) {
+  setSwitch("web_app_setup_back_button", "is_visible", visible, [6, 1]);
+}
+
+/** @param {() => void} listener */
+export function onBackPressed(listener) {
+  backPressed = listener;
+}
+
+/** @param {boolean} asks */
+export function askBeforeClosing(asks) {
+  setSwitch("web_app_setup_closing_behavior", "need_confirmation", asks, [6, 2]);
+}
+
+export function closeApp() {
+  post("web_app_close");
+}
+
+/**
+ * Open Telegram's picker of chats, to post an invitation in one. An app that has none follows the link.
+ * @param {string} link
+ */
+export function invite(link) {
+  if (!knows([6, 7]) || !fragment.get("tgWebAppBotInline")) return openLink(link);
+  post("web_app_switch_inline_query", { query: "", chat_types: ["users", "groups"] });
 }
 
 /** @param {string} link A `https://t.me/` address. */
