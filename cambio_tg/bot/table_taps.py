@@ -12,7 +12,7 @@ from cambio_tg.chat.screens.popups import TOASTS, Popup, say
 from cambio_tg.chat.signals import Tap
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.seat_view import seat_view
-from cambio_tg.service import lobbies
+from cambio_tg.service import lobbies, resuming
 from cambio_tg.service.origin import Origin, chat_language
 from cambio_tg.service.submit import Tables
 from cambio_tg.service.usage import time_slap
@@ -52,6 +52,8 @@ def take(tables: Tables, origin: Origin, tap: Tap) -> tuple[Answer, Table, str]:
     table = tables.get(origin.table)
     if not table.exists:
         return Answer(ChatCode.EXPIRED), table, chat_language(tables, origin)
+    if answer := resuming.tap_on_paused(tables, table, tap.button.seen.match, origin.user):
+        return answer, table, table.chat.language
     if table.id != origin.table:
         tap = replace(tap, message=0)
     if tap.button.verb is Verb.JOIN:

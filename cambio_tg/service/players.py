@@ -12,6 +12,7 @@ from cambio_tg.store.records import ChatRecord, PlayerRecord
 from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 
+from . import resuming
 from .origin import Origin
 from .results import strike
 from .submit import Service, Tables
@@ -31,7 +32,11 @@ def admit(tables: Tables, user: User, table: Table) -> bool:
     player = tables.records.player(user)
     if len(player.tables) >= MAX_TABLES:
         others = [each for each in tables_of(tables, user) if each is not table]
-        player.tables = [each.id for each in others] + [table.id] * (table.id in player.tables)
+        # A paused table may hold their name too.
+        kept = [
+            id for id in player.tables if id == table.id or tables.records.paused(tables.get(id).id).tables
+        ]
+        player.tables = list(dict.fromkeys([*(each.id for each in others), *kept]))
         seated = (each.match for each in others if each.match.present_seat_of(user))
         if sum(map(takes_room, seated)) >= MAX_TABLES:
             return False
@@ -98,6 +103,8 @@ def _forget_some(tables: Tables, user: User) -> bool:
         some, player.tables = player.tables[:_FORGET_AT_ONCE], player.tables[_FORGET_AT_ONCE:]
         for table in _knowing(tables, user, some):
             tables.submit(table, Forget(user))
+        for id in some:
+            resuming.forget(tables, tables.get(id).id, user)
         return False
     if player.chats:
         chats, player.chats = player.chats[:_FORGET_AT_ONCE], player.chats[_FORGET_AT_ONCE:]

@@ -18,6 +18,9 @@ def move_chat(tables: Tables, old: int, new: int) -> None:
     before.move_into(after, new)
     for topic in topics:
         _move_table(tables, records.table(TableId(old, topic)), records.table(TableId(new, topic)))
+        paused = records.paused(TableId(old, topic))
+        records.paused(TableId(new, topic)).tables += paused.tables
+        paused.tables = []
     tidy_stats(records, old)
     tidy_stats(records, new)
 
