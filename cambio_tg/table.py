@@ -34,13 +34,15 @@ class Table(Struct, omit_defaults=True):
     def exists(self) -> bool:
         return bool(self.match.id)
 
-    def knows(self, user: User) -> bool:
-        """Whether it holds anything about this user."""
+    @property
+    def people(self) -> set[User]:
+        """Everyone whom it holds anything about."""
         match = self.match
-        if user in self.receipts or user in self.chat.dms or user in match.removed or match.seat_of(user):
-            return True
-        named = (*match.missing, *(seat.removed_by for seat in match.seats if seat.removed_by))
-        return any(each.user == user for each in named)
+        named = (*match.seats, *match.missing, *(seat.removed_by for seat in match.seats if seat.removed_by))
+        return {*self.receipts, *self.chat.dms, *match.removed, *(each.user for each in named)}
+
+    def knows(self, user: User) -> bool:
+        return user in self.receipts or user in self.people
 
 
 class Stepped(NamedTuple):

@@ -7,11 +7,15 @@ from pathlib import Path
 from cambio_tg.problem import Problem
 from cambio_tg.server.settings import Settings
 from cambio_tg.server.stores import describe_store, open_store
-from cambio_tg.store import backup, embedded
+from cambio_tg.service.blocks import clear_out
+from cambio_tg.store import backup, embedded, restrictions
+from cambio_tg.store.restore import restore as restore_backup
+from cambio_tg.store.restrictions import Restrictions
+from .opening import open_for_a_command, silent_service
 from cambio_tg.store.backup import Backup
 from cambio_tg.store.store import Unavailable
 
-# A restore is one transaction, whose reply comes only when all of it has been written.
+# These commands often run from afar, over a slow line, and no player waits for them.
 _PATIENCE = 60.0
 
 
@@ -41,8 +45,9 @@ def restore(settings: Settings, file: str, *, overwrite: bool) -> str:
     except OSError as error:
         raise Problem(f"{file} cannot be read: {error.strerror}. Check its name.") from None
     saved = backup.decode(content, "The input" if file == "-" else file, settings.bot_id)
-    asyncio.run(_restore(settings, saved, overwrite))
-    return f"Restored {saved.summary()}. Store: {describe_store(settings)}"
+    in_force = asyncio.run(_restore(settings, saved, overwrite))
+    reminder = " Maintenance is on." if in_force.maintenance else ""
+    return f"Restored {saved.summary()}.{reminder} Store: {describe_store(settings)}"
 
 
 def _outline(path: Path, settings: Settings) -> Backup | None:
@@ -69,7 +74,6 @@ def _refuse_to_shrink(path: Path, old: Backup | None, new: Backup) -> None:
 
 async def _dump(settings: Settings) -> Backup:
     if not settings.redis:
-        # The file is replaced in one step, so it can be read while the bot runs.
         path = embedded.data_file(settings.bot_id)
         if saved := embedded.read(path, settings.bot_id):
             return saved
@@ -83,12 +87,11 @@ async def _dump(settings: Settings) -> Backup:
             ) from None
 
 
-async def _restore(settings: Settings, saved: Backup, overwrite: bool) -> None:
-    async with open_store(settings, _PATIENCE) as store:
-        try:
-            await backup.restore(store, saved, overwrite=overwrite)
-        except Unavailable as why:
-            raise Problem(
-                f"Redis did not confirm the restore ({why}). "
-                "Check that it is a primary with enough free memory, and try again."
-            ) from None
+async def _restore(settings: Settings, saved: Backup, overwrite: bool) -> Restrictions:
+    async with open_for_a_command(settings, _PATIENCE) as store:
+        await restore_backup(store, saved, overwrite=overwrite)
+        # Someone who was blocked after the backup must not be back at their tables.
+        in_force, service = await restrictions.read(store), silent_service(store)
+        for id in sorted(in_force.blocked):
+            await clear_out(service, id)
+        return in_force

@@ -18,7 +18,7 @@ from cambio_tg.service.submit import Service
 from cambio_tg.store import restrictions
 from cambio_tg.store.restrictions import LEARNT_WITHIN
 
-from .opening import open_for_a_command
+from .opening import open_for_a_command, silent_service
 
 # Every worker reads the whole list every few seconds.
 MOST_BLOCKED = 10_000
@@ -66,9 +66,7 @@ async def forget(settings: Settings, id: int) -> str:
 @asynccontextmanager
 async def _service(settings: Settings) -> AsyncIterator[Service]:
     async with open_for_a_command(settings) as store:
-        service = Service(store, SystemRandom())
-        service.may_send = False  # what is owed stays due, for a worker
-        yield service
+        yield silent_service(store)
 
 
 async def _known_as(service: Service, id: int) -> frozenset[int]:

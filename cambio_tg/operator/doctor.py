@@ -15,7 +15,7 @@ from telegram.error import TelegramError
 
 from cambio_tg.bot.api import open_session
 from cambio_tg.problem import Problem
-from cambio_tg.server.health import try_commit
+from cambio_tg.store.trial import try_commit
 from cambio_tg.server.registration import calling, explain, host_of, one_line, webhook_in_the_way
 from cambio_tg.server.settings import Settings
 from cambio_tg.server.stores import describe_store
@@ -128,14 +128,12 @@ async def _embedded(settings: Settings) -> AsyncIterator[Finding]:
     path = embedded.data_file(settings.bot_id)
     try:
         saved = embedded.read(path, settings.bot_id)
-        embedded.try_writing(path, path.stat().st_size if saved else 0)
+        embedded.try_writing(path)
     except Problem as problem:
         yield Finding("FAIL", "Store", str(problem))
         return
     holds = saved.summary() if saved else "nothing yet"
     yield Finding("ok", "Store", f"It is {describe_store(settings)}, and holds {holds}.")
-    if saved and (warning := embedded.too_large(saved)):
-        yield Finding("warn", "Size", warning)
 
 
 async def _redis(settings: Settings) -> AsyncIterator[Finding]:
@@ -189,7 +187,8 @@ async def _facts(redis: Redis) -> dict[str, Any]:
     with suppress(ResponseError):
         facts |= await redis.info()
     with suppress(ResponseError):
-        facts["save"] = (await redis.config_get("save")).get("save")
+        for setting in ("save", "appendfsync"):
+            facts |= await redis.config_get(setting)
     return facts
 
 
@@ -197,14 +196,28 @@ def _persistence(facts: dict[str, Any]) -> Finding:
     if "err" in (facts.get("aof_last_write_status"), facts.get("rdb_last_bgsave_status")):
         return Finding("FAIL", "Persistence", "Its last write to disk failed. Free some space there.")
     if facts.get("aof_enabled"):
-        return Finding("ok", "Persistence", "It writes an append-only file.")
+        return _syncing(facts.get("appendfsync"))
     if facts.get("save"):
         risk = "It only takes snapshots, so a crash takes back minutes of play."
     elif facts.get("save") == "":
         risk = "It saves nothing, so a restart loses every game and record."
     else:
         risk = "It shows no append-only file, so a restart may lose games and records."
-    return Finding("warn", "Persistence", f"{risk} Set appendonly yes, or take a plan that persists.")
+    cure = "Set appendonly yes and appendfsync always, or take a plan that persists."
+    return Finding("warn", "Persistence", f"{risk} {cure}")
+
+
+def _syncing(appendfsync: str | None) -> Finding:
+    if appendfsync == "always":
+        return Finding("ok", "Persistence", "Every move is on its disk before the bot answers it.")
+    crash = "a crash of its machine takes back"
+    if appendfsync == "everysec":
+        risk = f"With appendfsync everysec, {crash} up to 2 s of moves that were answered."
+    elif appendfsync == "no":
+        risk = f"With appendfsync no, {crash} about 30 s of moves that were answered."
+    else:
+        risk = f"It does not tell its appendfsync. With the usual everysec, {crash} up to 2 s of play."
+    return Finding("warn", "Persistence", f"{risk} Set appendfsync always, if your host allows it.")
 
 
 def _eviction(facts: dict[str, Any]) -> Finding:

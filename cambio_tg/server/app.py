@@ -12,7 +12,7 @@ from cambio_tg.service.census import RecentCensus
 from cambio_tg.store.store import Store, Unavailable
 
 from . import metrics
-from .health import try_commit
+from cambio_tg.store.trial import try_commit
 from .settings import LIVE_PATH, WEBHOOK_PATH, Settings
 from .watch import Watch
 

@@ -42,7 +42,6 @@ async def refresh_profile(api: Api, store: Store) -> None:
 async def _publish(api: Api, store: Store, key: str, published: list[str], whole: str) -> None:
     async def note(digests: list[str]) -> None:
         await store.ask(store.redis.set(key, " ".join(digests)))
-        store.writes += 1
 
     calls = {sha256(_encode(call)).hexdigest()[:16]: call for call in profile_calls()}
     done = [digest for digest in calls if digest in published]

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from cambio_tg.problem import Problem
 from cambio_tg.store.store import Store
 
-from .health import try_commit
+from cambio_tg.store.trial import try_commit
 from .lifetime import in_background
 from .pulse import exit_if_hung
 from .registration import calling, introduce, keep_registering

@@ -1,22 +1,21 @@
 """A bot's tables, chats and players as one file: JSON, with a version and a checksum of its content."""
 
-import json
 import os
 import re
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Iterable, Iterator
 from hashlib import sha256
-from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
+import webencodings
 from msgspec import Meta, Raw, Struct
 
 from cambio_tg.problem import Problem
 
-from .format import CHAT, KINDS, PLAYER, TABLE, NewerFormat, Unreadable, encode_body, with_header
+from .format import BUDGET, CHAT, KINDS, PLAYER, TABLE
 from .format import VERSION as RECORD_VERSION
 from .restrictions import RESTRICTIONS
 from .store import Store
@@ -28,28 +27,52 @@ VERSION = 1
 PROFILE = "profile"
 MATCHES = "matches"  # with a day's number: how many began on it
 
-_RECORDS = (TABLE.name, CHAT.name, PLAYER.name)
-# What concerns the whole bot. These are no reason to refuse a restore.
-_NOTES = (PROFILE, RESTRICTIONS, MATCHES)
-_NAME = (
-    rf"\A(({'|'.join(_RECORDS)}):[A-Za-z0-9_:=-]{{1,200}}|{PROFILE}|{RESTRICTIONS}|{MATCHES}:[0-9]{{1,9}})\Z"
-)
-_SCHEDULES = {TABLE.name: DUE, CHAT.name: TIDY}
+# A flood budget is out of date within a minute. Records that were set aside as unreadable are kept too.
+RECORDS = (*(kind for kind in KINDS if kind != BUDGET.name), "aside")
+SCHEDULES = {TABLE.name: DUE, CHAT.name: TIDY}
+
+_MAIN_KINDS = (TABLE.name, CHAT.name, PLAYER.name)
+_RECORD_NAME = rf"({'|'.join(RECORDS)}):[A-Za-z0-9_:=-]{{1,250}}"
+_NAME = rf"\A({_RECORD_NAME}|{PROFILE}|{RESTRICTIONS}|{MATCHES}:[0-9]{{1,9}})\Z"
 _CHATS_AT_ONCE = 200
-_RECORDS_AT_ONCE = 500
+_RECORDS_AT_ONCE = 100
+# KEYS: the schedules, and then the records. ARGV: for each record, its schedule's place in KEYS (0 for none)
+# and its member there. This is a script because a full Redis refuses even a MULTI that only reads.
+_READ = """
+local records, found = #ARGV / 2, {}
+for i = 1, records do
+  local key, schedule = KEYS[#KEYS - records + i], KEYS[tonumber(ARGV[2 * i - 1])]
+  local due = schedule and redis.call('ZSCORE', schedule, ARGV[2 * i])
+  found[i] = {redis.call('MGET', key)[1] or '', redis.call('PTTL', key), due or ''}
+end
+return found
+"""
 _Milliseconds = Annotated[int, Meta(ge=0, le=2**53)]
 
 
-class Entry(Struct, array_like=True):
+class Entry(Struct, array_like=True, omit_defaults=True):
     """A record as it is stored, the lifetime that it has left, and its time in its kind's schedule."""
 
     name: Annotated[str, Meta(pattern=_NAME)]
     stored: Annotated[str, Meta(min_length=1)]
     lasts: _Milliseconds
     due: Annotated[float, Meta(ge=0, le=2**53)] | None  # the first release could write 0.0
+    in_hex: bool = False  # a damaged record may not be text, and JSON can hold only text
+
+    @classmethod
+    def of(cls, name: str, content: bytes, lasts: int, due: float | None) -> "Entry":
+        due = None if due is None else max(0, int(due))
+        try:
+            return cls(name, content.decode(), lasts, due)
+        except UnicodeDecodeError:
+            return cls(name, content.hex(), lasts, due, in_hex=True)
+
+    @property
+    def content(self) -> bytes:
+        return bytes.fromhex(self.stored) if self.in_hex else self.stored.encode()
 
 
-_decode_entry = msgspec.json.Decoder(Entry).decode
+decode_entry = msgspec.json.Decoder(Entry).decode
 
 
 class Entries:
@@ -59,7 +82,7 @@ class Entries:
         self.raw: list[Raw] = []
         self.counts: Counter[str] = Counter()
         for each in raw:
-            self._add(each, _decode_entry(each))
+            self._add(each, decode_entry(each))
 
     def extend(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
@@ -70,7 +93,7 @@ class Entries:
         self.counts[entry.name.partition(":")[0]] += 1
 
     def __iter__(self) -> Iterator[Entry]:
-        return map(_decode_entry, self.raw)
+        return map(decode_entry, self.raw)
 
     def __len__(self) -> int:
         return len(self.raw)
@@ -84,15 +107,17 @@ class Backup(Struct):
 
     @property
     def records(self) -> int:
-        return sum(self.entries.counts[kind] for kind in _RECORDS)
+        return sum(self.entries.counts[kind] for kind in RECORDS)
 
     @property
     def lasting(self) -> int:
-        """Without the tables, which come and go within a week."""
-        return self.records - self.entries.counts[TABLE.name]
+        """The chats and players. Other records come and go within weeks."""
+        return self.entries.counts[CHAT.name] + self.entries.counts[PLAYER.name]
 
     def summary(self) -> str:
-        counts = {kind: self.entries.counts[kind] for kind in _RECORDS}
+        counts = {kind: self.entries.counts[kind] for kind in _MAIN_KINDS}
+        if others := self.records - sum(counts.values()):
+            counts["other record"] = others
         return ", ".join(f"{count} {kind}{'' if count == 1 else 's'}" for kind, count in counts.items())
 
 
@@ -137,11 +162,7 @@ def decode(file: bytes, source: str, bot: int) -> Backup:
     damaged = Problem(f"{source} is damaged, or is not a backup. Use an intact copy.")
     newer = Problem(f"{source} was written by a newer cambio-tg. Upgrade this one.")
     try:
-        # PowerShell's redirection writes UTF-16, or a byte order mark.
-        encoding = json.detect_encoding(file)
-        envelope = msgspec.json.decode(
-            file if encoding == "utf-8" else file.decode(encoding).encode(), type=_Envelope
-        )
+        envelope = msgspec.json.decode(_text(file, source), type=_Envelope)
         if envelope.format == FORMAT and envelope.version > VERSION:
             raise newer
         checksum = sha256(envelope.content).hexdigest()
@@ -158,6 +179,18 @@ def decode(file: bytes, source: str, bot: int) -> Backup:
     return backup
 
 
+def _text(file: bytes, source: str) -> str:
+    """PowerShell's redirection writes UTF-16 or UTF-8 with a byte order mark, and the mark says which."""
+    try:
+        text: str = webencodings.decode(file, "utf-8", errors="strict")[0]
+    except UnicodeDecodeError:
+        raise Problem(
+            f"{source} is damaged: it is not text in UTF-8, or in UTF-16 with a byte order mark. "
+            "Use an intact copy."
+        ) from None
+    return text
+
+
 def write_file(path: Path, content: Iterable[bytes]) -> None:
     """Replaces the file in one step. Only its owner may read it, since it holds names and hidden cards."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.", suffix=".draft")
@@ -171,14 +204,24 @@ def write_file(path: Path, content: Iterable[bytes]) -> None:
         Path(draft).unlink(missing_ok=True)
 
 
+def holds(name: str) -> bool:
+    """Whether a backup takes what is stored under this name."""
+    return bool(re.match(_NAME, name))
+
+
+def chat_of(name: str) -> str:
+    """What a chat's record and its tables have in common in their names."""
+    return name.partition(":")[2].partition(":")[0]
+
+
 async def names(store: Store) -> AsyncIterator[str]:
-    """Of everything that a backup holds. A name may come twice."""
+    """The names of everything that a backup takes. A name may come twice."""
     cursor, pattern = None, f"{store.prefix}*"
     while cursor != 0:
         cursor, keys = await store.ask(store.redis.scan(cursor or 0, match=pattern, count=5_000))
         for key in keys:
             name = key.decode(errors="replace").removeprefix(store.prefix)
-            if re.match(_NAME, name):
+            if holds(name):
                 yield name
 
 
@@ -186,108 +229,39 @@ async def dump(store: Store) -> Backup:
     """Reads each chat and its tables in one transaction, so that a match is never entered twice."""
     by_chat: defaultdict[str, set[str]] = defaultdict(set)
     async for name in names(store):
-        by_chat[name.partition(":")[2].partition(":")[0]].add(name)
+        by_chat[chat_of(name)].add(name)
     chats = [sorted(by_chat[chat]) for chat in sorted(by_chat)]
     entries = Entries()
     for first in range(0, len(chats), _CHATS_AT_ONCE):
         batch = chats[first : first + _CHATS_AT_ONCE]
-        entries.extend(await _read(store, [name for chat in batch for name in chat]))
+        entries.extend(await read_entries(store, [name for chat in batch for name in chat]))
     await store.set_clock()
     return Backup(int(store.prefix.rstrip(":")), store.now(), RECORD_VERSION, entries)
 
 
-async def _read(store: Store, names: list[str]) -> list[Entry]:
-    transaction = store.redis.pipeline()
-    transaction.mget([store.prefix + name for name in names])
-    for name in names:
-        kind, _, member = name.partition(":")
-        transaction.pttl(store.prefix + name)
-        if kind in _SCHEDULES:
-            transaction.zscore(store.prefix + _SCHEDULES[kind], member)
-    records, *rest = await store.ask(transaction.execute())
-    replies, entries = iter(rest), []
-    for name, stored in zip(names, records, strict=True):
+async def read_records(store: Store, names: list[str]) -> AsyncIterator[tuple[str, bytes]]:
+    """Those of the records that exist, a few at a time."""
+    for first in range(0, len(names), _RECORDS_AT_ONCE):
+        batch = names[first : first + _RECORDS_AT_ONCE]
+        records = await store.ask(store.redis.mget([store.prefix + name for name in batch]))
+        for name, stored in zip(batch, records, strict=True):
+            if stored:
+                yield name, stored
+
+
+async def read_entries(store: Store, names: list[str]) -> list[Entry]:
+    """Those of the records that exist, as they were at one instant."""
+    reading = store.redis.register_script(_READ)
+    schedules = list(SCHEDULES.values())
+    places = {kind: place for place, kind in enumerate(SCHEDULES, 1)}
+    arguments: list[str | int] = []
+    for kind, _, member in (name.partition(":") for name in names):
+        arguments += [places.get(kind, 0), member]
+    keys = [store.prefix + name for name in (*schedules, *names)]
+    entries = []
+    for name, (stored, left, due) in zip(names, await store.ask(reading(keys, arguments), save=False), strict=True):
         kind = name.partition(":")[0]
-        left = next(replies)
-        due = next(replies) if kind in _SCHEDULES else None
         if stored:
-            lasts = left if left >= 0 else KINDS[kind].lasts if kind in _RECORDS else 0
-            entries.append(
-                Entry(name, stored.decode(errors="replace"), lasts, None if due is None else max(0, int(due)))
-            )
+            lasts = left if left >= 0 else KINDS[kind].lasts if kind in KINDS else 0
+            entries.append(Entry.of(name, stored, lasts, float(due) if due else None))
     return entries
-
-
-async def restore(store: Store, backup: Backup, *, overwrite: bool = False, recent: bool = False) -> None:
-    """Writes every record in one transaction. Records that the backup lacks stay as they are.
-
-    Telegram's messages may be newer than the backup, so they are published again. If it is `recent`, at most
-    seconds older than the last move, only tables that had something ahead can have changed.
-    """
-    if not overwrite and (taken := await _count_taken(store, backup)):
-        raise Problem(
-            f"The store already holds {taken} of the backup's {backup.records} records, "
-            "so nothing was restored. Add --overwrite to replace them."
-        )
-    await store.set_clock()
-    await store.ask(_transact(store, _commands(store, backup, overwrite, recent)))
-
-
-async def _count_taken(store: Store, backup: Backup) -> int:
-    keys, taken = (
-        (store.prefix + entry.name for entry in backup.entries if entry.name.startswith(_RECORDS)),
-        0,
-    )
-    while batch := list(islice(keys, _RECORDS_AT_ONCE)):
-        taken += await store.ask(store.redis.exists(*batch))
-    return taken
-
-
-def _commands(store: Store, backup: Backup, overwrite: bool, recent: bool) -> Iterator[tuple[Any, ...]]:
-    now = store.now()
-    for entry in backup.entries:
-        kind, _, member = entry.name.partition(":")
-        lifetime = () if kind in _NOTES and not entry.lasts else ("PX", max(1, entry.lasts))
-        doubted = kind == TABLE.name and not (recent and entry.due is None)
-        stored = _with_doubts(entry.stored.encode(), now) if doubted else entry.stored
-        # NX keeps a record that a running bot has written since the check.
-        yield "SET", store.prefix + entry.name, stored, *lifetime, *(() if overwrite else ("NX",))
-        # Every table is woken, since only the table knows what it is waiting for.
-        due = min(entry.due or now, now) if kind == TABLE.name else entry.due
-        if due is not None and kind in _SCHEDULES:
-            yield "ZADD", store.prefix + _SCHEDULES[kind], due, member
-
-
-def _with_doubts(stored: bytes, now: int) -> bytes:
-    try:
-        table = TABLE.decode(stored)
-    except (Unreadable, NewerFormat):
-        return stored  # for a worker to set aside
-    if not table.match.active:
-        return stored
-    table.chat.board.recheck_at = now
-    for dm in table.chat.dms.values():
-        dm.recheck_at = now if dm.message else dm.recheck_at
-    return with_header(encode_body(table))
-
-
-async def _transact(store: Store, commands: Iterator[tuple[Any, ...]]) -> None:
-    """redis-py's pipeline would hold all the commands, and then a packed copy of them, before sending any."""
-    pool = store.redis.connection_pool
-    connection = await pool.get_connection()  # type: ignore[no-untyped-call]
-    try:
-        await connection.send_command("MULTI")
-        await connection.read_response()
-        while batch := list(islice(commands, _RECORDS_AT_ONCE)):
-            await connection.send_packed_command(connection.pack_commands(batch))
-            for _ in batch:
-                await connection.read_response()
-        await connection.send_command("EXEC")
-        for reply in await connection.read_response():
-            if isinstance(reply, Exception):
-                raise reply
-    except BaseException:
-        await connection.disconnect()  # which discards what was queued
-        raise
-    finally:
-        await pool.release(connection)

@@ -28,6 +28,10 @@ class Clock:
     def stale(self) -> bool:
         return _own() >= self._good_until
 
+    def doubt(self) -> None:
+        """Makes the clock stale, so that it is soon set again."""
+        self._good_until = -math.inf
+
     async def set(self, ask: Callable[[], Awaitable[tuple[int, int]]]) -> None:
         """Redis read its clock between the question and the reply, so each sample bounds the offset."""
         least, most = -math.inf, math.inf

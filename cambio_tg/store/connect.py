@@ -15,16 +15,14 @@ from redis.exceptions import AuthenticationError, ReadOnlyError, RedisError, Res
 
 from cambio_tg.problem import Problem
 
+from .diagnosis import URL_FORM, diagnose
+
 # Two workers and the two that replace them in a deploy must fit in a small plan's 20 connections.
 CONNECTIONS = 4
 TIMEOUT = 3.0
 _SENTINEL_TIMEOUT = 1.0
 _SENTINEL_PORT = 26379
-_FORM = "redis://:password@host:6379/0"
 _SENTINEL_FORM = "redis+sentinel://:password@host1:26379,host2:26379/name"
-# A ping can meet these, and so can a commit.
-IS_A_CLUSTER = "is a cluster, which the bot cannot use. Point REDIS_URL at a single primary."
-DISK_UNWRITABLE = "cannot write to its disk, and so takes no writes. Free some space there."
 
 
 @dataclass(frozen=True)
@@ -62,7 +60,7 @@ def parse_address(url: str, *, self_signed: bool = False) -> Address:
     except (ValueError, TypeError, RedisError):
         # The library's message can quote the password.
         raise Problem(
-            f"REDIS_URL is not a Redis address. Write it as {_SENTINEL_FORM if by_sentinel else _FORM}, "
+            f"REDIS_URL is not a Redis address. Write it as {_SENTINEL_FORM if by_sentinel else URL_FORM}, "
             "with any / ? # @ % or space in the password percent-encoded, "
             "and only redis-py's options after a ?."
         ) from None
@@ -141,37 +139,4 @@ async def reach(redis: Redis, address: Address) -> None:
     try:
         await redis.ping()
     except (RedisError, OSError) as error:
-        raise Problem(f"Redis at {address.shown} {_diagnosis(error)}") from None
-
-
-def _diagnosis(error: Exception) -> str:
-    text = str(error).lower()
-    if isinstance(error, MasterNotFoundError):
-        return (
-            "has no Sentinel that names a primary. Check the hosts, the name after them "
-            "and any ?sentinel_password= in REDIS_URL."
-        )
-    if isinstance(error, AuthenticationError):
-        return (
-            f"refuses the login. Check the user and the password in REDIS_URL, as in {_FORM}. "
-            "A % in the password must be written as %25."
-        )
-    if "certificate" in text:
-        return (
-            "has a TLS certificate that cannot be verified. If it is self-signed, "
-            "end REDIS_URL with ?ssl_cert_reqs=none, or with ?ssl_ca_certs=<its file>."
-        )
-    if "max number of clients" in text:
-        return "has no connection left. Lower WEB_CONCURRENCY, or take a larger plan."
-    if "loading" in text:
-        return "is still loading its data. Start again in a moment."
-    if "cluster" in text:
-        return IS_A_CLUSTER
-    if "misconf" in text:
-        return DISK_UNWRITABLE
-    if isinstance(error, ResponseError):
-        return "refuses the connection's first commands. Check the database number and the user in REDIS_URL."
-    return (
-        "cannot be reached. Check that it runs, and that REDIS_URL has its host and port, "
-        "after rediss:// if it uses TLS and redis:// if not."
-    )
+        raise Problem(f"Redis at {address.shown} {diagnose(error)}") from None

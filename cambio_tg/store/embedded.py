@@ -1,164 +1,195 @@
-"""The store without a Redis: fakeredis in this process, which saves itself as a backup file."""
+"""The store without a Redis: fakeredis in this process, with every change saved to SQLite before its reply.
 
-import asyncio
+So both stores run the same scripts, and a commit writes only the records that it changed.
+"""
+
 import glob
 import logging
 import os
 import tempfile
+import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, closing, contextmanager
 from pathlib import Path
-from time import monotonic
+from typing import Any
 
-from fakeredis import FakeAsyncRedis, FakeServer
+from fakeredis import FakeAsyncRedis, FakeRedis, FakeServer
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from cambio_tg.problem import Problem
 
 from . import backup
-from .store import Store
+from .backup import SCHEDULES, Backup, Entries, Entry
+from .disk import Disk, Row, explained
+from .format import VERSION
+from .restore import restore
+from .store import Store, Unavailable
+from .transaction import Transaction
 
 log = logging.getLogger(__name__)
 
-SAVE_EVERY = 2.0
-# Every save reads every record, while players wait.
-MOST_RECORDS = 2_000
-_WARN_FROM = 1_500
-_REST_PER_SAVE = 4
-_WARN_EVERY = 86_400
-_TRIAL_SIZE = 4_096
+_TRIAL_SIZE = 65_536
+_SCHEDULED_KINDS = {schedule: kind for kind, schedule in SCHEDULES.items()}
 
 
 class Memory(FakeAsyncRedis):
-    """An empty store that is shared with nothing."""
+    """A Redis in this process, which keeps nothing on disk."""
 
-    def __init__(self) -> None:
+    def __init__(self, server: FakeServer | None = None) -> None:
         # The pool raises when it is full, and these connections cost next to nothing.
-        super().__init__(server=FakeServer(), max_connections=100_000)
+        super().__init__(server=server or FakeServer(), max_connections=100_000)
 
 
-class _Kept(Memory):
-    def __init__(self, path: Path) -> None:
-        super().__init__()
-        self.path = path
-        self.unsaved: Problem | None = None
-        self._warn_at = 0.0
+class EmbeddedStore(Store):
+    """Saves every Redis string, with its expiry and its time in a schedule. The metrics' sums are not saved.
 
-    def warn_if_large(self, saved: backup.Backup) -> None:
-        if monotonic() >= self._warn_at and (warning := too_large(saved)):
-            self._warn_at = monotonic() + _WARN_EVERY
-            log.warning("%s", warning)
+    Saving never awaits, so no other task can change the records halfway through it.
+    """
 
-    async def try_saving(self) -> None:
-        if self.unsaved:
-            raise Problem(str(self.unsaved))
-        await asyncio.to_thread(try_writing, self.path)
+    def __init__(self, disk: Disk, bot: int, sends_per_second: float | None) -> None:
+        server = FakeServer()
+        super().__init__(Memory(server), bot, sends_per_second)
+        self._disk = disk
+        self._memory: Any = FakeRedis(server=server)
+        for row in disk.rows(_now()):
+            self._load(row)
+        # Redis's keyspace notifications name each key that a command changes.
+        self._notice = f"__keyspace@0__:{self.prefix}"
+        self._memory.config_set("notify-keyspace-events", "KA")
+        self._notices = self._memory.pubsub()
+        self._notices.psubscribe(self._notice + "*")
+        self._notices.get_message()  # the subscription's confirmation
+        self._unsaved: set[str] = set()
+        self._failing = False
 
+    def save(self) -> None:
+        """While this fails, no reply is handed on. So no player is told of a change that is not on disk."""
+        try:
+            self._write()
+        except Problem as problem:
+            if not self._failing:
+                log.error("%s", problem)
+            self._failing = True
+            raise Unavailable("the file cannot be written") from None
+        self._failing = False
 
-def try_writing(path: Path, size: int = _TRIAL_SIZE) -> None:
-    """Writes so many bytes beside the file, and leaves nothing."""
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=path.parent) as trial:
-            trial.write(bytes(max(size, _TRIAL_SIZE)))
-            trial.flush()
-            os.fsync(trial.fileno())
-    except OSError as error:
-        raise _unusable(path, error) from None
+    def try_saving(self) -> None:
+        self._write()
+        self._disk.try_writing()
 
+    async def _commit(self, transaction: Transaction) -> float | None:
+        send_at = await super()._commit(transaction)
+        # A notification names a schedule, and not the member that has moved in it.
+        self._unsaved.update(
+            f"{_SCHEDULED_KINDS[schedule]}:{member}"
+            for schedule, member in transaction.schedule
+            if schedule in _SCHEDULED_KINDS
+        )
+        self.save()
+        return send_at
 
-def too_large(saved: backup.Backup) -> str | None:
-    if saved.records < _WARN_FROM:
-        return None
-    return (
-        f"The embedded store holds {saved.records:,} records, and is made for {MOST_RECORDS:,}. "
-        "Beyond that, saves slow the game down. Move to Redis with cambio-tg backup and restore."
-    )
+    def _load(self, row: Row) -> None:
+        self._memory.set(self.prefix + row.name, row.stored, pxat=row.expires)
+        if row.due is not None:
+            kind, _, member = row.name.partition(":")
+            self._memory.zadd(self.prefix + SCHEDULES[kind], {member: row.due})
+
+    def _write(self) -> None:
+        while notice := self._notices.get_message():
+            self._unsaved.add(notice["channel"].decode().removeprefix(self._notice))
+        if not self._unsaved:
+            return
+        names = sorted(self._unsaved)
+        values = dict(zip(names, self._memory.mget(self.prefix + name for name in names), strict=True))
+        rows = [self._row(name, stored) for name, stored in values.items() if stored is not None]
+        self._disk.write(rows, [name for name, stored in values.items() if stored is None], _now())
+        self._unsaved.clear()
+
+    def _row(self, name: str, stored: bytes) -> Row:
+        kind, _, member = name.partition(":")
+        expires = self._memory.pexpiretime(self.prefix + name)
+        due = self._memory.zscore(self.prefix + SCHEDULES[kind], member) if kind in SCHEDULES else None
+        return Row(name, stored, None if expires == -1 else expires, None if due is None else int(due))
 
 
 def data_file(bot: int) -> Path:
-    return user_data_path("cambio-tg", appauthor=False) / f"{bot}.json"
+    return user_data_path("cambio-tg", appauthor=False) / f"{bot}.sqlite"
 
 
 @asynccontextmanager
 async def kept_in(path: Path, bot: int, sends_per_second: float | None = None) -> AsyncIterator[Store]:
-    """Loads the file, and saves it every few seconds and on leaving."""
     with _sole_use(path):
-        async with _Kept(path) as memory:
-            store = Store(memory, bot, sends_per_second)
-            if saved := read(path, bot):
-                await backup.restore(store, saved, overwrite=True, recent=True)
-                memory.warn_if_large(saved)
-            closing = asyncio.Event()
-            saving = asyncio.create_task(_keep_saving(store, memory, closing))
-            try:
+        old = _read_json(path, bot)
+        with closing(Disk(path)) as disk:
+            store = EmbeddedStore(disk, bot, sends_per_second)
+            async with store.redis:
+                if old:
+                    await restore(store, old, overwrite=True, recent=True)
+                    _delete_json(path)
+                    del old
                 yield store
-            finally:
-                # A cancelled write would go on in its thread, and could land after the last one.
-                closing.set()
-                await saving
-                await _save(store, path)
 
 
-def read(path: Path, bot: int) -> backup.Backup | None:
-    try:
-        return backup.decode(path.read_bytes(), str(path), bot)
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise _unusable(path, error) from None
-    except Problem as problem:
-        raise Problem(f"{problem} To start with an empty store instead, move the file away.") from None
+def read(path: Path, bot: int) -> Backup | None:
+    """What a backup of the store holds, or None if there is no store yet. The bot may be running."""
+    if (old := _read_json(path, bot)) or not path.exists():
+        return old
+    now, entries = _now(), Entries()
+    with closing(Disk(path)) as disk:
+        entries.extend(
+            Entry.of(row.name, row.stored, row.expires - now if row.expires else 0, row.due)
+            for row in disk.rows(now)
+            if backup.holds(row.name)
+        )
+    return Backup(bot, now, VERSION, entries)
+
+
+def try_writing(path: Path) -> None:
+    """Writes a little beside the file, and leaves nothing."""
+    with explained(path):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=path.parent) as trial:
+            trial.write(bytes(_TRIAL_SIZE))
+            trial.flush()
+            os.fsync(trial.fileno())
 
 
 @contextmanager
 def _sole_use(path: Path) -> Iterator[None]:
     lock = FileLock(path.with_suffix(".lock"))
-    try:
+    with explained(path):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise Problem(f"Another cambio-tg is using {path}. Stop it first.") from None
-    except OSError as error:
-        raise _unusable(path, error) from None
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise Problem(f"Another cambio-tg is using {path}. Stop it first.") from None
     try:
-        for left_by_a_crash in path.parent.glob(f"{glob.escape(path.name)}.*.draft"):
-            left_by_a_crash.unlink()
         yield
     finally:
         lock.release()
 
 
-async def _keep_saving(store: Store, memory: _Kept, closing: asyncio.Event) -> None:
-    saved = 0
-    while not closing.is_set():
-        began = monotonic()
-        if (writes := store.writes) != saved:
-            try:
-                memory.warn_if_large(await _save(store, memory.path))
-                saved, memory.unsaved = writes, None
-            except Problem as problem:
-                if not memory.unsaved:
-                    log.error("%s", problem)
-                memory.unsaved = problem
-        with suppress(TimeoutError):
-            # A store that has outgrown its size still leaves most of the time to the game.
-            async with asyncio.timeout(max(SAVE_EVERY, _REST_PER_SAVE * (monotonic() - began))):
-                await closing.wait()
-
-
-async def _save(store: Store, path: Path) -> backup.Backup:
-    saved = await backup.dump(store)
+def _read_json(path: Path, bot: int) -> Backup | None:
+    """Up to release 1.1 the store was a JSON file in a backup's format. It counts for as long as it exists."""
+    old = path.with_suffix(".json")
+    with explained(old):
+        if not old.exists():
+            return None
+        content = old.read_bytes()
     try:
-        await asyncio.to_thread(backup.write_file, path, backup.parts(saved))
-    except OSError as error:
-        raise _unusable(path, error) from None
-    return saved
+        return backup.decode(content, str(old), bot)
+    except Problem as problem:
+        raise Problem(f"{problem} To start without it instead, move the file away.") from None
 
 
-def _unusable(path: Path, error: OSError) -> Problem:
-    return Problem(
-        f"Games cannot be kept in {path}: {error.strerror}. "
-        "Make that folder writable, with room to spare, or set REDIS_URL."
-    )
+def _delete_json(path: Path) -> None:
+    """It has names, which /forget could not reach there. So do the drafts that a crash left beside it."""
+    old = path.with_suffix(".json")
+    with explained(old):
+        for file in (*path.parent.glob(f"{glob.escape(old.name)}.*.draft"), old):
+            file.unlink()
+
+
+def _now() -> int:
+    return int(time.time() * 1_000)

@@ -25,6 +25,11 @@ class ChatRecord(Struct, kw_only=True, omit_defaults=True):
     moved_to: int = 0  # the supergroup that this group became
     active_day: int = 0
 
+    @property
+    def people(self) -> set[User]:
+        """Everyone whom it holds anything about."""
+        return {*self.stats, *self.practice, *self.waiting, *(each.user for each in self.champions)}
+
     def first_time(self, update: int | str) -> bool:
         """Whether this update is yet to be acted on. From now on it is not."""
         if update in self.receipts:

@@ -4,17 +4,17 @@ import asyncio
 import logging
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable
-from hashlib import sha1
+from contextlib import AsyncExitStack
 from typing import Any, Generic, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from redis.asyncio import Redis
-from redis.exceptions import NoScriptError, RedisError, ResponseError
+from redis.commands.core import AsyncScript
+from redis.exceptions import RedisError, ResponseError
 
 from .clock import Clock
 from .format import HEADER, NewerFormat
 from .meter import Meter
-from .pipeline import Pipeline
 from .scripts import CLAIM, COMMIT
 from .send_queue import SendQueue
 from .transaction import DUE, TIDY, WAITING, Transaction, Write
@@ -29,7 +29,6 @@ _CLAIM_LASTS = 2_000
 _CLAIM_AT_ONCE = 100
 _FULL_ABOVE = 0.85
 _SHARED_KEYS = ("sends", "new_messages", DUE, TIDY, WAITING)
-_SHAS = {script: sha1(script.encode()).hexdigest() for script in (COMMIT, CLAIM)}
 
 
 class Unavailable(Exception):
@@ -50,15 +49,14 @@ class Store:
         self.prefix = f"{bot_id}:"
         self.channel = self.prefix + "changed"
         self.meter = Meter()
-        self.writes = 0
         self.clock = Clock()
         self.sends = SendQueue(sends_per_second)
         self._shared_keys = [self.prefix + name for name in _SHARED_KEYS]
-        self._pipeline = Pipeline(redis)
+        self._commit_script, self._claim_script = redis.register_script(COMMIT), redis.register_script(CLAIM)
         # Only a guess at what Redis holds, which saves a round trip when it is right. Every commit checks it.
         self._seen: OrderedDict[str, bytes] = OrderedDict()
         self._seen_bytes = 0
-        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[int | str, asyncio.Lock] = WeakValueDictionary()
 
     def now(self) -> int:
         """Redis's clock in milliseconds, as of the last `set_clock`."""
@@ -72,10 +70,7 @@ class Store:
 
         Changes about one chat queue inside the worker, since they would only conflict with each other.
         """
-        lock = self._locks.get(chat)
-        if lock is None:
-            lock = self._locks[chat] = asyncio.Lock()
-        async with lock:
+        async with self._lock(chat):
             for _ in range(_ATTEMPTS):
                 now = self.now()
                 transaction = Transaction(
@@ -92,8 +87,9 @@ class Store:
         raise Unavailable("too many conflicts")
 
     async def read(self, name: str) -> bytes:
-        """A record as it is stored. Reads and commits share a pipeline, so none overtakes another."""
-        stored: bytes | None = await self.ask(self._pipeline.send(b"GET", self.prefix + name))
+        """A table's record as it is stored."""
+        async with self._lock(name):
+            stored: bytes | None = await self.ask(self.redis.get(self.prefix + name))
         self._remember(name, stored)
         return stored or b""
 
@@ -106,7 +102,7 @@ class Store:
         """What is due and since when, kept from other workers for a moment, and the next due time."""
         now = self.now()
         due, first = await self._run(
-            CLAIM, [self.prefix + schedule], [now, now + _CLAIM_LASTS, _CLAIM_AT_ONCE]
+            self._claim_script, [self.prefix + schedule], [now, now + _CLAIM_LASTS, _CLAIM_AT_ONCE]
         )
         claimed = [(member.decode(), int(float(at))) for member, at in zip(due[::2], due[1::2], strict=True)]
         return claimed, int(float(first[1])) if first else None
@@ -126,16 +122,36 @@ class Store:
             raise Unavailable(type(error).__name__) from None
         return bool(0 < memory.get("maxmemory", 0) * _FULL_ABOVE < memory.get("used_memory", 0))
 
-    async def ask(self, command: Awaitable[Any]) -> Any:
-        """Await a Redis command. Only the error's kind is passed on, since its text can quote a record."""
+    async def ask(self, command: Awaitable[Any], *, save: bool = True) -> Any:
+        """Awaits a Redis command. Only an error's kind is passed on, since its text can quote a record.
+
+        With `save=False` the reply may show changes that are not on disk yet, so no player may be told of it.
+        """
         try:
-            return await command
+            reply = await command
         except (RedisError, OSError) as error:
+            self.clock.doubt()  # after a failover, Redis is another machine with another clock
             raise Unavailable(type(error).__name__) from None
+        if save:
+            self.save()
+        return reply
+
+    def save(self) -> None:
+        """Puts every change so far on disk. Redis does that by itself, and the embedded store does it here."""
+
+    def try_saving(self) -> None:
+        """The embedded store raises a `Problem` here if its file cannot be written."""
 
     def recall(self, name: str) -> bytes:
         """A record as this worker last saw it, or nothing."""
         return self._seen.get(name, b"")
+
+    def _lock(self, key: int | str) -> asyncio.Lock:
+        """The lock of a chat's id, or of a record's name."""
+        lock = self._locks.get(key)
+        if lock is None:
+            lock = self._locks[key] = asyncio.Lock()
+        return lock
 
     def _remember(self, name: str, stored: bytes | None) -> None:
         if name in self._seen:
@@ -150,7 +166,12 @@ class Store:
         writes, sends = transaction.writes(), self.sends
         costs = transaction.sends * sends.gap, transaction.new_messages * sends.message_gap
         keys = self._shared_keys + [self.prefix + write.name for write in writes]
-        reply = await self._run(COMMIT, keys, _arguments(transaction, writes, costs, self.channel))
+        arguments = _arguments(transaction, writes, costs, self.channel)
+        async with AsyncExitStack() as locks:
+            # Replies on two connections can overtake each other, and the feed must never go back in time.
+            for name in sorted(transaction.announced):
+                await locks.enter_async_context(self._lock(name))
+            reply = await self._run(self._commit_script, keys, arguments)
         if isinstance(reply, list):
             self.meter.count("conflicts")
             for write, stored in zip(writes, reply, strict=True):
@@ -159,7 +180,6 @@ class Store:
         for write in writes:
             if write.stored is not None:
                 self._remember(write.name, write.stored)
-                self.writes += 1
         for name in transaction.counts:
             self.meter.count(name)
         for name in transaction.names_set_aside:
@@ -172,17 +192,9 @@ class Store:
         sends.free_at, sends.messages_free_at = send_at / 1_000 + costs[0], message_at / 1_000 + costs[1]
         return max(send_at, message_at if transaction.new_messages else 0) / 1_000
 
-    async def _run(self, script: str, keys: list[str], arguments: list[Any]) -> Any:
-        async def run() -> Any:
-            try:
-                return await self._pipeline.send(b"EVALSHA", _SHAS[script], len(keys), *keys, *arguments)
-            except NoScriptError:
-                # Redis forgets its scripts when it restarts or fails over. Its clock may be another one too.
-                await self.set_clock()
-                return await self._pipeline.send(b"EVAL", script, len(keys), *keys, *arguments)
-
+    async def _run(self, script: AsyncScript, keys: list[str], arguments: list[Any]) -> Any:
         self.meter.count("round_trips")
-        return await self.ask(run())
+        return await self.ask(script(keys, arguments))
 
 
 def _arguments(

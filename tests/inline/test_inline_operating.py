@@ -5,6 +5,7 @@ import asyncio
 from cambio_tg.operator import blocks, status
 from cambio_tg.operator.maintenance import set_maintenance
 from cambio_tg.store import backup
+from cambio_tg.store.restore import restore
 from tests.harness.club import club
 from tests.harness.inline import between_two, post
 from tests.harness.virtual_time import simulated
@@ -69,7 +70,7 @@ async def test_a_match_on_an_inline_message_goes_on_from_a_backup():
         await here.kill_workers()
         await here.redis.flushall()
         worker = await here.start_worker()
-        await backup.restore(worker.store, backup.decode(file, "the file", here.tg.bot.id))
+        await restore(worker.store, backup.decode(file, "the file", here.tg.bot.id))
         assert drawn in await table.tap(anna, "👀 Look")
         await asyncio.sleep(90)
         assert "💤" in table.line("Anna")

@@ -8,6 +8,7 @@ import pytest
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.store import backup
 from cambio_tg.store.format import HEADER, KINDS, TABLE, VERSION, encode_body
+from cambio_tg.store.restore import restore
 from tests.harness.club import club
 from tests.harness.virtual_time import simulated
 from tests.released.fields import stored_fields
@@ -69,7 +70,7 @@ def test_every_table_can_be_shown_and_played_on(folder):
 async def test_the_backup_restores_and_no_record_is_set_aside(folder):
     async with club(1) as here:
         saved = read_backup(folder)
-        await backup.restore(here.workers[0].store, saved)
+        await restore(here.workers[0].store, saved)
         await asyncio.sleep(30)
         names = {key.partition(":")[2] for key in await here.stored()}
         assert {entry.name for entry in saved.entries} <= names

@@ -93,10 +93,6 @@ class Scene(AsyncExitStack):
 
         return await (group or self.group).wait_for(lobby_with_them)
 
-    async def saved(self, text):
-        """Waits until the embedded store's file holds the text."""
-        await until(lambda: any(text.encode() in file.read_bytes() for file in self.folder.rglob("*.json")))
-
     def calls(self, method):
         return [call for call in self.tg.calls if call.method == method]
 

@@ -79,7 +79,6 @@ def test_a_wiped_store_never_replaces_a_good_backup(tmp_path, redis_url):
 async def test_two_processes_never_share_the_embedded_stores_file(scene):
     await scene.bot(PUBLIC_URL=None)
     await scene.open_lobby()
-    await scene.saved("Anna")
     assert (await scene.run("backup", "games.backup"))[0] == 0
     assert "Another cambio-tg is using" in await scene.refusal("serve")
     assert "Another cambio-tg is using" in await scene.refusal("restore", "games.backup", "--overwrite")
@@ -99,7 +98,7 @@ async def test_a_file_that_cannot_be_used_is_named(scene, redis_url, arguments, 
 
 
 async def test_the_doctor_finds_a_sound_bot_sound_and_changes_nothing(scene):
-    redis = scene.redis("appendonly yes", "maxmemory 25mb")
+    redis = scene.redis("appendonly yes", "appendfsync always", "maxmemory 25mb")
     bot = await scene.bot(REDIS_URL=redis.url)
     found = await scene.examine(REDIS_URL=redis.url, PUBLIC_URL=bot.url)
     assert "round trip takes" in found.pop("Latency")
@@ -172,7 +171,6 @@ async def test_the_doctor_names_a_stolen_webhook_and_stalled_tables(scene, redis
 async def test_on_the_embedded_store_status_reads_the_file_and_an_order_waits_for_the_bot_to_stop(scene):
     bot = await scene.bot(PUBLIC_URL=None)
     await scene.open_lobby()
-    await scene.saved("Anna")
     status, output = await scene.run("status")
     assert status == 0 and f"{scene.group.id}:0  Friends  lobby · 1 seated" in output
     assert "Stop it first" in await scene.refusal("block", scene.group.id)

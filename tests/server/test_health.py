@@ -7,9 +7,8 @@ import pytest
 from redis.asyncio import Redis
 
 from cambio_tg.problem import Problem
-from cambio_tg.server import health
-from cambio_tg.server.health import try_commit
-from cambio_tg.store import scripts
+from cambio_tg.store.trial import try_commit
+from cambio_tg.store import scripts, trial
 from cambio_tg.store.connect import connect, parse_address, reach
 from cambio_tg.store.store import Store
 from tests.harness.processes import ROOT, free_port, until
@@ -24,7 +23,7 @@ from tests.server.scene import BOT_ID, PATIENT, scrape
         ("min-replicas-to-write 1", "more replicas"),
         ("cluster-enabled yes\ncluster-port {unused}", "is a cluster"),
         ("user default on nopass ~* +@all -@scripting", "forbids scripts"),
-        ('rename-command EVAL ""', "forbids scripts"),
+        ('rename-command EVALSHA ""', "forbids scripts"),
         ("user default on nopass ~other:* +@all", r"Add ~42:\*"),
         ("user default on nopass ~* +@all -zadd", "forbids a command"),
         ("user default on nopass ~* +@all -@write", "forbids a command"),
@@ -42,7 +41,7 @@ def test_the_trial_uses_every_command_that_a_commit_can_fail_on():
     def commands(module):
         return set(re.findall(r"redis\.call\('(\w+)'", inspect.getsource(module)))
 
-    assert {"SET"} < commands(scripts) <= commands(health)
+    assert {"SET"} < commands(scripts) <= commands(trial)
 
 
 async def test_a_trial_commit_names_a_redis_that_cannot_write_to_its_disk(redis_server):

@@ -128,7 +128,7 @@ async def test_the_playground_touches_neither_the_real_token_nor_a_store(scene):
 
 async def test_a_start_at_home_leaves_the_profile_alone_once_it_is_published(scene):
     bot = await scene.bot(PUBLIC_URL=None)
-    await scene.saved(profile_digest())
+    await until(lambda: any(profile_digest().encode() in each.read_bytes() for each in scene.folder.rglob("*.sqlite*")))
     await scene.open_lobby()
     await bot.stop()
     await bot.start()

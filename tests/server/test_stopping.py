@@ -104,7 +104,6 @@ async def test_the_embedded_store_keeps_a_game_through_ctrl_c_and_through_a_cras
 
     await bot.start()
     await scene.join(scene.ben)
-    await scene.saved("Ben")
     await bot.kill()
 
     await bot.start()

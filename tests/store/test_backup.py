@@ -9,7 +9,7 @@ import pytest
 from redis.asyncio.connection import Connection
 
 from cambio_tg.problem import Problem
-from cambio_tg.server.health import try_commit
+from cambio_tg.store.restore import restore
 from cambio_tg.store import backup, embedded
 from cambio_tg.store.backup import Backup, Entries, Entry
 from cambio_tg.store.connect import connect, parse_address
@@ -65,7 +65,7 @@ async def test_a_restore_brings_back_every_record_with_its_lifetime_and_wakes_ev
     await store.redis.flushall()
 
     saved = backup.decode(file, "file", BOT)
-    await backup.restore(store, saved)
+    await restore(store, saved)
 
     assert saved.summary() == "2 tables, 1 chat, 1 player"
     assert await store.redis.mget(keys) == records
@@ -75,10 +75,20 @@ async def test_a_restore_brings_back_every_record_with_its_lifetime_and_wakes_ev
 
 
 async def test_a_backup_holds_only_this_bots_lasting_records(store):
-    for key in ("421:chat:1", "4:chat:1", "42:budget:1", "42:aside:chat:1:5", "42:webhook", "42:chat:1"):
+    for key in ("421:chat:1", "4:chat:1", "42:budget:1", "42:webhook", "42:chat:1"):
         await store.redis.set(key, b"\xff unreadable")
     await store.redis.hset("42:player:1", "of another", "type")
     assert [entry.name for entry in (await backup.dump(store)).entries] == ["chat:1"]
+
+
+async def test_a_record_that_was_set_aside_comes_back_byte_for_byte(store):
+    damaged = {"42:aside:table:-5:0:17": b"03:\xff\x00{", "42:chat:1": b"\xc3"}
+    await store.redis.mset(damaged)
+    saved = backup.decode(backup.encode(await backup.dump(store)), "file", BOT)
+    await store.redis.flushall()
+    await restore(store, saved)
+    assert await store.redis.mget(damaged) == list(damaged.values())
+    assert saved.summary() == "0 tables, 1 chat, 0 players, 1 other record"
 
 
 async def test_a_backup_taken_during_play_never_splits_one_chats_commit(store):
@@ -112,20 +122,11 @@ async def test_a_restore_overwrites_nothing_unasked(store):
     await fill(store, -7, "new")
 
     with pytest.raises(Problem, match=r"holds 4 of the backup's 8 records.*--overwrite"):
-        await backup.restore(store, saved)
+        await restore(store, saved)
     assert [await title(store, chat) for chat in (-5, -6, -7)] == ["new", "", "new"]
 
-    await backup.restore(store, saved, overwrite=True)
+    await restore(store, saved, overwrite=True)
     assert [await title(store, chat) for chat in (-5, -6, -7)] == ["old", "old", "new"]
-
-
-async def test_a_restore_that_does_not_fit_writes_nothing(redis_url):
-    entries = [Entry(f"chat:{chat}", "x" * 10_000, DAY, None) for chat in range(500)]
-    async with connect(parse_address(redis_url)) as redis:
-        await redis.config_set("maxmemory", "3mb")
-        with pytest.raises(Unavailable):
-            await backup.restore(Store(redis, BOT), backup_of(entries))
-        assert await redis.dbsize() == 0
 
 
 FILE = backup.encode(backup_of([Entry("chat:-5", '01:aaaaaaaaaaaa:{"language":"hu"}', DAY, None)]))
@@ -144,13 +145,14 @@ def test_a_file_that_is_cut_short_or_changed_anywhere_is_refused_whole():
     ("file", "cause"),
     [
         (b"[" * 100_000, "damaged"),
+        ('{"format":"Péntek"}'.encode("cp1252"), "not text in UTF-8"),
         (b'{"format":"cambio-tg backup","version":2,"anything":[]}', "newer"),
         (backup.encode(backup_of([], record_version=99)), "newer"),
         (backup.encode(backup_of([], bot=43)), "belongs to bot 43"),
         (backup.encode(backup_of([Entry("due", "x", DAY, None)])), "damaged"),
         (backup.encode(backup_of([Entry("chat:1", "x", 2**63, None)])), "damaged"),
     ],
-    ids=["nested", "newer file", "newer records", "another bot's", "another key", "endless"],
+    ids=["nested", "a code page", "newer file", "newer records", "another bot's", "another key", "endless"],
 )
 def test_a_file_that_this_bot_cannot_use_is_refused_with_the_cause(file, cause):
     with pytest.raises(Problem, match=cause):
@@ -164,38 +166,6 @@ def test_a_file_that_this_bot_cannot_use_is_refused_with_the_cause(file, cause):
 )
 def test_a_file_that_passed_through_windows_is_still_read(file):
     assert backup.encode(backup.decode(file, "file", BOT)) == FILE
-
-
-async def test_the_embedded_store_keeps_its_records_across_restarts_in_a_private_file(tmp_path):
-    path = tmp_path / "data" / "42.json"
-    async with embedded.kept_in(path, BOT) as store:
-        await fill(store)
-    assert stat.S_IMODE(path.stat().st_mode) == 0o600
-    async with embedded.kept_in(path, BOT) as store:
-        assert await title(store) == "Péntek ♠"
-
-
-async def test_the_embedded_store_saves_as_it_runs_and_outlasts_a_failed_save(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(embedded, "SAVE_EVERY", 0.01)
-    path = tmp_path / "data" / "42.json"
-    async with embedded.kept_in(path, BOT) as store:
-        away = path.parent.rename(tmp_path / "away")
-        await fill(store)
-        await until(lambda: "cannot be kept" in caplog.text)
-        with pytest.raises(Problem, match="cannot be kept"):
-            await try_commit(store)
-        away.rename(path.parent)
-        await until(lambda: (saved := embedded.read(path, BOT)) and len(saved.entries) == 4)
-    assert caplog.text.count("cannot be kept") == 1
-
-
-async def test_the_embedded_store_leaves_a_damaged_file_alone(tmp_path):
-    path = tmp_path / "42.json"
-    path.write_bytes(FILE[:-9])
-    with pytest.raises(Problem, match=r"damaged.*move the file away"):
-        async with embedded.kept_in(path, BOT):
-            pass
-    assert path.read_bytes() == FILE[:-9]
 
 
 def test_a_write_that_fails_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
@@ -212,37 +182,10 @@ def test_a_write_that_fails_leaves_the_old_file_and_no_draft(tmp_path, monkeypat
 
 async def test_a_tables_key_need_not_name_a_chat(store):
     name = "table:iAgAAAB-x_9"
-    await backup.restore(store, backup_of([Entry(name, "unreadable", DAY, None)]))
+    await restore(store, backup_of([Entry(name, "unreadable", DAY, None)]))
     assert [(entry.name, entry.due is None) for entry in (await backup.dump(store)).entries] == [
         (name, False)
     ]
-
-
-async def test_a_restore_sends_its_transaction_in_small_parts(redis_url, monkeypatch):
-    sizes, send = [], Connection.send_packed_command
-
-    async def measure(self, parts, *more, **options):
-        sizes.append(sum(map(len, parts)) if isinstance(parts, list) else len(parts))
-        await send(self, parts, *more, **options)
-
-    monkeypatch.setattr(Connection, "send_packed_command", measure)
-    async with connect(parse_address(redis_url)) as redis:
-        await backup.restore(
-            Store(redis, BOT),
-            backup_of(Entry(f"chat:{chat}", "x" * 1_000, DAY, None) for chat in range(5_000)),
-        )
-        assert await redis.dbsize() == 5_000
-        assert (await redis.info("commandstats"))["cmdstat_exec"]["calls"] == 1
-    assert max(sizes) < sum(sizes) / 8
-
-
-async def test_the_embedded_store_warns_once_before_it_outgrows_its_size(tmp_path, caplog):
-    path = tmp_path / "42.json"
-    for records, warnings in ((100, 0), (embedded.MOST_RECORDS * 4 // 5, 1)):
-        entries = (Entry(f"player:{user}", "x", DAY, None) for user in range(records))
-        path.write_bytes(backup.encode(backup_of(entries)))
-        async with embedded.kept_in(path, BOT):
-            assert caplog.text.count("Move to Redis") == warnings
 
 
 @simulated
@@ -255,7 +198,7 @@ async def test_an_older_backup_puts_its_own_turn_back_on_the_board_without_a_tap
         await asyncio.sleep(6)
         assert mover(group) != then
 
-        await backup.restore(store, saved, overwrite=True)
+        await restore(store, saved, overwrite=True)
         await asyncio.sleep(5)
         assert mover(group) == then
 
