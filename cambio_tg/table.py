@@ -13,7 +13,7 @@ from cambio_tg.chat.signals import Signal
 from cambio_tg.chat.stored import Chat
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.changes import Change, Forgotten, Judged
-from cambio_tg.match.ids import User
+from cambio_tg.match.ids import NOBODY, User
 from cambio_tg.match.inputs import Input, Tick
 from cambio_tg.match.seat_view import with_cards
 from cambio_tg.match.state import Match
@@ -38,8 +38,9 @@ class Table(Struct, omit_defaults=True):
     def people(self) -> set[User]:
         """Everyone whom it holds anything about."""
         match = self.match
-        named = (*match.seats, *match.missing, *(seat.removed_by for seat in match.seats if seat.removed_by))
-        return {*self.receipts, *self.chat.dms, *match.removed, *(each.user for each in named)}
+        named = (*match.missing, *(seat.removed_by for seat in match.seats if seat.removed_by))
+        users = {seat.user for seat in match.seats} | {each.user for each in named}
+        return {*self.receipts, *self.chat.dms, *match.removed, *users} - {NOBODY}
 
     def knows(self, user: User) -> bool:
         return user in self.receipts or user in self.people

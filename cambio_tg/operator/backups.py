@@ -9,11 +9,12 @@ from cambio_tg.server.settings import Settings
 from cambio_tg.server.stores import describe_store, open_store
 from cambio_tg.service.blocks import clear_out
 from cambio_tg.store import backup, embedded, restrictions
+from cambio_tg.store.backup import Backup
 from cambio_tg.store.restore import restore as restore_backup
 from cambio_tg.store.restrictions import Restrictions
-from .opening import open_for_a_command, silent_service
-from cambio_tg.store.backup import Backup
 from cambio_tg.store.store import Unavailable
+
+from .opening import open_for_a_command, silent_service
 
 # These commands often run from afar, over a slow line, and no player waits for them.
 _PATIENCE = 60.0

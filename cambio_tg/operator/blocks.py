@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from random import SystemRandom
 
 from msgspec.structs import replace
 from telegram.error import BadRequest, Forbidden, TelegramError

@@ -15,7 +15,6 @@ from telegram.error import TelegramError
 
 from cambio_tg.bot.api import open_session
 from cambio_tg.problem import Problem
-from cambio_tg.store.trial import try_commit
 from cambio_tg.server.registration import calling, explain, host_of, one_line, webhook_in_the_way
 from cambio_tg.server.settings import Settings
 from cambio_tg.server.stores import describe_store
@@ -23,6 +22,7 @@ from cambio_tg.server.watch import Webhook
 from cambio_tg.store import embedded
 from cambio_tg.store.connect import connect, reach
 from cambio_tg.store.store import Store
+from cambio_tg.store.trial import try_commit
 
 from .status import take_census
 
@@ -188,7 +188,7 @@ async def _facts(redis: Redis) -> dict[str, Any]:
         facts |= await redis.info()
     with suppress(ResponseError):
         for setting in ("save", "appendfsync"):
-            facts |= await redis.config_get(setting)
+            facts[setting] = (await redis.config_get(setting)).get(setting)
     return facts
 
 

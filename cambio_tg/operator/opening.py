@@ -2,11 +2,11 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from random import SystemRandom
 
 from cambio_tg.problem import Problem
 from cambio_tg.server import stores
 from cambio_tg.server.settings import Settings
-from random import SystemRandom
 from cambio_tg.service.submit import Service
 from cambio_tg.store.connect import TIMEOUT
 from cambio_tg.store.store import Store, Unavailable

@@ -10,9 +10,9 @@ from urllib.parse import unquote, urlsplit
 from cambio_tg.problem import Problem
 from cambio_tg.service.census import RecentCensus
 from cambio_tg.store.store import Store, Unavailable
+from cambio_tg.store.trial import try_commit
 
 from . import metrics
-from cambio_tg.store.trial import try_commit
 from .settings import LIVE_PATH, WEBHOOK_PATH, Settings
 from .watch import Watch
 

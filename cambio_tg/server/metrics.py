@@ -14,8 +14,8 @@ from cambio_tg.store.format import DAY
 from cambio_tg.store.meter import BUCKETS
 from cambio_tg.store.store import Store, Unavailable
 from cambio_tg.store.transaction import DUE
+from cambio_tg.store.trial import try_commit
 
-from .health import try_commit
 from .watch import Watch
 
 CONTENT_TYPE = b"text/plain; version=0.0.4; charset=utf-8"
@@ -87,7 +87,6 @@ async def flush(store: Store) -> None:
         transaction.pexpire(today, (WEEK + 1) * DAY)
     try:
         await store.ask(transaction.execute())
-        store.writes += "matches" in counts
     except Unavailable:
         for name, count in counts.items():
             store.meter.counts[name] += count
@@ -112,7 +111,7 @@ async def render(store: Store, watch: Watch, census: Census | None) -> bytes:
     reading.hgetall(_key(store))
     reading.zcard(store.prefix + DUE)
     reading.zcount(store.prefix + DUE, "-inf", store.now() - _OVERDUE_AFTER)
-    stored, live, overdue = await store.ask(reading.execute())
+    stored, live, overdue = await store.ask(reading.execute(), save=False)
     sums = defaultdict(float, {name.decode(): float(count) for name, count in stored.items()})
 
     families: list[Metric] = [

@@ -7,8 +7,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from cambio_tg.problem import Problem
 from cambio_tg.store.store import Store
-
 from cambio_tg.store.trial import try_commit
+
 from .lifetime import in_background
 from .pulse import exit_if_hung
 from .registration import calling, introduce, keep_registering
@@ -36,7 +36,7 @@ async def serve(settings: Settings, *, remove_webhook: bool = False) -> None:
             if unresolved:
                 await stack.enter_async_context(in_background(keep_registering(settings, api)))
             if settings.workers == 1:
-                if settings.redis:  # the embedded store would lose what it had not saved
+                if settings.redis:  # at home, nothing would start it again
                     await stack.enter_async_context(exit_if_hung())
                 async with working(settings, api, store, links, listener) as intake:
                     await asyncio.shield(intake)

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
 from time import monotonic
 
 from msgspec import Struct, field
@@ -21,7 +20,6 @@ log = logging.getLogger(__name__)
 
 STALLED_AFTER = 60_000
 WEEK = 7
-_AT_ONCE = 100
 _FRESH_FOR = 10.0
 # A worker spends at most a twentieth of its time on this.
 _REST_PER_CENSUS = 20
@@ -165,7 +163,7 @@ async def of_store(store: Store, chat: int | None = None) -> Census:
     now = store.now()
     late = await store.ask(store.redis.zrangebyscore(store.prefix + DUE, "-inf", now - STALLED_AFTER))
     census = Census(now, chat, {member.decode(errors="replace") for member in late})
-    async for name, stored in _read(
+    async for name, stored in backup.read_records(
         store, sorted({name async for name in backup.names(store) if census.wants(name)})
     ):
         census.add(name, stored)
@@ -178,17 +176,8 @@ def of_file(saved: Backup | None, now: int, chat: int | None = None) -> Census:
         if census.wants(entry.name):
             if entry.due is not None and entry.due < now - STALLED_AFTER:
                 census.late.add(entry.name.partition(":")[2])
-            census.add(entry.name, entry.stored.encode())
+            census.add(entry.name, entry.content)
     return census
-
-
-async def _read(store: Store, names: list[str]) -> AsyncIterator[tuple[str, bytes]]:
-    for first in range(0, len(names), _AT_ONCE):
-        batch = names[first : first + _AT_ONCE]
-        records = await store.ask(store.redis.mget([store.prefix + name for name in batch]))
-        for name, stored in zip(batch, records, strict=True):
-            if stored:
-                yield name, stored
 
 
 class RecentCensus:

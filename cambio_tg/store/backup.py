@@ -19,7 +19,7 @@ from .format import BUDGET, CHAT, KINDS, PLAYER, TABLE
 from .format import VERSION as RECORD_VERSION
 from .restrictions import RESTRICTIONS
 from .store import Store
-from .transaction import DUE, TIDY
+from .transaction import ASIDE, DUE, TIDY
 
 FORMAT = "cambio-tg backup"
 VERSION = 1
@@ -28,7 +28,7 @@ PROFILE = "profile"
 MATCHES = "matches"  # with a day's number: how many began on it
 
 # A flood budget is out of date within a minute. Records that were set aside as unreadable are kept too.
-RECORDS = (*(kind for kind in KINDS if kind != BUDGET.name), "aside")
+RECORDS = (*(kind for kind in KINDS if kind != BUDGET.name), ASIDE)
 SCHEDULES = {TABLE.name: DUE, CHAT.name: TIDY}
 
 _MAIN_KINDS = (TABLE.name, CHAT.name, PLAYER.name)
@@ -259,7 +259,9 @@ async def read_entries(store: Store, names: list[str]) -> list[Entry]:
         arguments += [places.get(kind, 0), member]
     keys = [store.prefix + name for name in (*schedules, *names)]
     entries = []
-    for name, (stored, left, due) in zip(names, await store.ask(reading(keys, arguments), save=False), strict=True):
+    for name, (stored, left, due) in zip(
+        names, await store.ask(reading(keys, arguments), save=False), strict=True
+    ):
         kind = name.partition(":")[0]
         if stored:
             lasts = left if left >= 0 else KINDS[kind].lasts if kind in KINDS else 0

@@ -171,7 +171,7 @@ def _sole_use(path: Path) -> Iterator[None]:
 
 
 def _read_json(path: Path, bot: int) -> Backup | None:
-    """Up to release 1.1 the store was a JSON file in a backup's format. It counts for as long as it exists."""
+    """Up to release 1.1 the store was a JSON file in a backup's format. While it exists, it is the store."""
     old = path.with_suffix(".json")
     with explained(old):
         if not old.exists():

@@ -12,7 +12,7 @@ from cambio_tg.match.ids import User
 from cambio_tg.table_id import TableId
 
 from .backup import names, read_records
-from .format import CHAT, DAY, PLAYER, TABLE, NewerFormat, Unreadable
+from .format import CHAT, DAY, PAUSED, PLAYER, TABLE, NewerFormat, Unreadable
 from .store import Store
 from .transaction import Transaction
 
@@ -31,6 +31,13 @@ async def mend_links(store: Store) -> None:
                 tables[user].add(table.id)
             if table.exists and table.match.active:
                 open_tables[table.id.chat].add(table.id.within)
+
+    async for _, stored in read_records(store, _of_kind(PAUSED.name, found)):
+        with suppress(Unreadable, NewerFormat):
+            for paused in PAUSED.decode(stored).tables:
+                table = TABLE.decode(paused.stored.encode())
+                for user in table.people - set(paused.forgotten):
+                    tables[user].add(table.id)
 
     async for name, stored in read_records(store, _of_kind(CHAT.name, found)):
         chat_id = int(name.partition(":")[2])
@@ -53,7 +60,7 @@ async def mend_links(store: Store) -> None:
         if topics:
             await store.transact(chat_id, partial(_list_in_chat, chat_id, topics))
     for user in sorted(tables.keys() | chats.keys()):
-        if user > 0 and (tables[user] or chats[user]):  # a computer's id is negative
+        if user > 0 and (tables[user] or chats[user]):  # a message sent as a chat has a negative id
             await store.transact(user, partial(_list_in_player, user, tables[user], chats[user]))
 
 

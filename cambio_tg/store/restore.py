@@ -1,7 +1,7 @@
 """Writing a backup into a store.
 
 Redis holds a whole transaction in memory before it runs it, so one transaction would need room for the old
-records and the new ones at once. A restore therefore writes a few chats at a time, and undoes that if it fails.
+records and the new ones at once. So a restore writes a few chats at a time, and undoes them on failure.
 """
 
 from collections import defaultdict
@@ -112,7 +112,8 @@ def _explain(why: Unavailable, *, undone: bool) -> str:
 
 async def _sizes(store: Store, backup: Backup) -> dict[str, int]:
     """The length of each record that the store has under one of the backup's names."""
-    names, sizes = (entry.name for entry in backup.entries), {}
+    names = (entry.name for entry in backup.entries)
+    sizes: dict[str, int] = {}
     while some := list(islice(names, _NAMES_AT_ONCE)):
         asking = store.redis.pipeline(transaction=False)
         for name in some:

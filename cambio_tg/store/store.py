@@ -137,7 +137,7 @@ class Store:
         return reply
 
     def save(self) -> None:
-        """Puts every change so far on disk. Redis does that by itself, and the embedded store does it here."""
+        """The embedded store puts every change so far on disk here. Redis does that by itself."""
 
     def try_saving(self) -> None:
         """The embedded store raises a `Problem` here if its file cannot be written."""

@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 from prometheus_client.parser import text_string_to_metric_families
 
 from cambio_tg.sandbox import TOKEN, Telegram, serve
-from tests.harness.processes import COMMAND, Bot, Process, RedisServer, free_port, need, until
+from tests.harness.processes import COMMAND, Bot, Process, RedisServer, free_port, need
 
 BOT_ID = int(TOKEN.partition(":")[0])
 # Ends a REDIS_URL where a test counts answers or warnings: a busy machine must not pass for a failed Redis.

@@ -7,10 +7,10 @@ import pytest
 from redis.asyncio import Redis
 
 from cambio_tg.problem import Problem
-from cambio_tg.store.trial import try_commit
 from cambio_tg.store import scripts, trial
 from cambio_tg.store.connect import connect, parse_address, reach
 from cambio_tg.store.store import Store
+from cambio_tg.store.trial import try_commit
 from tests.harness.processes import ROOT, free_port, until
 from tests.server.scene import BOT_ID, PATIENT, scrape
 

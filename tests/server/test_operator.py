@@ -30,7 +30,7 @@ async def operating(monkeypatch, **options):
     async with club(2, **options) as here:
 
         @asynccontextmanager
-        async def open_store(settings):
+        async def open_store(settings, _patience):
             yield Store(Link(here.server), settings.bot_id)
 
         monkeypatch.setattr(stores, "open_store", open_store)

@@ -123,12 +123,13 @@ async def test_the_playground_touches_neither_the_real_token_nor_a_store(scene):
         assert f":{port}" in await playground_page(playground)
         assert await playground.stop() == 0
     assert not scene.tg.calls and not playground.logs and "opened" not in playground.output
-    assert not list(scene.folder.rglob("*.json"))
+    assert not list(scene.folder.rglob("*.sqlite"))
 
 
 async def test_a_start_at_home_leaves_the_profile_alone_once_it_is_published(scene):
     bot = await scene.bot(PUBLIC_URL=None)
-    await until(lambda: any(profile_digest().encode() in each.read_bytes() for each in scene.folder.rglob("*.sqlite*")))
+    published = profile_digest().encode()
+    await until(lambda: any(published in file.read_bytes() for file in scene.folder.rglob("*.sqlite*")))
     await scene.open_lobby()
     await bot.stop()
     await bot.start()

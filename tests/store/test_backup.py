@@ -1,23 +1,20 @@
 import asyncio
 import json
 import re
-import stat
 from itertools import count
 from random import Random
 
 import pytest
-from redis.asyncio.connection import Connection
 
 from cambio_tg.problem import Problem
-from cambio_tg.store.restore import restore
 from cambio_tg.store import backup, embedded
 from cambio_tg.store.backup import Backup, Entries, Entry
 from cambio_tg.store.connect import connect, parse_address
 from cambio_tg.store.format import DAY
-from cambio_tg.store.store import Store, Unavailable
+from cambio_tg.store.restore import restore
+from cambio_tg.store.store import Store
 from cambio_tg.table_id import TableId
 from tests.harness.club import club
-from tests.harness.processes import until
 from tests.harness.virtual_time import simulated
 
 BOT = 42

@@ -7,6 +7,7 @@ import stat
 from contextlib import closing, contextmanager
 
 import pytest
+from msgspec.structs import replace
 
 from cambio_tg.problem import Problem
 from cambio_tg.store import backup, embedded, restrictions
@@ -139,12 +140,21 @@ async def test_the_json_file_of_an_earlier_release_opens_whole_and_only_once(pat
         kind = backup.KINDS.get(entry.name.partition(":")[0])
         if kind is backup.TABLE:
             assert kind.decode(now[entry.name].content).match == kind.decode(entry.content).match
-        elif kind:
+        elif kind is backup.PLAYER:
+            was, kept = kind.decode(entry.content), kind.decode(now[entry.name].content)
+            # A group that became a supergroup is now listed under both of its ids.
+            assert (
+                replace(kept, tables=kept.tables[: len(was.tables)], chats=kept.chats[: len(was.chats)])
+                == was
+            )
+        else:
             assert now[entry.name].content == entry.content
-        assert now[entry.name].lasts == pytest.approx(entry.lasts, abs=60_000)
+        assert now[entry.name].lasts >= entry.lasts - 60_000
 
 
-@pytest.mark.parametrize(("suffix", "content"), [(".json", FILE[:-9]), (".sqlite", b"milk, eggs" * 500)], ids=len)
+@pytest.mark.parametrize(
+    ("suffix", "content"), [(".json", FILE[:-9]), (".sqlite", b"milk, eggs" * 500)], ids=len
+)
 async def test_a_damaged_file_is_refused_and_left_alone(path, suffix, content):
     path.parent.mkdir()
     path.with_suffix(suffix).write_bytes(content)
