@@ -5,6 +5,7 @@ from functools import partial
 
 from cambio_tg.chat.codes import ChatCode, CommandCode
 from cambio_tg.chat.delivery import Result
+from cambio_tg.chat.priority import Priority
 from cambio_tg.chat.screens import about
 from cambio_tg.chat.screens.command_answers import say_beside_table
 from cambio_tg.chat.screens.popups import Popup
@@ -14,7 +15,6 @@ from cambio_tg.match.ids import User
 from cambio_tg.match.state import Stage
 from cambio_tg.service import lobbies, next_game
 from cambio_tg.service.origin import Origin, chat_words
-from cambio_tg.service.spare import Rank, SpareSends
 from cambio_tg.service.submit import Saved, Tables
 from cambio_tg.store.transaction import Transaction
 from cambio_tg.table_id import TableId
@@ -75,7 +75,6 @@ class Invitations:
 
     def __init__(self, bot: Bot) -> None:
         self._bot, self._store = bot, bot.service.store
-        self._spare = SpareSends(self._store)
         self._seen: dict[str, None] = {}
 
     def take(self, saved: list[Saved], _send_at: float) -> None:
@@ -92,13 +91,13 @@ class Invitations:
         def anybody(tables: Tables) -> bool:
             return tables.get(id).match.active and next_game.next_to_tell(tables.chat(id.chat)) is not None
 
-        while await self._bot.service.transact(id.chat, anybody) and await self._spare.wait(Rank.BULK):
-            taken, send_at = await self._store.transact(id.chat, partial(self._take_one, id))
+        while await self._bot.service.transact(id.chat, anybody):
+            async with self._bot.service.queue.place(Priority.BULK):
+                taken, send_at = await self._store.transact(id.chat, partial(self._take_one, id))
             if taken is None:
                 return
             user, asked_at, call = taken
-            await asyncio.sleep(max(0, send_at - self._store.now()) / 1_000)
-            if await self._bot.replies.call(user, call) is Result.FLOOD:
+            if await self._bot.replies.call(user, call, send_at) is Result.FLOOD:
                 await self._put_back(id, user, asked_at)
 
     def _take_one(self, id: TableId, records: Transaction) -> tuple[User, int, methods.Call] | None:

@@ -62,7 +62,9 @@ async def bot_changed(bot: Bot, update: int, change: MemberChange) -> None:
         return added and not active
 
     if await bot.service.transact(chat, decide):
-        await bot.replies.post(Reply(Origin(update, TableId(chat)), lambda _, w: about.welcome(w, 0)))
+        await bot.replies.post(
+            Reply(Origin(update, TableId(chat)), lambda _, w: about.welcome(w, 0), unasked=True)
+        )
 
 
 def _origin(update: int, message: Message, command: str) -> Origin:

@@ -10,7 +10,7 @@ from cambio_tg.chat.screens import menus
 from cambio_tg.chat.screens.command_answers import as_message, say_beside_table
 from cambio_tg.chat.screens.keyboard import Screen
 from cambio_tg.chat.screens.popups import Popup
-from cambio_tg.chat.signals import Tap
+from cambio_tg.chat.signals import Chatter, Tap
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.service import lobbies
 from cambio_tg.service.lobbies import TableRequest
@@ -18,9 +18,8 @@ from cambio_tg.service.origin import Origin, chat_words
 from cambio_tg.service.submit import Tables
 from cambio_tg.words import Words
 
-from . import reply_limits
 from .handling import Bot
-from .replies import Reply
+from .replies import Reply, count_summons
 
 
 async def command(bot: Bot, origin: Origin, payload: str, *, lesson: bool = False) -> None:
@@ -30,10 +29,12 @@ async def command(bot: Bot, origin: Origin, payload: str, *, lesson: bool = Fals
         bot.replies.post_unmetered(origin, as_message(w, answer))
     elif answer.code in (*lobbies.REFUSALS, ChatCode.ONE_MOMENT, CommandCode.ADMINS_OPEN):
         await bot.replies.post(Reply(origin, lambda _, w: as_message(w, answer), refusal=True))
-    elif answer.code in (ChatCode.SEE_BELOW, CommandCode.GAME_IS_ON, CommandCode.IN_THE_GAME):
-        first = await bot.service.transact(origin.chat, partial(_first_summons, origin=origin))
-        if first and answer.code != ChatCode.SEE_BELOW:
-            await bot.replies.post(Reply(origin, lambda _, w: as_message(w, Answer(CommandCode.JUST_ABOVE))))
+    elif answer.code == ChatCode.SEE_BELOW:
+        await bot.service.transact(origin.chat, partial(count_summons, origin=origin))
+    elif answer.code in (CommandCode.GAME_IS_ON, CommandCode.IN_THE_GAME):
+        await bot.service.submit(origin.table, Chatter(origin.message))
+        pointer = Answer(CommandCode.JUST_ABOVE)
+        await bot.replies.post(Reply(origin, lambda _, w: as_message(w, pointer), to_board=True))
 
 
 async def button(bot: Bot, origin: Origin, tap: Tap) -> Popup:
@@ -45,13 +46,6 @@ async def button(bot: Bot, origin: Origin, tap: Tap) -> Popup:
     if request.lesson and match and answer.code == Code.DEALING:
         await bot.replies.post(Reply(origin, None, tap.message))
     return say_beside_table(w, answer)
-
-
-def _first_summons(tables: Tables, origin: Origin) -> bool:
-    """Whether this person has not asked for the board in the last minute."""
-    budget, limit = tables.records.budget(origin.chat), reply_limits.FOR_MANAGERS
-    admission = reply_limits.admit(budget, tables.now, origin.user, origin.table, limit, reply_limits.MINUTE)
-    return admission is reply_limits.Admission.ADMITTED
 
 
 async def _ask(bot: Bot, request: TableRequest) -> tuple[Answer, Words]:

@@ -1,17 +1,18 @@
-"""Which replies a chat can afford. Each takes a call from the game, so floods and repeats get none."""
+"""Which commands get a reply. Each reply takes a call from the game, so floods and repeats get none."""
 
 from enum import Enum, auto
 from typing import NamedTuple
 from zlib import crc32
 
 from cambio_tg.chat.budget import Admitted, Budget
+from cambio_tg.chat.reposts import BURIED_UNDER
 
-MINUTE = 60_000
+_MINUTE = 60_000
 _REPEAT_WITHIN = 10_000
 
 
 class Limit(NamedTuple):
-    """Replies in a minute."""
+    """Commands in a minute."""
 
     each_asker: int
     whole_chat: int
@@ -20,30 +21,41 @@ class Limit(NamedTuple):
 DURING_PLAY = Limit(5, 8)
 # This leaves room for a lobby to open and fill.
 BETWEEN_GAMES = Limit(12, 14)
-# Beyond the others, so that no flood keeps an admin from stopping a table.
+# Higher than the others, so that no flood keeps an admin from stopping a table.
 FOR_MANAGERS = Limit(12, 24)
 IN_PRIVATE = Limit(30, 30)
 
 
-class Admission(Enum):
+class Outcome(Enum):
     ADMITTED = auto()
     REPEAT = auto()
     FLOOD = auto()
 
 
-def admit(
-    budget: Budget, now: int, asker: int, content: object, limit: Limit, repeat_within: int = _REPEAT_WITHIN
-) -> Admission:
-    """Count a reply, unless it is one too many, or this asker has just had one with this content."""
-    recent = budget.replies = [each for each in budget.replies if now < each.at + MINUTE]
-    new = Admitted(_digest(asker), _digest(content), now)
+class Question(NamedTuple):
+    """`content` is any value that is equal for two commands that would get the same reply."""
+
+    asker: int
+    content: object
+    message: int = 0
+    # Each repeat starts the ten seconds again. That suits `/cambio`, whose board takes two calls to move.
+    repeats_extend: bool = False
+
+
+def admit(budget: Budget, now: int, question: Question, limit: Limit) -> Outcome:
+    """Count a command, unless it is one too many, or its asker can still see the same reply."""
+    recent = budget.replies = [each for each in budget.replies if now < each.at + _MINUTE]
+    new = Admitted(_digest(question.asker), _digest(question.content), now, question.message)
     own = [each for each in recent if each.asker == new.asker]
-    if any(each.content == new.content and now < each.at + repeat_within for each in own):
-        return Admission.REPEAT
+    for each in own:
+        in_view = not each.message or new.message - each.message <= 2 * BURIED_UNDER
+        if each.content == new.content and now < each.at + _REPEAT_WITHIN and in_view:
+            each.message, each.at = new.message, now if question.repeats_extend else each.at
+            return Outcome.REPEAT
     if len(recent) >= limit.whole_chat or len(own) >= limit.each_asker:
-        return Admission.FLOOD
+        return Outcome.FLOOD
     recent.append(new)
-    return Admission.ADMITTED
+    return Outcome.ADMITTED
 
 
 def allow_repeats(budget: Budget) -> None:

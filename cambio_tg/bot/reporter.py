@@ -6,11 +6,13 @@ commit, and all of them share a round trip.
 
 import asyncio
 from collections import defaultdict
+from functools import partial
 
 from msgspec.structs import replace
 
 from cambio_tg.chat.delivery import DmLease, Lease, Report, Result, VerdictsLease
 from cambio_tg.chat.signals import Reported
+from cambio_tg.retry import retry
 from cambio_tg.service.background import Background, until_beat
 from cambio_tg.service.submit import Service, Tables
 from cambio_tg.store.store import Unavailable
@@ -56,9 +58,4 @@ class Reporter:
             if table.exists:
                 tables.submit(table, Reported(tuple(kept)))
 
-        for wait in _RETRY_AFTER:
-            try:
-                return await self._service.transact(id.chat, decide)
-            except Unavailable:
-                await asyncio.sleep(wait)
-        return None
+        await retry(partial(self._service.transact, id.chat, decide), Unavailable, _RETRY_AFTER)

@@ -9,11 +9,11 @@ import msgspec
 from cambio_tg.chat.links import Links
 from cambio_tg.chat.screens.popups import Popup
 from cambio_tg.service.background import Background
+from cambio_tg.service.queued_tables import QueuedTables
 from cambio_tg.service.recovery import Recovery
 from cambio_tg.service.submit import Service
 from cambio_tg.service.sweeper import Sweeper
 from cambio_tg.service.throttling import Throttling
-from cambio_tg.service.waiting_list import WaitingList
 from cambio_tg.store.store import Store, Unavailable
 from cambio_tg.table_id import TableId
 
@@ -49,9 +49,9 @@ class Worker:
         self._recovery = Recovery(self.service)
         self.members = Members(self._bot)
         self._sweep = Background()
-        self._waiting_list = WaitingList(store, self._sweeper.call)
+        self._queued = QueuedTables(self.service.queue, self._sweeper.admit)
         self._outages = Outages(api, self.service)
-        self.service.listeners += [self._waiting_list.hear, self._outages.hear]
+        self.service.listeners += [self._queued.hear, self._outages.hear]
         self._throttling = Throttling(store)
         if store.sends.adapts:
             store.meter.call_ended = self._throttling.call_ended
@@ -66,7 +66,7 @@ class Worker:
         self.service.may_send = False
         self._sweeper.stop()
         self._recovery.stop()
-        await asyncio.gather(self._sweep.finish(0), self._waiting_list.stop())
+        await asyncio.gather(self._sweep.finish(0), self._queued.running.finish(0))
         parts = self._sender, self._sweeper.running, self._bot.replies.running
         await asyncio.gather(*(part.finish(_TIME_TO_FINISH) for part in parts))
         await asyncio.gather(self._throttling.running.finish(0), self._outages.running.finish(0))

@@ -1,4 +1,8 @@
-"""One chat's flood budget, shared by its topics. Nothing is kept back for anything: draws pay, by waiting."""
+"""One chat's flood budget, shared by its topics.
+
+When the budget runs low, the next draw is delayed until its turn will find room. The calls of that turn are
+then reserved: a reply, or an edit that play does not wait for, gets only the room that is left over.
+"""
 
 from bisect import insort
 
@@ -7,60 +11,75 @@ from msgspec import Struct
 GROUP_CALLS = 20
 # A second more than Telegram's minute, since a call arrives a little after we count it.
 WINDOW = 61_000
-# With no more calls than this in the window, nobody waits. Each further one holds a draw back for longer.
+# With no more calls than this in the window, no draw waits. Each further call delays the draw some more.
 _CALM = 14
 _WAIT_A_CALL, _LONGEST_WAIT = 3_400, 10_200
 # How often a table calls when every draw waits the longest.
 _SLOWEST_CALL_EVERY = 5_500
-# How soon after its draw a turn must find room for its discard, a slap, a gift, and a call or a reply.
-_ROOM_NEEDED_AFTER = (1_000, 2_500, 6_500, 14_000)
+# How soon after its draw a turn must find room for its discard, a miss, a won slap and a gift.
+_TURN_NEEDS_ROOM_AFTER = (1_000, 2_500, 4_500, 7_000)
+CALLS_OF_A_TURN = len(_TURN_NEEDS_ROOM_AFTER)
+# A draw waits for no more replies than this, so that a flood of commands cannot stop the game.
+_REPLIES_A_TURN = 2
 # Any chat takes about a call a second, and a short burst.
 _BURST, _BURST_LASTS = 3, 3_000
 
 
 class Admitted(Struct, array_like=True):
-    """A reply to a command. Who asked, and for what, are digests."""
+    """A command that was given a reply. Who asked, and for what, are digests."""
 
     asker: int
     content: int
     at: int
+    message: int = 0  # the id of the command, or of its latest repeat
 
 
 class Budget(Struct, omit_defaults=True):
     private: bool = False
     calls: list[int] = []
     paused_until: int = 0
+    turn_at: int = (
+        0  # when the next turn may begin. If that has passed, play may need its calls at any moment
+    )
     replies: list[Admitted] = []  # in the last minute
-    # Changes to replies that are still to be made, and until when each stands in for another like it.
-    edits: dict[str, int] = {}
+    # The replies that are still to be sent, oldest first. Each entry expires unless its worker renews it.
+    unsent: dict[str, int] = {}
 
     def free_at(self) -> int:
-        """When a call may be made."""
-        return max(self.paused_until, self._leaves(_BURST, _BURST_LASTS), self.room_at(1))
+        """When Telegram will take a call."""
+        return max(self.paused_until, self._expires(_BURST, _BURST_LASTS), self.room_at(1))
 
     def room_at(self, calls: int) -> int:
-        """When the window has room for this many."""
-        return 0 if self.private else self._leaves(GROUP_CALLS - calls + 1, WINDOW)
+        """When the window has room for this many calls."""
+        return 0 if self.private else self._expires(GROUP_CALLS + 1 - min(calls, GROUP_CALLS), WINDOW)
+
+    def spare_at(self, calls: int = 1, *, reserved: int = CALLS_OF_A_TURN) -> int:
+        """When this many calls can be made, and still leave room for the reserved calls of a turn."""
+        turn_fits_at = self._turn_fits_at(calls, reserved)
+        return max(self.free_at(), self.room_at(calls), turn_fits_at if turn_fits_at > self.turn_at else 0)
 
     def calm_at(self) -> int:
-        """When a call costs nobody a wait."""
+        """When a call delays no draw."""
         return self.room_at(GROUP_CALLS - _CALM + 1)
 
     def draw_at(self, discarded_at: int, now: int) -> int:
-        """A little later as the window fills, so that it seldom comes to waiting for room."""
+        """When the next draw may open. It is delayed a little as the window fills, to avoid one long wait."""
         used = 0 if self.private else sum(call > now - WINDOW for call in self.calls)
         filling = discarded_at + (used - _CALM) * _WAIT_A_CALL if used > _CALM else 0
         # After a burst nothing leaves the window for a long time, and what room is left must last until then.
         lasting = max(self.room_at(calls) - (calls - 3) * _SLOWEST_CALL_EVERY for calls in range(3, 10))
-        return max(
-            min(max(filling, lasting), discarded_at + _LONGEST_WAIT),
-            *(self.room_at(calls) - after for calls, after in enumerate(_ROOM_NEEDED_AFTER, 1)),
-        )
+        replies = min(_REPLIES_A_TURN, sum(until > now for until in self.unsent.values()))
+        return max(min(max(filling, lasting), discarded_at + _LONGEST_WAIT), self._turn_fits_at(replies))
 
     def spend(self, at: int) -> None:
         self.calls = [call for call in self.calls if call > at - WINDOW][1 - GROUP_CALLS :]
         insort(self.calls, at)
 
-    def _leaves(self, latest: int, span: int) -> int:
-        """When the call that is this many from the end has left the span."""
-        return self.calls[-latest] + span if len(self.calls) >= latest else 0
+    def _turn_fits_at(self, others: int, calls: int = CALLS_OF_A_TURN) -> int:
+        """When a turn can begin and find room for each of its calls in time, after this many other calls."""
+        needs = enumerate(_TURN_NEEDS_ROOM_AFTER[:calls], 1 + others)
+        return max(self.room_at(nth) - after for nth, after in needs)
+
+    def _expires(self, nth: int, window: int) -> int:
+        """The time at which the nth most recent call drops out of the window."""
+        return self.calls[-nth] + window if len(self.calls) >= nth else 0

@@ -12,8 +12,8 @@ from cambio_tg.match.state import Match
 from cambio_tg.table_id import TableId
 
 from .budget import Budget
-from .delivery import Backlog
 from .follow import follow
+from .priority import Backlog
 from .stored import Chat
 
 

@@ -8,17 +8,6 @@ from cambio_tg.match.ids import User
 from cambio_tg.match.state import FaceUp
 
 
-class Backlog(Struct):
-    """How long a call, and a new message, would queue in the whole bot's budget.
-
-    A step sets `waits` if it has something that must go out, and found no room for it.
-    """
-
-    calls: int = 0
-    messages: int = 0
-    waits: bool = False
-
-
 class _Lease(Struct, kw_only=True, omit_defaults=True, tag=True):
     """The right to make one call. The class names are stored. `message` is 0 to send a new one."""
 

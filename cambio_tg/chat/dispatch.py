@@ -97,5 +97,5 @@ def _move_in(context: Context, lobby: int) -> None:
     chat.leases = [lease for lease in chat.leases if isinstance(lease, DmLease | VerdictsLease)]
     chat.clean_up(lobby)
     if context.match.active or old.behind:
-        chat.board.outdate(context.now, loud=True)
+        chat.board.outdate(context.now, loud=True, pressing=True)
         context.apply(inputs.NotShown())

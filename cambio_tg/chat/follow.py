@@ -53,14 +53,14 @@ def follow(chat: Chat, change: changes.Change, match: Match, table: TableId, now
             _forget(chat, user)
         case changes.Reminded() if not board.quiet:
             # A mention that an edit adds notifies nobody.
-            board.outdate(now, anew=table.can_post, loud=True)
+            board.outdate(now, anew=table.can_post, loud=True, pressing=True)
             if not table.can_post and match.mover is not None:
                 chat.remind = match.seat_at(match.mover).user
         case changes.Readied() if match.all_live:
             pass  # they all see it at the live table
         case changes.Resumed():
             board.failures = board.not_before = 0
-            board.outdate(now, anew=match.active and table.can_post, always=True)
+            board.outdate(now, anew=match.active and table.can_post, pressing=True, always=True)
         case _ if type(change) in _PATIENCE and match.active:
             board.outdate(now + _PATIENCE[type(change)])
 
@@ -81,13 +81,13 @@ def _new_board(chat: Chat, match: Match, table: TableId, after: Stage, now: int)
     else:
         board.message = ONLY_MESSAGE
     chat.story, chat.menu = [], None
-    board.outdate(now, loud=not match.all_live, always=True)
+    board.outdate(now, loud=not match.all_live, pressing=True, always=True)
 
 
 def _played(chat: Chat, played: changes.Played, match: Match, table: TableId, now: int) -> None:
     kinds = {type(event) for event in played.events}
     if played.turn_passed or kinds & {game.Discarded, game.Slapped, game.Gave}:
-        chat.board.outdate(now)
+        chat.board.outdate(now, pressing=True)
     elif kinds - {game.Drew}:
         chat.board.outdate(now + (PROMPTLY if kinds & {game.Missed, game.Called} else MINOR))
     story.add_events(chat, played)
@@ -121,7 +121,7 @@ def _ended(chat: Chat, ended: changes.Ended, match: Match, table: TableId, now: 
     replaced = ended.stage is Stage.OVER and not table.can_post
     chat.last_totals = [(seat.badge, seat.total) for seat in standings(match)] if replaced else []
     # In a busy chat the result is posted anew, or nobody would see it.
-    board.outdate(now, anew=board.buried or (board.busy and not table.private), always=True)
+    board.outdate(now, anew=board.buried or (board.busy and not table.private), pressing=True, always=True)
 
 
 def _forget(chat: Chat, user: User) -> None:

@@ -1,6 +1,7 @@
 """Which calls to Telegram are due. Starting one takes a lease, in the commit that found it due."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from cambio_tg.game import Phase
 from cambio_tg.match.ids import NOBODY, User
@@ -10,33 +11,42 @@ from cambio_tg.match.state import Match, Stage
 from . import pacing
 from .context import Context
 from .delivery import BoardLease, CleanupLease, DmLease, Lease, ReminderLease, VerdictsLease
-from .stored import PROMPTLY, Dm
+from .priority import Priority
+from .stored import PROMPTLY, Board, Dm
 
 LEASE_LASTS = 4_000
 _DM_PACE, _DM_BURST = 1_000, 2_000
-# The longest backlog that a call may join: a look's DM, which is else skipped; a call that can be put off;
-# and one that cannot, whose table else joins the waiting list.
-_LOOK_BACKLOG, _LATER_BACKLOG, _URGENT_BACKLOG = 300, 500, 2_000
+# A change that play does not wait for can often share the next discard's board. After this long it is urgent.
+_URGENT_AFTER = 8_000
+# A table's place in the send queue is lost with its worker, so the table is also due a little later.
+_PLACE_MAY_BE_LOST = 5_000
+# A look's DM that finds no room for this long is skipped.
 _LOOK_WORTH_SENDING = 1_200
-# A board that play does not wait for is put off for so long, since the next discard's would carry it.
-_PUT_OFF = 8_000
-_CALL_MAY_BE_LOST = 5_000
 
-# A call that is owed with its earliest time, or a bare time at which to look again.
-_Owed = Iterator[tuple[int, Lease | None]]
+
+class _Owed(NamedTuple):
+    """A call and its earliest time. Without a `lease`, it is only a time at which to step the table again."""
+
+    at: int
+    lease: Lease | None = None
+    priority: Priority | None = None  # an answer to a tap has none, since Telegram does not limit those
 
 
 def lease_what_is_owed(context: Context) -> tuple[list[Lease], int | None]:
-    """The new leases, and when to look again."""
+    """The new leases, and when to step the table again."""
     chat, around, now = context.chat, context.around, context.now
     _settle(context)
     started: list[Lease] = []
     later: list[int] = []
     # Each call is taken from the budget before the next one's time is worked out.
-    for at, lease in _owed(context):
+    for at, lease, priority in _owed(context):
         if lease is None or at > now or not around.may_send:
             # A call with no reason to wait has the time 0, which would count as decades late.
             later.append(max(at, now) if lease else at)
+            continue
+        if priority and not around.backlog.has_room(priority):
+            around.backlog.want(priority)
+            later.append(now + around.backlog.delay + _PLACE_MAY_BE_LOST)
             continue
         lease.id, lease.until = f"{around.rng.getrandbits(32):08x}", now + LEASE_LASTS
         started.append(lease)
@@ -74,17 +84,17 @@ def _dms_in_flight(context: Context) -> set[User]:
     return {lease.user for lease in context.chat.leases if isinstance(lease, DmLease)}
 
 
-def _owed(context: Context) -> _Owed:
+def _owed(context: Context) -> Iterator[_Owed]:
     """The most urgent first."""
     chat, in_flight = context.chat, {type(lease) for lease in context.chat.leases}
     if chat.verdicts and VerdictsLease not in in_flight:
-        yield chat.verdicts_from, VerdictsLease(len(chat.verdicts))
+        yield _Owed(chat.verdicts_from, VerdictsLease(len(chat.verdicts)))
     if not context.match.unreachable and BoardLease not in in_flight:
         yield from _board(context, cleaning=CleanupLease in in_flight)
     if chat.menu:
-        yield chat.menu.until, None
+        yield _Owed(chat.menu.until)
     if chat.remind:
-        yield _queue_clears(context, _LATER_BACKLOG), ReminderLease(chat.remind)
+        yield _Owed(0, ReminderLease(chat.remind), Priority.BOARD)
     match, now, busy = context.match, context.now, _dms_in_flight(context)
     badges = {badge for badge, looks in match.looks.items() for look in looks if look.until > now}
     looking = {seat.user for seat in match.seats if seat.badge in badges}
@@ -94,53 +104,36 @@ def _owed(context: Context) -> _Owed:
             yield from _dm(context, user, dm)
 
 
-def _board(context: Context, *, cleaning: bool) -> _Owed:
-    chat, board = context.chat, context.chat.board
+def _board(context: Context, *, cleaning: bool) -> Iterator[_Owed]:
+    chat, board, now = context.chat, context.chat.board, context.now
     if board.recheck_at:
-        yield board.recheck_at, None
+        yield _Owed(board.recheck_at)
     if at := pacing.countdown_goes_at(context):
-        yield at, None
+        yield _Owed(at)
     if board.behind:
         anew, due_at = board.anew > board.shown or not board.message, board.due_at
-        at, urgent_at = pacing.board_at(context), due_at + (0 if _awaited(context.match) else _PUT_OFF)
-        if urgent_at > context.now:
-            at = max(at, min(urgent_at, _queue_clears(context, _LATER_BACKLOG)))
-        else:
-            at = _urgently(context, at)
-        yield at, BoardLease(0 if anew else board.message, board.edition, context.match.version)
-        if at <= context.now or due_at <= context.now + PROMPTLY:
+        urgent = _awaited(context.match, board) or now >= due_at + _URGENT_AFTER
+        at = pacing.board_at(context)
+        lease = BoardLease(0 if anew else board.message, board.edition, context.match.version)
+        yield _Owed(at, lease, Priority.PLAY if urgent else Priority.BOARD)
+        if at <= now or due_at <= now + PROMPTLY:
             return
     if chat.cleanups and not cleaning:
-        at = max(pacing.cleanup_at(context), _queue_clears(context, _LATER_BACKLOG))
-        yield at, CleanupLease(chat.cleanups[0].message)
+        yield _Owed(pacing.cleanup_at(context), CleanupLease(chat.cleanups[0].message), Priority.BOARD)
 
 
-def _awaited(match: Match) -> bool:
+def _awaited(match: Match, board: Board) -> bool:
     """Whether play stands still until the board is out."""
-    if match.stage is not Stage.DEAL or match.dealt.giver is not None:
+    if match.stage is not Stage.DEAL:
+        return board.pressing > board.shown
+    if match.dealt.giver is not None:
         return True
     if match.race is not None:
         return match.race.shown_at is None
     return match.clock.since is None and match.dealt.phase in (Phase.OPENING, Phase.DRAW)
 
 
-def _urgently(context: Context, at: int) -> int:
-    """The time of a call that cannot be put off. Beyond the queue, the table waits until it is called."""
-    backlog = context.around.backlog
-    if at > context.now or backlog.calls <= _URGENT_BACKLOG:
-        return at
-    backlog.waits = True
-    return context.now + backlog.calls + _CALL_MAY_BE_LOST
-
-
-def _queue_clears(context: Context, longest: int, *, message: bool = False) -> int:
-    now, rng, _, backlog, _ = context.around
-    excess = (backlog.messages if message else backlog.calls) - longest
-    # The extra wait spreads out tables that would all come back at once.
-    return now + excess + rng.randrange(2 * longest) if excess > 0 else 0
-
-
-def _dm(context: Context, user: User, dm: Dm) -> _Owed:
+def _dm(context: Context, user: User, dm: Dm) -> Iterator[_Owed]:
     match = context.match
     live = user in match.presence
     seat = match.seat_of(user) if match.looks and not dm.owed and not live else None
@@ -148,17 +141,16 @@ def _dm(context: Context, user: User, dm: Dm) -> _Owed:
     at = max(dm.not_before, dm.paced_to - _DM_BURST)
 
     if dm.message and dm.showing != wanted:
-        calm_at = _queue_clears(context, _LOOK_BACKLOG)
-        if not calm_at:
-            yield at, DmLease(user, dm.message, wanted)
+        if context.around.backlog.has_room(Priority.LOOK):
+            yield _Owed(at, DmLease(user, dm.message, wanted), Priority.LOOK)
         elif dm.showing is None or not set(dm.showing) <= set(wanted):
-            yield _urgently(context, at), DmLease(user, dm.message)
-        elif calm_at < match.moved_at + _LOOK_WORTH_SENDING:
-            yield calm_at, None
+            # A new card would need another call to remove it, so this edit only removes.
+            yield _Owed(at, DmLease(user, dm.message), Priority.PLAY)
+        elif context.now < (skipped_at := match.moved_at + _LOOK_WORTH_SENDING):
+            yield _Owed(at, DmLease(user, dm.message, wanted), Priority.LOOK)
+            yield _Owed(skipped_at)
     elif dm.owed and not dm.recheck_at and not live:
-        calm_at = _queue_clears(context, _LOOK_BACKLOG, message=True)
-        if not calm_at or match.dealt.phase is Phase.OPENING:
-            yield max(at, calm_at), DmLease(user)
+        yield _Owed(at, DmLease(user), Priority.FIRST_DM)
     if dm.recheck_at:
-        yield dm.recheck_at, None
-    yield from ((card.until, None) for card in wanted if dm.showing and card in dm.showing)
+        yield _Owed(dm.recheck_at)
+    yield from (_Owed(card.until) for card in wanted if dm.showing and card in dm.showing)

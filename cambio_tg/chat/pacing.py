@@ -13,7 +13,7 @@ _RIDE_ALONG = 4_000
 # The desktop app discards the answer to a tap on a message that is gone.
 _DELETE_AFTER = 2_000
 _CLEAN_UP_WITHIN = 10_000
-_CALLS_OF_A_TURN = 4
+_SLAP_AND_GIFT = 2
 # Below this, an edit to put it right would hardly arrive in time.
 _COUNTDOWN_MAY_ERR = 2_500
 # An app goes on to count the time since, which puzzles someone who hesitates. In slow play an edit ends that.
@@ -69,15 +69,26 @@ def board_at(context: Context) -> int:
         carried_at = slaps_end(match) or 0
     elif match.stage is Stage.DEAL and match.dealt.phase in (Phase.OPENING, Phase.HOLD, Phase.POWER):
         carried_at = match.moved_at + _RIDE_ALONG
-    return max(min(board.due_at, max(budget.calm_at(), carried_at)), budget.free_at(), board.not_before)
+    return max(min(board.due_at, max(budget.calm_at(), carried_at)), _room_at(context), board.not_before)
+
+
+def _room_at(context: Context) -> int:
+    """A miss or a call is part of the turn, but yields to a won slap and its gift. The rest yields to all."""
+    board, match, budget = context.chat.board, context.match, context.around.budget
+    if board.pressing > board.shown:
+        return budget.free_at()
+    in_a_turn = match.stage is Stage.DEAL and match.dealt.phase is not Phase.OPENING
+    return (
+        budget.spare_at(reserved=_SLAP_AND_GIFT)
+        if in_a_turn and board.anew <= board.shown
+        else budget.spare_at()
+    )
 
 
 def cleanup_at(context: Context) -> int:
     board, budget = context.chat.board, context.around.budget
-    spare_at = max(
-        min(budget.calm_at(), board.posted_at + _CLEAN_UP_WITHIN), budget.room_at(_CALLS_OF_A_TURN)
-    )
-    return max(spare_at, board.posted_at + _DELETE_AFTER, budget.free_at(), board.not_before)
+    calm_at = min(budget.calm_at(), board.posted_at + _CLEAN_UP_WITHIN)
+    return max(calm_at, board.posted_at + _DELETE_AFTER, budget.spare_at(), board.not_before)
 
 
 def promise(context: Context) -> None:
@@ -89,5 +100,7 @@ def promise(context: Context) -> None:
         if opens is None or opens >= match.moved_at:
             discarded_at = (match.race.shown_at or now) if match.race else match.moved_at
             context.apply(HoldDraws(context.around.budget.draw_at(discarded_at, now)))
+        undecided = match.dealt.slaps_open or match.dealt.giver is not None
+        context.around.budget.turn_at = 0 if undecided else draw_opens(match, now) or 0
     board.countdown = countdown(current_wait(match, now, showing=True), match.clock)
     board.due_at = 0

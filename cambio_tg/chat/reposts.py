@@ -13,7 +13,7 @@ from .buttons import NAME_THE_RACE
 from .signals import Tap
 from .stored import AT_ONCE, MINOR, Board, Chat
 
-_BURIED_UNDER = 4
+BURIED_UNDER = 4
 # What reaches the bot is mostly a command and brings a reply, but both are short or folded.
 # So the board follows a few of them only when that holds nobody up.
 _PUSHED_UP_BY_HEARD, _BURIED_UNDER_HEARD = 2, 4
@@ -48,11 +48,11 @@ def before_race(board: Board) -> None:
 def posted(chat: Chat, match: Match, table: TableId, message: int, now: int) -> None:
     board = chat.board
     if table.supergroup and board.message and board.draws_since_post:
-        board.busy = _unheard(board, message) > _BURIED_UNDER
+        board.busy = _unheard(board, message) > BURIED_UNDER
         board.laps_per_post = 1 if board.busy else _QUIET_LAPS
     elif table.supergroup and not board.message:
         # A new deal's board, or a new lobby. After a deal, the gap spans all of it since its last board.
-        quiet = match.deal_number > 1 and _unheard(board, message) <= _BURIED_UNDER
+        quiet = match.deal_number > 1 and _unheard(board, message) <= BURIED_UNDER
         board.laps_per_post = _QUIET_LAPS if quiet else 1
     chat.clean_up(board.message)
     board.message, board.posted_at, board.draws_since_post = message, now, 0
@@ -61,7 +61,7 @@ def posted(chat: Chat, match: Match, table: TableId, message: int, now: int) -> 
 
 def hear_chatter(board: Board, table: TableId, message: int) -> None:
     if 0 < board.message < message and not board.buried:
-        far_below = table.supergroup and _unheard(board, message) >= _BURIED_UNDER
+        far_below = table.supergroup and _unheard(board, message) >= BURIED_UNDER
         board.heard += 1
         board.buried = far_below or board.heard >= _BURIED_UNDER_HEARD
 

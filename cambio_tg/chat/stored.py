@@ -30,9 +30,11 @@ class Board(Struct, omit_defaults=True):
     due_at: int = 0  # the latest time for what no call has been made for yet
     countdown: int = 0  # the time to which it counts down
     quiet: bool = False  # everyone is at the live table, so play does not outdate it
-    # The latest editions that must go out as a new message, and with a notification.
+    # The latest edition that must go out as a new message, the latest with a notification, and the latest
+    # that may use the calls reserved for play.
     anew: int = 0
     loud: int = 0
+    pressing: int = 0
     not_before: int = 0
     failures: int = 0
     refusals: int = 0  # those of the failures in which Telegram objected to the call itself
@@ -52,7 +54,15 @@ class Board(Struct, omit_defaults=True):
     def behind(self) -> bool:
         return self.shown < self.edition
 
-    def outdate(self, due_at: int, *, anew: bool = False, loud: bool = False, always: bool = False) -> None:
+    def outdate(
+        self,
+        due_at: int,
+        *,
+        anew: bool = False,
+        loud: bool = False,
+        pressing: bool = False,
+        always: bool = False,
+    ) -> None:
         if self.quiet and not always:
             return
         self.edition += 1
@@ -61,6 +71,8 @@ class Board(Struct, omit_defaults=True):
             self.anew = self.edition
         if loud:
             self.loud = self.edition
+        if pressing:
+            self.pressing = self.edition
 
     def hold_still(self, now: int) -> None:
         """A keyboard that changed at once would put another button under the second half of a double tap."""

@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from copy import copy
 from random import Random
 from typing import NamedTuple, TypeVar
 
 from cambio_tg.chat.context import Surroundings
-from cambio_tg.chat.delivery import Backlog, Lease, VerdictsLease, posts_message
+from cambio_tg.chat.delivery import Lease, VerdictsLease, posts_message
+from cambio_tg.chat.priority import Priority
 from cambio_tg.chat.signals import Signal
 from cambio_tg.match.answers import Answer
 from cambio_tg.match.changes import Change, Ended
@@ -24,6 +26,7 @@ from cambio_tg.table_id import TableId
 
 from .pausing import pause
 from .results import enter_results
+from .send_queue import SendQueue
 from .usage import counted
 
 log = logging.getLogger(__name__)
@@ -40,6 +43,7 @@ class Saved(NamedTuple):
     leases: list[Lease]
     due: int | None
     changes: list[Change]
+    waits_with: Priority | None = None  # it has a call of this priority that found no room
 
 
 class _StepFailed(Exception):
@@ -55,6 +59,8 @@ class Tables:
         self.records = records
         self.now = records.now
         self.saved: list[Saved] = []
+        self.backlog = service.queue.backlog(records)
+        records.message_backlog = max(records.message_backlog, self.backlog.delay)
         self.rng, self.drawers = service.rng, service.drawers
         self._may_send = service.may_send
 
@@ -86,7 +92,7 @@ class Tables:
 
     def _step(self, table: Table, given: Input | Signal, request: RequestId | None) -> Answer:
         records = self.records
-        backlog = Backlog(records.backlog, records.message_backlog)
+        backlog = copy(self.backlog)
         around = Surroundings(self.now, self.rng, records.budget(table.id.chat), backlog, self._may_send)
         was_unreachable = table.match.unreachable
         stranger = request.user if request and request.user > 0 and not table.knows(request.user) else None
@@ -99,11 +105,9 @@ class Tables:
         if self.now < table.match.watched_until:
             records.announce(table.id)
         records.wake_table_at(table.id, due)
-        if backlog.waits:
-            records.join_waiting_list(table.id)
         records.sends += sum(not isinstance(lease, VerdictsLease) for lease in leases)
         records.new_messages += sum(map(posts_message, leases))
-        self.saved.append(Saved(table, leases, due, changes))
+        self.saved.append(Saved(table, leases, due, changes, backlog.wanted))
         over = any(isinstance(change, Ended) and change.stage is Stage.OVER for change in changes)
         if over and (ratings := enter_results(records, table)):
             self.submit(table, Rate(ratings))
@@ -121,6 +125,7 @@ class Service:
     def __init__(self, store: Store, rng: Random) -> None:
         self.store = store
         self.restrictions = RestrictionsCache(store)
+        self.queue = SendQueue(store)
         self.may_send = True
         # Each hears of every commit: its tables, and when the first of its sends may start.
         self.listeners: list[Callable[[list[Saved], float], None]] = []

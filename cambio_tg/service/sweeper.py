@@ -5,6 +5,7 @@ import logging
 from contextlib import suppress
 from functools import partial
 
+from cambio_tg.chat.priority import Priority
 from cambio_tg.match.inputs import Tick
 from cambio_tg.store.format import HOUR
 from cambio_tg.store.store import Unavailable
@@ -14,7 +15,6 @@ from cambio_tg.table_id import TableId
 from .background import Background, until_beat
 from .results import tidy_stats
 from .submit import Saved, Service, Tables
-from .waiting_list import KEPT_QUEUE
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class Sweeper:
 
     def expect(self, saved: list[Saved], _send_at: float) -> None:
         now = self._store.now()
-        for table, _, due, _ in saved:
+        for table, _, due, *_ in saved:
             if timer := self._timers.pop(table.id, None):
                 timer.cancel()
             if due is None or self._stopped:
@@ -53,9 +53,9 @@ class Sweeper:
     def wake(self, id: TableId) -> None:
         self.running.start(self._wake(id))
 
-    async def call(self, id: TableId) -> None:
-        """Wake a table that has come to the front of the waiting list."""
-        await self._wake(id, called=True)
+    async def admit(self, id: TableId, priority: Priority) -> None:
+        """Wake a table that has come to the front of the send queue."""
+        await self._wake(id, priority)
 
     def stop(self) -> None:
         self._stopped = True
@@ -119,10 +119,9 @@ class Sweeper:
         del self._timers[id]
         self.wake(id)
 
-    async def _wake(self, id: TableId, *, called: bool = False) -> None:
+    async def _wake(self, id: TableId, admitted: Priority | None = None) -> None:
         def decide(tables: Tables) -> None:
-            if called:
-                tables.records.backlog = min(tables.records.backlog, KEPT_QUEUE)
+            tables.backlog.admitted = admitted
             tables.submit(tables.records.table(id), Tick())
 
         await self._service.transact(id.chat, decide)

@@ -92,26 +92,46 @@ async def overload(here):
     return groups
 
 
+def discards_shown_at(groups):
+    return [next(call.time for call in each.calls if "5♦️" in call.params.get("text", "")) for each in groups]
+
+
 @simulated
 async def test_in_an_overload_boards_go_out_oldest_first_with_no_pause_between_them():
     async with club(1, sends_per_second=30) as here:
         groups = await overload(here)
-        await here.start_worker()
-        here.workers[1].store.sends.rate = 1
-        await here.workers[1].store.transact(0, book(0))
         # A tap at a table that waits does not cost it its place.
         await groups[4].tap(groups[4].users[1], "👀 Look", wait=11)
-        shown = [
-            next(call.time for call in each.calls if "5♦️" in call.params.get("text", "")) for each in groups
-        ]
-        assert shown == sorted(shown)
+        shown = discards_shown_at(groups)
+        assert shown == sorted(shown) and shown[-1] - shown[0] < 9 * 1.1
 
 
 @simulated
-async def test_tables_that_a_dead_worker_was_calling_still_get_their_boards():
+async def test_the_queues_of_two_workers_share_one_rate_and_neither_waits_for_the_other_to_empty():
+    async with club(2, sends_per_second=30) as here:
+        groups = await overload(here)
+        await asyncio.sleep(11)
+        shown = discards_shown_at(groups)
+        assert 9 <= max(shown) - min(shown) < 9 * 1.1
+        assert max(shown[:3]) < min(shown[-3:])
+
+
+@simulated
+async def test_a_groups_reply_goes_before_older_welcomes_but_after_the_boards():
+    async with club(1, sends_per_second=30) as here:
+        other = await here.group(2)
+        groups = await overload(here)
+        crowd = await here.people(["Newcomer"] * 5)
+        await other.say(other.onlooker, "/rules")
+        await asyncio.sleep(60)
+        welcomed = sorted(here.tg.private_chat(user).messages[1].time for user in crowd)
+        assert max(discards_shown_at(groups)) < other.last.time < welcomed[0]
+
+
+@simulated
+async def test_tables_that_waited_in_a_dead_workers_queue_still_get_their_boards():
     async with club(1, sends_per_second=30) as here:
         groups = await overload(here)
-        await here.workers[0].store.call_waiting(10)
         await here.kill_workers()
         await here.start_worker()
         await asyncio.sleep(16)

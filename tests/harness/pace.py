@@ -24,6 +24,9 @@ from .reading import Kind, Screen, Stamp
 LATENCY = 0.05
 QUICK = Style(pace=1.2, slaps=1, guesses=0, misses=0.2, gossip=True)
 FLAWLESS = replace(QUICK, misses=0, gifts=False)
+# In a deal's first turns few cards are known, so these players also guess.
+EAGER = replace(QUICK, guesses=0.15)
+_APART = 1.5
 COMMANDS = ("/help", "/rules", "/stats", "/privacy")
 # After the play, for what is still to be shown. It is less than a turn's clock.
 _LAST_WAIT = 40
@@ -178,8 +181,11 @@ class _Commands:
             await asyncio.sleep(60 / a_minute * rng.uniform(2 / 3, 4 / 3))
             if party.stopping:
                 return
-            self._sent.append(party.tg.say(player.user, party.chat, command))
-            self._delays.append(math.inf)
+            self.say(player.user, command)
+
+    def say(self, user: User, command: str) -> None:
+        self._sent.append(self._party.tg.say(user, self._party.chat, command))
+        self._delays.append(math.inf)
 
     def _see(self, change: Change) -> None:
         message = change.message
@@ -192,6 +198,46 @@ class _Commands:
             if quoted and message.chat.id in (command.chat.id, command.sender.id):
                 self._delays[index] = min(self._delays[index], message.time - command.time)
                 return
+
+
+class _SlowStarter(_TimedPlayer):
+    """The players join, and take their first look, one after another."""
+
+    async def tap(self, label: str, least: float = 0) -> str | None:
+        opening = label == reading.JOIN or (label == reading.LOOK and self.screen.mover is None)
+        return await super().tap(label, _APART * (self.party.players.index(self) + 1) if opening else least)
+
+
+class _SlowParty(_TimedParty):
+    def seat(self, user: User) -> Player:
+        return _SlowStarter(self, user)
+
+
+async def first_minute(seed: int = 1, style: Style = EAGER) -> Pace:
+    """Six people join and look 1.5 s apart, and play for a minute from the first turn.
+
+    Three onlookers each send a command, at random times from the lobby to the first turns. They have not
+    started the bot, so their replies cannot go by DM.
+    """
+    pace, rng = Pace(minutes=1), Random(seed)
+    async with club(seed=seed) as here, asyncio.TaskGroup() as tasks:
+        here.tg.faults.latency = LATENCY
+        party, loop = _SlowParty(here.tg, 6, style, seed, pace), asyncio.get_running_loop()
+        commands = _Commands(party, pace.commands)
+        for command in COMMANDS[:3]:
+            onlooker = here.tg.add_user("Onlooker")
+            here.tg.join(onlooker, party.chat)
+            loop.call_later(rng.uniform(5, 45), commands.say, onlooker, command)
+        tasks.create_task(party.play())
+        first_turn = asyncio.Event()
+        party.shown.subscribe(lambda screen: screen.mover and first_turn.set())
+        await first_turn.wait()
+        await asyncio.sleep(60)
+        party.stop()
+        await asyncio.sleep(_LAST_WAIT)
+        party.time_moves()
+        pace.refusals, pace.held_calls = here.tg.flood.refusals, here.tg.flood.waits
+    return pace
 
 
 async def group_pace(

@@ -264,7 +264,7 @@ async def test_the_messages_of_one_chat_share_a_groups_flood_budget():
         both = [first, await post(here, first.chat, first.users)]
         for table in both:
             await table.lobby()
-        for _ in range(12):
+        for _ in range(30):
             for table in both:
                 await table.tap(table.users[1], "🚪 Leave", wait=0.6)
                 await table.tap(table.users[1], "➕ Join", wait=0.6)
