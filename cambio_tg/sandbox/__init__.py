@@ -25,8 +25,8 @@ It refuses what Telegram would refuse, and takes all its time from the running l
         assert tg.flood.refusals == tg.flood.waits == 0
         assert [call.error for call in tg.calls if call.status == 400] == []
 
-What people can do is in `people`, `groups`, `inline_mode` and `mini_apps`. The switches are in `world`,
-and the faults in `faults`.
+What people can do is in `people`, `groups`, `inline_mode` and `mini_apps`, and what their app does with a
+Mini App in `app_window`. The switches are in `world`, and the faults in `faults`.
 """
 
 from .chats import Change, Chat, Message

@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from aiogram.utils.web_app import check_webapp_signature, safe_parse_webapp_init_data
 
+from cambio_tg.sandbox.app_window import AppWindow
 from tests.harness.virtual_time import EPOCH, simulated
 from tests.sandbox.scene import Scene, keys
 
@@ -69,3 +70,36 @@ async def test_a_web_app_button_stands_only_in_a_private_chat_and_opens_its_own_
     assert (data.start_param, data.chat_instance, data.user.allows_write_to_pm) == (None, None, True)
     with pytest.raises(ValueError, match="opens no Mini App"):
         s.tg.open_app(s.ben, await s.send(chat=dm, reply_markup=keys("a")), "a")
+
+
+@pytest.mark.parametrize(
+    ("platform", "raised"),
+    [
+        ("ios", []),
+        ("android", ["the same link"]),
+        ("tdesktop", ["the same link", "another button"]),
+        ("weba", ["the same link", "another link", "another button"]),
+    ],
+)
+@simulated
+async def test_an_app_raises_a_page_that_is_open_and_loads_one_that_was_closed(s, platform, raised):
+    s.tg.main_app = "https://bot.test/app"
+    await s.hook()
+    dm = s.tg.say(s.ben, s.tg.private_chat(s.ben), "/start").chat
+    button = s.tg.open_app(s.ben, await s.send(chat=dm, reply_markup=APP), "Open")
+
+    def link(start):
+        return s.tg.open_app_link(s.ben, s.group, f"https://t.me/{s.tg.bot.username}?startapp={start}")
+
+    taps = {
+        "the same link": (link("a"), link("a")),
+        "another link": (link("a"), link("b")),
+        "another button": (button, button.replace("start=a", "start=b")),
+    }
+    for name, (first, second) in taps.items():
+        window = AppWindow(platform)
+        page = window.open(first)
+        assert (page.press_back(), page.minimised) == (None, True)
+        assert (window.open(second) is page) == (name in raised) == (not page.minimised)
+        page.hear("web_app_close", {})
+        assert window.open(second) is not page

@@ -42,7 +42,6 @@ function post(name, data = {}, since = [6, 0]) {
   if (!knows(since)) return;
   const message = JSON.stringify({ eventType: name, eventData: data });
   if (host.TelegramWebviewProxy) host.TelegramWebviewProxy.postEvent(name, JSON.stringify(data));
-  else if (host.external?.notify) host.external.notify(message);
   // Nothing that we post is secret, and the frame's owner may be any of Telegram's web apps or the
   // playground.
   else if (framed) window.parent.postMessage(message, "*");

@@ -172,7 +172,7 @@ const news = {
     panes[pane].focus.expect(null);
   },
   launch({ pane, url }) {
-    miniApp?.close();
+    if (miniApp?.raise()) return show(miniApp.pane);
     miniApp = new MiniApp(panes[pane].root, url, bot.name, themes, {
       link: (link) => openLink(link, pane),
       switchInline: (query, chats) => switchInline(pane, query, chats),

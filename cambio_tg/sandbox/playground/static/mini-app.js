@@ -21,6 +21,7 @@ export class MiniApp {
   #themes;
   #on;
   #visible = true;
+  #asksBeforeClosing = false;
   #opener = document.activeElement;
   #closed = new AbortController();
   #sizes = new ResizeObserver(() => this.#resized());
@@ -39,8 +40,12 @@ export class MiniApp {
     this.#origin = new URL(url).origin;
     this.#themes = themes;
     this.#on = on;
+    this.pane = pane.id;
     find(this.#element, "h2", HTMLElement).textContent = title;
-    this.#button("close").onclick = () => this.close();
+    this.#button("close").onclick = () => (this.#asksBeforeClosing ? this.#ask(true) : this.close());
+    this.#button("close-anyway").onclick = () => this.close();
+    this.#button("stay").onclick = () => this.#ask(false);
+    this.#button("back-key").onclick = () => this.#pressBackKey();
     this.#button("minimise").onclick = () => this.minimise();
     this.#button("restore").onclick = () => this.#restore();
     this.#button("back").onclick = () => this.#tell("back_button_pressed");
@@ -68,6 +73,28 @@ export class MiniApp {
   minimise() {
     this.#element.classList.add("minimised");
     this.#button("restore").focus();
+  }
+
+  /**
+   * Like Telegram Web, the playground keeps one page for the bot, and shows it again whatever was tapped.
+   * Returns false if the page has been closed.
+   */
+  raise() {
+    if (this.#closed.signal.aborted) return false;
+    this.#restore();
+    return true;
+  }
+
+  /** On Android the key only reaches a page that shows the Back button. Any other page is minimised. */
+  #pressBackKey() {
+    if (this.#button("back").hidden) this.minimise();
+    else this.#tell("back_button_pressed");
+  }
+
+  /** @param {boolean} asking */
+  #ask(asking) {
+    find(this.#element, ".question", HTMLElement).hidden = !asking;
+    this.#button(asking ? "stay" : "close").focus();
   }
 
   #restore() {
@@ -142,6 +169,9 @@ export class MiniApp {
         return this.#tell("fullscreen_failed", { error: "UNSUPPORTED" });
       case "web_app_setup_back_button":
         this.#button("back").hidden = !data.is_visible;
+        return;
+      case "web_app_setup_closing_behavior":
+        this.#asksBeforeClosing = Boolean(data.need_confirmation);
         return;
       case "web_app_trigger_haptic_feedback":
         return this.#buzz(String(data.impact_style ?? data.notification_type ?? data.type));
