@@ -38,7 +38,8 @@ class Table(Struct, omit_defaults=True):
     def people(self) -> set[User]:
         """Everyone whom it holds anything about."""
         match = self.match
-        named = (*match.missing, *(seat.removed_by for seat in match.seats if seat.removed_by))
+        removers = (person for seat in match.seats for person in seat.removed_by)
+        named = (*match.missing, *removers, *filter(None, [match.stopped_by]))
         users = {seat.user for seat in match.seats} | {each.user for each in named}
         return {*self.receipts, *self.chat.dms, *match.removed, *users} - {NOBODY}
 

@@ -1,7 +1,6 @@
 """The commands."""
 
 from collections.abc import Awaitable, Callable
-from functools import partial
 
 from cambio_tg.chat.codes import CommandCode
 from cambio_tg.chat.screens import about, menus
@@ -11,7 +10,7 @@ from cambio_tg.chat.screens.way_in import way_in
 from cambio_tg.chat.signals import AnonymousStop
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.inputs import Break, Seen
-from cambio_tg.match.seat_view import SeatView, seat_view
+from cambio_tg.match.seat_view import seat_view
 from cambio_tg.service.origin import Origin
 from cambio_tg.service.submit import Tables
 from cambio_tg.words import Words
@@ -69,12 +68,11 @@ async def stop(bot: Bot, origin: Origin, payload: str) -> None:
     answer = origin.anonymous_admin and await bot.service.submit(origin.table, AnonymousStop(origin.update))
     if answer and answer.code == Code.STOPPED:
         return
-    question = partial(menus.ask_stop, anonymous=origin.anonymous_admin)
-    await _ask(bot, origin, question, allowed=await bot.may_manage(origin, stopping=True))
+    await _ask(bot, origin, menus.ask_stop)
 
 
 async def remove(bot: Bot, origin: Origin, payload: str) -> None:
-    await _ask(bot, origin, menus.ask_remove, allowed=await bot.may_manage(origin))
+    await _ask(bot, origin, menus.ask_remove)
 
 
 async def too_late(bot: Bot, origin: Origin, payload: str) -> None:
@@ -82,18 +80,19 @@ async def too_late(bot: Bot, origin: Origin, payload: str) -> None:
     await bot.replies.post(Reply(origin, lambda _, w: about.was_away(w, origin.table.topic), for_all=True))
 
 
-async def _ask(
-    bot: Bot, origin: Origin, question: Callable[[Words, SeatView, int], Screen], *, allowed: bool
-) -> None:
-    def render(tables: Tables, w: Words) -> Screen:
-        match = tables.get(origin.table).match
-        if not match.active:
-            return about.no_game(w, Where(origin.table, bot.links))
-        if allowed:
-            return question(w, seat_view(match, None, tables.now), origin.table.topic)
-        return as_message(w, Answer(Code.NOT_ALLOWED))
+async def _ask(bot: Bot, origin: Origin, question: Callable[..., Screen | None]) -> None:
+    admin, user = await bot.is_admin(origin), origin.person and origin.person.user
 
-    await bot.replies.post(Reply(origin, render, managing=allowed))
+    def ask(tables: Tables, w: Words) -> Screen | None:
+        match = tables.get(origin.table).match
+        return question(w, seat_view(match, None, tables.now), origin.table.topic, user, admin=admin)
+
+    def render(tables: Tables, w: Words) -> Screen:
+        if not tables.get(origin.table).match.active:
+            return about.no_game(w, Where(origin.table, bot.links))
+        return ask(tables, w) or as_message(w, Answer(Code.NOT_ALLOWED))
+
+    await bot.replies.post(Reply(origin, render, managing=admin or await bot.is_seated(origin)))
 
 
 COMMANDS: dict[str, Callable[[Bot, Origin, str], Awaitable[None]]] = {

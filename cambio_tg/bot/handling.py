@@ -45,14 +45,21 @@ class Bot:
         admins = await self.ask("getChatAdministrators", origin) or ()
         return any(admin["user"]["id"] == origin.user for admin in admins)
 
-    async def may_manage(self, origin: Origin, *, stopping: bool = False) -> bool:
-        """An admin or the opener. To stop a table that is held up, its other players will do too."""
+    async def may_manage(self, origin: Origin) -> bool:
+        """An admin, or the table's opener."""
 
-        def by_the_table(tables: Tables) -> bool:
+        def opened_it(tables: Tables) -> bool:
             match = tables.get(origin.table).match
-            return match.active and (match.may_stop(origin.user) if stopping else match.opener == origin.user)
+            return match.active and match.opener == origin.user
 
-        return await self.service.transact(origin.chat, by_the_table) or await self.is_admin(origin)
+        return await self.service.transact(origin.chat, opened_it) or await self.is_admin(origin)
+
+    async def is_seated(self, origin: Origin) -> bool:
+        def seated(tables: Tables) -> bool:
+            match = tables.get(origin.table).match
+            return match.active and match.present_seat_of(origin.user) is not None
+
+        return await self.service.transact(origin.chat, seated)
 
     async def ask(self, method: str, about: Origin, **params: int) -> Any:
         """Ask Telegram about a chat. None if it does not say."""

@@ -98,7 +98,7 @@ async def _said(bot: Bot, update: int, message: Message) -> None:
 
 
 async def _member_left(bot: Bot, chat: int, member: Account, by: Account | None) -> None:
-    removed = by is not None and by.id != member.id
+    removed_by = by.person() if by is not None and by.id != member.id else None
     await bot.service.transact(
-        chat, partial(players.left_group, chat=chat, user=member.user, removed=removed)
+        chat, partial(players.left_group, chat=chat, user=member.user, removed_by=removed_by)
     )

@@ -57,7 +57,7 @@ async def _put_away(bot: Bot, origin: Origin, tap: Tap) -> Popup:
     if asker != str(origin.user):
         if asker and tap.button.verb is Verb.DISMISS:
             return await bot.popup(origin, ChatCode.NOT_YOURS)
-        if not await bot.may_manage(origin, stopping=not asker):
+        if not (await bot.may_manage(origin) or (not asker and await bot.is_seated(origin))):
             return await bot.popup(origin, ChatCode.NOT_YOURS if asker else Code.NOT_ALLOWED)
     await bot.replies.post(Reply(origin, None, tap.message))
     return await bot.popup(origin, ChatCode.DISMISSED)

@@ -30,25 +30,27 @@ async def stats_command(bot: Bot, origin: Origin, payload: str) -> None:
 
 
 async def season_command(bot: Bot, origin: Origin, payload: str) -> None:
-    await _ask_admin(
-        bot, origin, lambda tables, w: ranking.ask_season(w, _records(tables, origin), origin.table.topic)
-    )
+    await _ask_admin(bot, origin, partial(_season, origin))
 
 
 async def close_season_button(bot: Bot, origin: Origin, tap: Tap) -> Popup:
     if not await bot.is_admin(origin):
         return await bot.popup(origin, CommandCode.ADMINS_ONLY)
 
-    def close(tables: Tables) -> ranking.Records | None:
+    def close(tables: Tables) -> ranking.Records | CommandCode:
         before = _records(tables, origin)
-        if tap.button.arg != str(before.season):
-            return None
+        if tap.button.arg.partition("-")[0] != str(before.season):
+            return CommandCode.SEASON_ALREADY_CLOSED
+        if tap.button.arg != ranking.season_asked(before):
+            return CommandCode.LEADER_CHANGED
         results.close_season(tables.records, tables.chat_id(origin.chat))
         return before
 
     closed = await bot.service.transact(origin.chat, close)
-    if closed is None:
-        return await bot.popup(origin, CommandCode.SEASON_ALREADY_CLOSED)
+    if isinstance(closed, CommandCode):
+        if closed is CommandCode.LEADER_CHANGED:
+            await bot.replies.post(Reply(origin, partial(_season, origin), tap.message, managing=True))
+        return await bot.popup(origin, closed)
     await bot.replies.post(Reply(origin, lambda _, w: ranking.season_closed(w, closed), tap.message))
     return await bot.popup(origin, CommandCode.SEASON_CLOSED)
 
@@ -114,6 +116,10 @@ async def _turn_to(bot: Bot, origin: Origin, tap: Tap, page: Render) -> Popup:
         return await bot.popup(origin, CommandCode.ADMINS_ONLY)
     await bot.replies.post(Reply(origin, page, tap.message, managing=True))
     return await bot.popup(origin, ChatCode.DISMISSED)
+
+
+def _season(origin: Origin, tables: Tables, w: Words) -> Screen:
+    return ranking.ask_season(w, _records(tables, origin), origin.table.topic)
 
 
 def _names(origin: Origin, page: int, tables: Tables, w: Words) -> Screen:

@@ -24,12 +24,13 @@ from .replies import Reply
 
 
 async def tap_at_table(bot: Bot, origin: Origin, tap: Tap) -> Popup | None:
+    if tap.button.verb in (Verb.STOP, Verb.REMOVE):
+        tap = replace(tap, admin=await bot.is_admin(origin))
     answer, table, language = await bot.service.transact(origin.chat, partial(take, origin=origin, tap=tap))
-    if answer.code == Code.NOT_ALLOWED and await bot.is_admin(origin):
-        answer, table, language = await bot.service.transact(
-            origin.chat, partial(take, origin=origin, tap=replace(tap, admin=True))
-        )
-    if answer.code in (Code.STOPPED, Code.REMOVED) and tap.button.seen.race == menus.QUESTION:
+    if (
+        answer.code in (Code.STOPPED, Code.LEFT, Code.ASK_AGAIN, Code.REMOVED)
+        and tap.button.seen.race == menus.QUESTION
+    ):
         await bot.replies.post(Reply(origin, None, tap.message, managing=True))
     return put_in_words(bot, origin, answer, table, language)
 

@@ -46,6 +46,7 @@ class CommandCode(StrEnum):
     SEATED_FROM_AFAR = "seated_from_afar"
     SEASON_CLOSED = "season_closed"
     SEASON_ALREADY_CLOSED = "season_already_closed"
+    LEADER_CHANGED = "leader_changed"
     STRUCK = "struck"
     # On an inline message.
     OPENER_ONLY = "opener_only"

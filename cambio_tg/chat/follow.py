@@ -4,7 +4,7 @@ from cambio_tg import game
 from cambio_tg.match import changes
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.ids import NOBODY, User
-from cambio_tg.match.standings import standings
+from cambio_tg.match.result import standings
 from cambio_tg.match.state import Match, Stage
 from cambio_tg.table_id import TableId
 
@@ -18,6 +18,7 @@ _PATIENCE: dict[type, int] = {
     changes.ClockChanged: PROMPTLY,
     changes.ComputersChanged: PROMPTLY,
     changes.HouseChanged: PROMPTLY,
+    changes.Proposed: PROMPTLY,
     changes.Readied: PROMPTLY,
     changes.Renamed: MINOR,
 }
@@ -118,7 +119,7 @@ def _ended(chat: Chat, ended: changes.Ended, match: Match, table: TableId, now: 
         # The count tells what the board had no time to show.
         chat.story = [line for line in chat.story if counted and line.edition > board.shown]
     chat.confirming, chat.power_cut, chat.menu = {}, NOBODY, None
-    replaced = ended.stage is Stage.OVER and not table.can_post
+    replaced = ended.stage in (Stage.OVER, Stage.ABANDONED) and not table.can_post
     chat.last_totals = [(seat.badge, seat.total) for seat in standings(match)] if replaced else []
     # In a busy chat the result is posted anew, or nobody would see it.
     board.outdate(now, anew=board.buried or (board.busy and not table.private), pressing=True, always=True)

@@ -4,6 +4,7 @@ from cambio_tg.computer import Level
 from cambio_tg.game import Phase, Place
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import Answer, Code
+from cambio_tg.match.consent import Stopping, stopping
 from cambio_tg.match.ids import NOBODY, Badge, User
 from cambio_tg.match.race import would_miss
 from cambio_tg.match.state import Stage
@@ -17,7 +18,7 @@ from .stored import BOUNCE, RecentTap
 
 _STEADY_AFTER_DRAW = 500
 _READING_TAKES = 400
-_QUESTIONS = (Code.CONFIRM_CALL, Code.CONFIRM_LEAVE, Code.CONFIRM_END, ChatCode.CONFIRM_STOP)
+_QUESTIONS = (Code.CONFIRM_CALL, Code.CONFIRM_LEAVE, ChatCode.CONFIRM_STOP)
 _CONFIRM_FROM, _CONFIRM_UNTIL = 1_000, 10_000
 _MOST_RESENDS = 8
 
@@ -114,14 +115,24 @@ def _meaning(context: Context, tap: Tap) -> inputs.Input | ChatCode:
             return inputs.Leave(person, seen, sure=_confirms(context, tap))
         case Verb.SET_LEVEL if first.isdecimal() and second in tuple(Level):
             return inputs.SetLevel(person, seen, Badge(int(first)), Level(second))
-        case Verb.STOP if not context.id.can_post and context.match.may_stop(person.user):
-            # With no message for the question, the button is on the board itself.
-            return inputs.Stop(person, seen, tap.admin) if _confirms(context, tap) else ChatCode.CONFIRM_STOP
-        case Verb.STOP:
-            return inputs.Stop(person, seen, tap.admin)
+        case Verb.STOP if not context.id.can_post:
+            return _stop_on_the_board(context, tap)
+        case Verb.STOP if first in tuple(inputs.Unless):
+            return inputs.Stop(person, seen, tap.admin, inputs.Unless(first))
         case Verb.REMOVE if first.isdecimal() and second.isdecimal():
             return inputs.Remove(person, seen, tap.admin, Badge(int(first)), User(int(second)))
     return ChatCode.UNKNOWN_BUTTON
+
+
+def _stop_on_the_board(context: Context, tap: Tap) -> inputs.Stop | ChatCode:
+    """With no message for the question, the first tap asks it, and proposes the stop to the others."""
+    person, seen = tap.person, tap.button.seen
+    outcome = stopping(context.match, person.user, admin=False)
+    if outcome is Stopping.REFUSED or _confirms(context, tap):
+        return inputs.Stop(person, seen, False, inputs.Unless.LEAVE)
+    if outcome is Stopping.LEAVES:
+        context.apply(inputs.Stop(person, seen, False, inputs.Unless.WAIT))
+    return ChatCode.CONFIRM_STOP
 
 
 def _card(context: Context, tap: Tap, place: Place) -> inputs.Move | ChatCode:

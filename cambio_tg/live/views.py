@@ -4,8 +4,8 @@ from typing import Any
 
 from cambio_tg.game import Place, rank
 from cambio_tg.match.ids import User
+from cambio_tg.match.result import standings, winners
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.match.standings import standings, winners
 from cambio_tg.match.state import IN_HAND, Seat, Stage, Verdict
 from cambio_tg.match.waits import Wait, Why
 from cambio_tg.words import Words

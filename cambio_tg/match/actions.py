@@ -8,8 +8,8 @@ from cambio_tg.game import Action, Call, Discarded, Event, Look, Outcome, Phase,
 
 from . import lesson
 from .changes import CallWaits, Context, LessonAdvanced, Played, PowerCut
+from .counting import count
 from .ids import Badge, Position
-from .standings import count
 from .state import IN_HAND, FaceUp, Match, Race, Stage
 from .waits import turn_began
 
@@ -41,6 +41,9 @@ def perform(context: Context, action: Action, rivals: tuple[Badge, ...] = ()) ->
             _open_race(context, event)
         elif isinstance(event, game.Drew | game.Took):
             match.clock.since = began
+    match.counts = match.counts or all(
+        match.seat_at(position).turns or position == after.caller for position in range(len(match.order))
+    )
     if after.phase is Phase.COUNTED:
         count(context)
     elif match.mover != mover or after.giver != before.giver:

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from . import clocks, inputs, presence, seating
+from . import clocks, inputs, orders, presence, seating
 from .answers import OK, Answer, Code
 from .changes import Change, Context, HouseChanged, Rated
 from .house import House
-from .ids import User
 from .requests import resume, take_request
-from .state import Match, Stage
+from .state import Match
 
 
 class Applied(NamedTuple):
@@ -27,36 +26,11 @@ def apply(match: Match, given: inputs.Input, now: int, rng: Random) -> Applied:
         answer = Answer(Code.MATCH_OVER)
     elif isinstance(given, inputs.Request):
         answer = take_request(context, given)
-    elif isinstance(given, inputs.Order):
-        answer = _order(context, given)
+    elif isinstance(given, inputs.Stop | inputs.Remove):
+        answer = orders.take_order(context, given)
     else:
         answer = _from_outside(context, given)
     return Applied(answer, context.changes)
-
-
-def _order(context: Context, order: inputs.Order) -> Answer:
-    match, user = context.match, order.person.user
-    if not match.active:
-        return Answer(Code.MATCH_OVER)
-    if not isinstance(order, inputs.Remove):
-        return _stop(context, user) if order.admin or match.may_stop(user) else Answer(Code.NOT_ALLOWED)
-    named = order.badge, order.user
-    seat = next((each for each in match.present if (each.badge, each.user) == named), None)
-    if seat is None:
-        return Answer(Code.ALREADY_GONE)
-    # Whoever may seat a computer may also send it away.
-    tidying = seat.level is not None and match.stage is Stage.LOBBY and match.seat_of(user)
-    if not (order.admin or user == match.opener or tidying):
-        return Answer(Code.NOT_ALLOWED)
-    seating.remove(context, seat, by=order.person)
-    return Answer(Code.REMOVED, seat.badge)
-
-
-def _stop(context: Context, by: User | None = None) -> Answer:
-    if by and (seat := context.match.seat_of(by)):
-        seat.stopped_the_table = True
-    seating.close(context, Stage.STOPPED)
-    return Answer(Code.STOPPED)
 
 
 def _from_outside(context: Context, given: inputs.Input) -> Answer:
@@ -87,18 +61,23 @@ def _from_outside(context: Context, given: inputs.Input) -> Answer:
         case inputs.StartLesson(pupil):
             return seating.start_lesson(context, pupil)
         case inputs.Close() if match.active:
-            return _stop(context)
+            return orders.close(context)
         case inputs.SetHouse(house) if match.active and match.lesson_step is None:
             _set_house(context, house)
         case inputs.Rename(person):
             seating.rename(context, person)
-        case inputs.Depart(user, removed):
-            seating.depart(context, user, removed=removed)
+        case inputs.Depart(user, removed_by):
+            seating.depart(context, user, removed_by)
         case inputs.Forget(user):
             seating.forget(context, user)
-        case inputs.Rate(ratings) if match.stage is Stage.OVER:
+        case inputs.Rate(ratings) if not match.active:
             for seat in match.seats:
-                seat.rating, seat.rating_change = ratings.get(seat.user, (None, 0))
+                if new := ratings.get(seat.user):
+                    seat.rating, seat.rating_change, seat.provisional = (
+                        new.rating,
+                        new.change,
+                        new.provisional,
+                    )
             context.tell(Rated())
     return OK
 

@@ -9,6 +9,7 @@ from cambio_tg.game import Event
 
 from .answers import Answer
 from .ids import Badge, User
+from .result import Result
 from .state import Clock, Match, News, SeatNews, Stage
 
 _LOGGED = 40
@@ -45,6 +46,10 @@ class PresenceChanged(Change, frozen=True):
 
 class Forgotten(Change, frozen=True):
     user: User
+
+
+class Proposed(Change, frozen=True):
+    """Someone would stop the match or take a player out, or no longer would."""
 
 
 class Dealt(Change, frozen=True):
@@ -113,6 +118,7 @@ class Ended(Change, frozen=True):
 
     stage: Stage
     after: Stage
+    result: Result | None  # unless another deal follows
 
 
 @dataclass(slots=True)

@@ -4,18 +4,31 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from cambio_tg.game import Count, Phase, Start
+from cambio_tg.game import Count, Start
 
-from . import absence, computers, hurry, lesson, presence, race, seating
+from . import absence, computers, hurry, presence, race, seating
 from .actions import perform, release_call
 from .changes import ClockChanged, Context, Reminded, TimeRunningOut
 from .dealing import deal
-from .state import Match, Stage
-from .waits import BREAK_LASTS, GET_READY, awaits_draw, draw_opens, slaps_end, turn_began
+from .result import result
+from .state import Break, Lateness, Match, Stage
+from .waits import (
+    BREAK_LASTS,
+    Awaited,
+    awaited,
+    awaits_draw,
+    draw_opens,
+    ready_within,
+    slaps_end,
+    turn_began,
+    turn_lasts,
+)
 
 LOBBY_LASTS = 30 * 60_000
 # With no clock on a person: when others may go on without them, and when the table gives way to a new one.
 FAIR_WAIT, STANDSTILL = 10 * 60_000, 30 * 60_000
+# An hour short of the week that the store keeps an idle table, so that its result is entered in time.
+EXPIRY = (7 * 24 - 1) * 3_600_000
 # A little under a minute, for the reminder to arrive within one.
 _LATEST_REMINDER = 58_000
 _LATE = 5_000
@@ -39,7 +52,9 @@ class Alarm(Enum):
     OVERDUE = auto()
     STALL = auto()
     DOZE = auto()
+    BEGIN_BREAK = auto()
     END_BREAK = auto()
+    EXPIRE = auto()
 
 
 class Timer(NamedTuple):
@@ -73,7 +88,12 @@ def forgive_outage(context: Context) -> None:
     match.due, clock = None, match.clock
     if clock.since is None or clock.restarted or not match.running or not (timer := _next_timer(match)):
         return
-    if not 0 < timer.at < now - _LATE or timer.alarm in (Alarm.OVERDUE, Alarm.STALL, Alarm.DOZE):
+    if not 0 < timer.at < now - _LATE or timer.alarm in (
+        Alarm.OVERDUE,
+        Alarm.STALL,
+        Alarm.DOZE,
+        Alarm.EXPIRE,
+    ):
         return
     clock.since, clock.restarted = now, timer.alarm is not Alarm.REMIND
     waited_for_a_person = timer.alarm in (Alarm.REMIND, Alarm.CHECK, Alarm.TIME_OUT)
@@ -88,45 +108,59 @@ def restart(context: Context) -> None:
 
 
 def end_break(context: Context) -> None:
-    context.match.on_break = None
+    context.match.on_break = context.match.break_asked = None
     restart(context)
 
 
 def _next_timer(match: Match) -> Timer | None:
-    if match.stage is Stage.LOBBY:
-        return _after(match.clock.since, LOBBY_LASTS, Alarm.CLOSE_LOBBY)
-    if match.next_lobby is not None:
-        return _after(match.clock.since, 0, Alarm.OPEN_LOBBY)
+    what = awaited(match)
     if match.race is not None and match.race.verdict_at is not None:
         main: Timer | None = Timer(match.race.verdict_at, Alarm.VERDICT)
-    elif match.on_break and not (match.stage is Stage.DEAL and match.dealt.phase is Phase.LAST_SLAPS):
-        # Only what is still to be played waits for a break: a race and a count go on.
-        main = Timer(match.on_break.since + BREAK_LASTS, Alarm.END_BREAK)
+    elif match.break_asked is not None and what is not Awaited.LAST_SLAPS:
+        main = _after(slaps_end(match), 0, Alarm.BEGIN_BREAK)
     else:
-        main = _play_timer(match) if match.in_play else None
+        main = _timer_for(match, what) or _expiry_timer(match)
     if match.reflexes and match.in_play and (main is None or match.reflexes[0].at < main.at):
         return Timer(match.reflexes[0].at, Alarm.REFLEX)
     return main
 
 
-def _play_timer(match: Match) -> Timer | None:
+def _timer_for(match: Match, what: Awaited) -> Timer | None:
     since = match.clock.since
-    if match.stage is Stage.COUNT or match.dealt.phase is Phase.OPENING:
-        alarm = Alarm.DEAL if match.stage is Stage.COUNT else Alarm.START
-        if match.unready and match.alone:
-            return _idle_timer(match)
-        if match.unready:
-            return _stall_timer(match) if match.awaits_first_ready else _after(since, GET_READY, alarm)
-        # The count must be shown before the next deal, however eager everyone is.
-        return _after(since, 0, alarm) if alarm is Alarm.DEAL else Timer(0, alarm)
-    if match.mover is None:
-        return _after(slaps_end(match), 0, Alarm.COUNT)
-    seat = match.seat_at(match.mover)
-    if seat.attentive or lesson.awaits_pupil(match):
-        return _idle_timer(match) if match.alone else _turn_timer(match)
-    if seat.level is not None and not seat.left:
-        return _after(computers.moves_at(match), 0, Alarm.COMPUTER_MOVE)
-    return _after(draw_opens(match) if awaits_draw(match) else 0, 0, Alarm.HARMLESS_MOVE)
+    match what:
+        case Awaited.NOTHING if match.next_lobby is not None:
+            return _after(since, 0, Alarm.OPEN_LOBBY)
+        case Awaited.LOBBY:
+            return _after(since, LOBBY_LASTS, Alarm.CLOSE_LOBBY)
+        case Awaited.BREAK if match.on_break:
+            return Timer(match.on_break.since + BREAK_LASTS, Alarm.END_BREAK)
+        case Awaited.LOOKS:
+            return _ready_timer(match, Alarm.START) if match.unready else Timer(0, Alarm.START)
+        case Awaited.READERS:
+            # The count must be shown before the next deal, however eager everyone is.
+            return _ready_timer(match, Alarm.DEAL) if match.unready else _after(since, 0, Alarm.DEAL)
+        case Awaited.LAST_SLAPS:
+            return _after(slaps_end(match), 0, Alarm.COUNT)
+        case Awaited.PERSON:
+            return _idle_timer(match) if match.alone else _turn_timer(match)
+        case Awaited.COMPUTER:
+            return _after(computers.moves_at(match), 0, Alarm.COMPUTER_MOVE)
+        case Awaited.ABSENTEE:
+            return _after(draw_opens(match) if awaits_draw(match) else 0, 0, Alarm.HARMLESS_MOVE)
+    return None
+
+
+def _expiry_timer(match: Match) -> Timer | None:
+    """A match with nothing to enter in the records is simply dropped by the store."""
+    if not (match.running and match.gives_way and result(match).recorded):
+        return None
+    return Timer(max(match.moved_at, match.clock.since or 0) + EXPIRY, Alarm.EXPIRE)
+
+
+def _ready_timer(match: Match, alarm: Alarm) -> Timer | None:
+    if lasts := ready_within(match):
+        return _after(match.clock.since, lasts, alarm)
+    return _idle_timer(match) if match.alone else _stall_timer(match)
 
 
 def _idle_timer(match: Match) -> Timer | None:
@@ -139,7 +173,7 @@ def _stall_timer(match: Match) -> Timer | None:
 
 
 def _turn_timer(match: Match) -> Timer | None:
-    clock, began, lasts = match.clock, turn_began(match), match.house.turn_seconds * 1_000
+    clock, began, lasts = match.clock, turn_began(match), turn_lasts(match)
     if began is None or clock.since is None:
         return None
     if not clock.reminded:
@@ -163,6 +197,13 @@ def _open_next_lobby(context: Context) -> None:
     seating.open_lobby(context, context.match.next_lobby)
 
 
+def _begin_break(context: Context) -> None:
+    match = context.match
+    assert match.break_asked is not None
+    match.on_break, match.break_asked, match.reflexes = Break(match.break_asked, context.now), None, []
+    restart(context)
+
+
 def _check(context: Context) -> None:
     context.match.clock.checked_at = context.now
     timer = _turn_timer(context.match)
@@ -171,18 +212,18 @@ def _check(context: Context) -> None:
 
 
 def _remind(context: Context) -> None:
-    context.match.clock.reminded = True
+    context.match.clock.lateness = Lateness.REMINDED
     context.tell(Reminded())
     _check(context)
 
 
 def _overdue(context: Context) -> None:
-    context.match.clock.overdue = True
+    context.match.clock.lateness = Lateness.OVERDUE
     context.tell(Reminded())
 
 
 def _stall(context: Context) -> None:
-    context.match.clock.stalled = True
+    context.match.clock.lateness = Lateness.STALLED
     context.tell(ClockChanged())
 
 
@@ -206,5 +247,7 @@ _RING: dict[Alarm, Callable[[Context], object]] = {
     Alarm.OVERDUE: _overdue,
     Alarm.STALL: _stall,
     Alarm.DOZE: _doze,
+    Alarm.BEGIN_BREAK: _begin_break,
     Alarm.END_BREAK: end_break,
+    Alarm.EXPIRE: lambda context: seating.close(context, Stage.ABANDONED),
 }

@@ -67,7 +67,7 @@ def move(context: Context) -> None:
 def _may_call(match: Match) -> bool:
     """A deal that ends before a person has got going is no fun for them."""
     people = (seat for seat in match.present if seat.level is None and seat.badge in match.order)
-    return not match.on_break and all(seat.turns >= _TURNS_BEFORE_A_CALL for seat in people)
+    return not match.break_called and all(seat.turns >= _TURNS_BEFORE_A_CALL for seat in people)
 
 
 def _mind(match: Match, position: Position) -> tuple[Memory, Level, View]:

@@ -6,7 +6,7 @@ from . import lesson
 from .actions import perform
 from .changes import Context, Dealt
 from .ids import Badge
-from .state import Stage
+from .state import Seat, Stage
 
 # The slots of all hands together. No front end has room for more.
 MOST_SLOTS = 91
@@ -14,13 +14,17 @@ MOST_SLOTS = 91
 
 def deal(context: Context) -> None:
     match = context.match
-    players, dealer = match.present, _next_dealer(context)
-    for seat in players:
-        seat.ready, seat.turns, seat.took_break = False, 0, False
+    players = [seat for seat in match.present if match.below_target(seat)]
+    dealer = _next_dealer(context, players)
 
     context.tell(Dealt(after=match.stage))
     match.stage, match.deal_number = Stage.DEAL, match.deal_number + 1
-    match.verdict, match.log, match.missing = None, [], []
+    match.verdict, match.log, match.missing, match.took_break, match.halved = None, [], [], [], []
+    for seat in match.seats:
+        seat.ready, seat.turns = False, 0
+        # Someone who has never done anything but join has to show that they are there.
+        if seat in players and (seat.level is not None or (seat.attentive and seat.last_played)):
+            seat.last_played = match.deal_number
     match.order = [seat.badge for seat in players]
     if match.lesson_step is None:
         position = match.order.index(dealer)
@@ -33,11 +37,11 @@ def deal(context: Context) -> None:
             perform(context, OpeningLook(position))
 
 
-def _next_dealer(context: Context) -> Badge:
+def _next_dealer(context: Context, players: list[Seat]) -> Badge:
     match = context.match
     if match.deal is None and match.last_dealer is None:
-        return context.rng.choice(match.present).badge
+        return context.rng.choice(players).badge
     badges = [seat.badge for seat in match.seats]
     last = match.order[match.deal.dealer] if match.deal else match.last_dealer
     after = badges.index(last) + 1 if last in badges else 0
-    return next(seat.badge for seat in match.seats[after:] + match.seats[:after] if not seat.left)
+    return next(seat.badge for seat in match.seats[after:] + match.seats[:after] if seat in players)

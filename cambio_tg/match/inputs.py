@@ -1,5 +1,7 @@
 """All that can happen to a match."""
 
+from enum import StrEnum
+
 from msgspec import Struct
 
 from cambio_tg.computer import Level
@@ -11,11 +13,15 @@ from .state import Lobby, Person
 
 
 class Seen(Struct, frozen=True):
-    """What the player's screen showed: the match's id, the deal's number and the race's token."""
+    """What the player's screen showed: the match's id, the deal's number and the race's token.
+
+    The live table also gives the `turn_number`, since it sends a move again after any time off the network.
+    """
 
     match: str
     deal: int = 0
     race: str = ""
+    turn: int | None = None
 
 
 class Input(Struct, frozen=True):
@@ -129,7 +135,7 @@ class Call(Move, frozen=True):
     sure: bool = False
 
 
-# Orders, which need the opener or an admin.
+# Orders, which need a right or the consent of others: see `consent.py`.
 
 
 class Order(Input, frozen=True):
@@ -138,8 +144,16 @@ class Order(Input, frozen=True):
     admin: bool
 
 
+class Unless(StrEnum):
+    """What a player who would stop the match does if the others have not all agreed. Buttons hold these."""
+
+    NOTHING = ""  # they were told that it would simply stop
+    LEAVE = "leave"
+    WAIT = "wait"
+
+
 class Stop(Order, frozen=True):
-    pass
+    unless: Unless = Unless.NOTHING
 
 
 class Remove(Order, frozen=True):
@@ -161,7 +175,7 @@ class StartLesson(Input, frozen=True):
 
 
 class Close(Input, frozen=True):
-    """Stop the match, whoever asked."""
+    """End the match, whoever asked. It is recorded as it stands."""
 
 
 class SetHouse(Input, frozen=True):
@@ -169,20 +183,26 @@ class SetHouse(Input, frozen=True):
 
 
 class Depart(Input, frozen=True):
-    """This person has left the group, or was put out of it."""
+    """This person has left the group, or was put out of it by an admin."""
 
     user: User
-    removed: bool = False
+    removed_by: Person | None = None
 
 
 class Rename(Input, frozen=True):
     person: Person
 
 
-class Rate(Input, frozen=True):
-    """Each person's rating after this match, and its change."""
+class NewRating(Struct, frozen=True):
+    rating: int
+    change: int
+    provisional: bool
 
-    ratings: dict[User, tuple[int, int]]
+
+class Rate(Input, frozen=True):
+    """Each person's rating after this match."""
+
+    ratings: dict[User, NewRating]
 
 
 class Forget(Input, frozen=True):

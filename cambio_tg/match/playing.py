@@ -48,6 +48,8 @@ class _Player:
 
 def play(context: Context, move: inputs.Move, seat: Seat, position: Position) -> Answer:
     match = context.match
+    if match.on_break and not _only_repeats(match, move, position):
+        return Answer(Code.ON_BREAK)
     try:
         return _MOVES[type(move)](_Player(context, match, seat, position), move)
     except lesson.OffScript:
@@ -59,6 +61,12 @@ def play(context: Context, move: inputs.Move, seat: Seat, position: Position) ->
             return Answer(Code.LOOK_FIRST)
         about = match.dealt.giver if refusal.reason is Reason.GIFT_OWED else match.dealt.turn
         return Answer(refusal.reason, match.order[about or 0])
+
+
+def _only_repeats(match: Match, move: inputs.Move, position: Position) -> bool:
+    """Whether the move does nothing but show or hide what the player may see already."""
+    opening_look = isinstance(move, inputs.Look) and match.dealt.hands[position].unseen
+    return isinstance(move, inputs.Look | inputs.PutDown) and not opening_look
 
 
 def next_pick(deal: game.Deal | game.View) -> Code:
@@ -119,14 +127,17 @@ def _begin_turn(player: _Player, action: game.Draw | game.Take) -> Answer:
         missed = player.perform(game.OpeningLook(player.position))
     if player.perform(action).deal.drawn is None:
         return Answer(Code.NO_STOCK)
-    code = Code.HOLDING if isinstance(action, game.Draw) else Code.TAKEN
-    return Answer(code, looked_at=((player.seat.badge, IN_HAND), *(player.slots(missed) if missed else ())))
+    badge = player.seat.badge
+    shown = ((badge, IN_HAND), *(player.slots(missed) if missed else ()))
+    # A draw ends the player's earlier looks.
+    match.looks[badge] = [each for each in match.looks.get(badge, ()) if (each.badge, each.slot) in shown]
+    return Answer(Code.HOLDING if isinstance(action, game.Draw) else Code.TAKEN, looked_at=shown)
 
 
 def _wait_to_draw(player: _Player) -> Answer | None:
     """Why a draw must wait, if it must. Whether the rules allow it is for the game to say."""
     context, match = player.context, player.match
-    if match.on_break:
+    if match.break_called:
         return Answer(Code.ON_BREAK)
     to_draw = match.mover == player.position and awaits_draw(match)
     if match.alone and (to_draw or match.mover != player.position):
@@ -136,12 +147,14 @@ def _wait_to_draw(player: _Player) -> Answer | None:
         return None
     if not to_draw:
         return None
-    if actions.held_up(match):
-        return Answer(Code.WAIT_FOR_VERDICT)
     wait = current_wait(match, context.now)
-    if wait is None or wait.why not in _WAITS:
-        return None
-    return Answer(_WAITS[wait.why], seconds=context.seconds_until(wait.until or context.now))
+    if wait is not None and wait.why in _WAITS:
+        return Answer(_WAITS[wait.why], seconds=context.seconds_until(wait.until or context.now))
+    if match.race and match.race.claims:
+        # This draw would have closed the race. Since the refusal hints at a claim, the drawer is out of it.
+        race.spend_attempt(match.race, player.position)
+        return Answer(Code.WAIT_FOR_SLAPS, seconds=1)
+    return None
 
 
 def _use(player: _Player, _: inputs.Use) -> Answer:
@@ -206,7 +219,7 @@ def _call(player: _Player, move: inputs.Call) -> Answer:
     check_call(match.dealt, player.position)
     if match.waiting_call is not None:
         raise Refused(Reason.ALREADY_CALLED)
-    if match.on_break:
+    if match.break_called:
         return Answer(Code.ON_BREAK)
     if not move.sure:
         return Answer(Code.CONFIRM_CALL)

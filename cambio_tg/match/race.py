@@ -30,7 +30,7 @@ def slap(context: Context, move: Slap, sequence: int | None = None, reaction: in
     match, now = context.match, context.now
     race = match.race
     assert race is not None
-    if any(claim.position == move.seat for claim in race.claims):
+    if move.seat in race.spent or any(claim.position == move.seat for claim in race.claims):
         raise Refused(Reason.ALREADY_TRIED)
     if slap_is_right(match.dealt, move):
         user = match.seat_at(move.seat).user
@@ -41,12 +41,17 @@ def slap(context: Context, move: Slap, sequence: int | None = None, reaction: in
         race.verdict_at = _verdict_at(match, race)
         return Answer(Code.PENDING)
     if race.claims:
-        # The race is as good as won, and after that a wrong slap is free.
+        # The race is as good as won, and after that a wrong slap is free. It is still the one attempt.
+        spend_attempt(race, Position(move.seat))
         return Answer(Code.TOO_SLOW)
     missed = next(event for event in perform(context, move).events if isinstance(event, Missed))
     match.seat_at(move.seat).tally.slaps_missed += 1
     code = Code.WRONG if missed.penalised else Code.WRONG_NO_PENALTY
     return Answer(code, match.order[move.place.seat], move.place.slot, public_card=missed.card)
+
+
+def spend_attempt(race: Race, position: Position) -> None:
+    race.spent = sorted({*race.spent, position})
 
 
 def would_miss(match: Match, badge: Badge, slot: int) -> bool:
@@ -62,7 +67,7 @@ def awaited(match: Match) -> list[User]:
     """The people who may still slap this discard, and have not passed."""
     race = match.race
     assert race is not None
-    done = {*race.passed, *(claim.position for claim in race.claims)}
+    done = {*race.passed, *race.spent, *(claim.position for claim in race.claims)}
     return [
         seat.user
         for position, seat in enumerate(map(match.seat_with, match.order))

@@ -1,20 +1,26 @@
-"""How strong a player is among those of one chat, by the Plackett-Luce model of Weng and Lin."""
+"""How strong a player is among those of one chat, by Weng and Lin's Bradley-Terry rule for full pairs.
+
+A match is a duel with each rival. A player's step is the mean of those duels' steps, not their sum, so that
+one match at a large table weighs no more than one at a small table.
+"""
 
 from collections.abc import Sequence
+from math import exp, hypot, sqrt
+from statistics import fmean
 
 from msgspec import Struct
-from openskill.models import PlackettLuce
 
-# The cards decide much, so luck (beta) weighs as much as all that is unknown of a newcomer (sigma).
-# The drift (tau) keeps an old hand's rating moving.
-_MODEL = PlackettLuce(mu=1_000, sigma=200, beta=200, tau=10)
+# The cards decide much, so luck weighs as much as all that is unknown of a newcomer.
+_LUCK = 200
+# It keeps an old hand's rating moving.
+_DRIFT = 10
 
 
 class Rating(Struct, frozen=True, array_like=True):
     """The estimate, and its standard deviation."""
 
-    mean: float = _MODEL.mu
-    deviation: float = _MODEL.sigma
+    mean: float = 1_000.0
+    deviation: float = 200.0
 
     @property
     def shown(self) -> int:
@@ -24,6 +30,22 @@ class Rating(Struct, frozen=True, array_like=True):
 
 def rate(ratings: Sequence[Rating], places: Sequence[int]) -> list[Rating]:
     """The ratings after a match. A lower place is a better one, and equal places are a tie."""
-    teams = [[_MODEL.rating(each.mean, each.deviation)] for each in ratings]
-    rated = _MODEL.rate(teams, ranks=[float(place) for place in places])
-    return [Rating(round(each.mu, 2), round(each.sigma, 2)) for (each,) in rated]
+    drifted = [Rating(each.mean, hypot(each.deviation, _DRIFT)) for each in ratings]
+    rated = []
+    for player, own in enumerate(drifted):
+        duels = [
+            _duel(own, rival, 0.5 if place == places[player] else float(places[player] < place))
+            for other, (rival, place) in enumerate(zip(drifted, places, strict=True))
+            if other != player
+        ]
+        step, learnt = map(fmean, zip(*duels, strict=True))
+        rated.append(Rating(round(own.mean + step, 2), round(own.deviation * sqrt(1 - learnt), 2)))
+    return rated
+
+
+def _duel(own: Rating, rival: Rating, score: float) -> tuple[float, float]:
+    """The change of the mean, and the share of the variance that goes."""
+    spread = hypot(own.deviation, rival.deviation, _LUCK, _LUCK)
+    expected = 1 / (1 + exp((rival.mean - own.mean) / spread))
+    weight = own.deviation / spread
+    return own.deviation * weight * (score - expected), weight**3 * expected * (1 - expected)

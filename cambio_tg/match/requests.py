@@ -4,14 +4,18 @@ from cambio_tg.game import Reason
 
 from . import absence, clocks, hurry, inputs, seating
 from .answers import OK, Answer, Code
-from .changes import ClockChanged, Context, Readied, Resumed, SeatChanged
+from .changes import ClockChanged, Context, Proposed, Readied, Resumed, SeatChanged
 from .dealing import deal
 from .playing import play
-from .state import Break, Match, News, Seat, Stage
+from .state import Match, News, Seat, Stage, Standing
 from .waits import held_until
 
 # What someone who was away can ask for without first seeing how things stand.
 _SAFE_ON_WAKING = inputs.Look | inputs.Draw | inputs.Call
+# These do no harm late, or name their discard already.
+_NEVER_OVERTAKEN = inputs.Wake | inputs.Join | inputs.Look | inputs.PutDown | inputs.Slap | inputs.Pass
+# A move that crosses the end of a turn on its way still counts, if it arrives within this time.
+_CROSSING = 2_000
 
 
 def take_request(context: Context, request: inputs.Request) -> Answer:
@@ -43,14 +47,33 @@ def take_request(context: Context, request: inputs.Request) -> Answer:
         if request.person.user in match.removed:
             return Answer(Code.WAS_REMOVED)
         return Answer(Code.NOT_SEATED if isinstance(request, inputs.Leave) else Code.JOIN_FIRST)
+    if _overtaken(context, request):
+        return Answer(Code.OVERTAKEN)
     if not isinstance(request, inputs.Move):
         return _around_the_deal(context, request, seat)
     if match.stage is not Stage.DEAL:
         return Answer(Code.TOO_SLOW if slapping else Reason.DEAL_OVER)
     position = match.position_of(seat)
     if position is None:
-        return Answer(Code.WAIT_FOR_REMATCH if match.last_deal else Code.WAIT_FOR_NEXT_DEAL)
-    return play(context, request, seat, position)
+        return _not_dealt_in(match, seat)
+    answer = play(context, request, seat, position)
+    if seat.would_stop and answer.code in (Code.HOLDING, Code.TAKEN, Code.CALLED, Code.CALL_WAITS):
+        # Or a rival could keep the offer to stop in hand, and take it up once they are losing.
+        seat.would_stop = False
+        context.tell(Proposed())
+    return answer
+
+
+def _overtaken(context: Context, request: inputs.Request) -> bool:
+    match, turn = context.match, request.seen.turn
+    if turn is None or turn == match.turn_number or isinstance(request, _NEVER_OVERTAKEN):
+        return False
+    shown_at = match.race and match.race.shown_at
+    return turn != match.turn_number - 1 or context.now > (shown_at or context.now) + _CROSSING
+
+
+def _not_dealt_in(match: Match, seat: Seat) -> Answer:
+    return Answer(Code.WAIT_FOR_NEXT_DEAL if match.plays_next_deal(seat) else Code.WAIT_FOR_REMATCH)
 
 
 def resume(context: Context) -> None:
@@ -63,6 +86,8 @@ def _join(context: Context, request: inputs.Join) -> Answer:
     match = context.match
     no_clock_ran = match.all_asleep or match.alone or match.stage is Stage.LOBBY
     answer = seating.join(context, request.person)
+    if answer.code == Code.WELCOME_BACK:
+        seating.note_playing(match, match.seat_with(answer.badge))
     back_to_move = answer.code == Code.WELCOME_BACK and _to_move(match, match.seat_with(answer.badge))
     if context.changes and (no_clock_ran or back_to_move):
         context.wind_clock(0)
@@ -72,18 +97,19 @@ def _join(context: Context, request: inputs.Join) -> Answer:
 def _around_the_deal(context: Context, request: inputs.Request, seat: Seat) -> Answer:
     match = context.match
     match request:
-        case inputs.Leave(sure=False) if match.running:
-            needed = match.alone or len(match.present) <= 2
-            return Answer(Code.CONFIRM_END if needed else Code.CONFIRM_LEAVE)
+        case inputs.Leave(sure=False) if match.running and match.dealt_in(seat):
+            return Answer(Code.CONFIRM_LEAVE)
         case inputs.Leave():
             seating.leave(context, seat)
             return Answer(Code.LEFT)
+        case inputs.Skip() | inputs.Break() | inputs.EndBreak() if match.running and not match.dealt_in(seat):
+            return _not_dealt_in(match, seat)
         case inputs.Skip():
             return _skip(context, seat)
         case inputs.Break():
             return _take_a_break(context, seat)
         case inputs.EndBreak():
-            if match.on_break:
+            if match.break_called:
                 clocks.end_break(context)
             return Answer(Code.BREAK_OVER)
         case inputs.Ready() if match.stage is Stage.COUNT:
@@ -112,14 +138,14 @@ def _ready(context: Context, seat: Seat) -> Answer:
         context.tell(Readied())
     if match.unready:
         return Answer(Code.READY, awaited=len(match.unready))
-    match.on_break = None
+    match.on_break = match.break_asked = None
     return Answer(Code.DEALING)
 
 
 def _skip(context: Context, seat: Seat) -> Answer:
     match = context.match
-    if match.stage is not Stage.DEAL or match.on_break:
-        return Answer(Code.ON_BREAK if match.on_break else Code.NOTHING_TO_SKIP)
+    if match.stage is not Stage.DEAL or match.break_called:
+        return Answer(Code.ON_BREAK if match.break_called else Code.NOTHING_TO_SKIP)
     told = len(context.changes)
     if match.alone and not _to_move(match, seat) and not (match.race is None and match.unready):
         if (at := held_until(match)) > context.now:
@@ -132,13 +158,13 @@ def _skip(context: Context, seat: Seat) -> Answer:
 
 def _take_a_break(context: Context, seat: Seat) -> Answer:
     match = context.match
-    if match.on_break or not match.running:
-        return Answer(Code.ON_BREAK if match.on_break else Code.NOTHING_TO_PAUSE)
-    # A break restarts the clock, so without a limit it could put off a turn for ever.
-    if seat.took_break:
-        return Answer(Code.ONE_BREAK)
-    seat.took_break, match.on_break = True, Break(seat.badge, context.now)
-    clocks.restart(context)
+    if match.break_called or not match.running:
+        return Answer(Code.ON_BREAK if match.break_called else Code.NOTHING_TO_PAUSE)
+    if not match.may_call_break(seat):
+        return Answer(Code.ONE_BREAK) if seat.badge in match.order else _not_dealt_in(match, seat)
+    match.took_break.append(seat.badge)
+    match.break_asked = seat.badge
+    context.tell(ClockChanged())
     return Answer(Code.BREAK_BEGUN)
 
 
@@ -152,8 +178,9 @@ def _wake(context: Context, seat: Seat) -> bool:
     if match.alone or (asleep and (match.all_asleep or _to_move(match, seat))):
         context.wind_clock(match.clock.version)
     if asleep:
-        seat.asleep = False
+        seat.standing = Standing.AWAKE
         context.tell(SeatChanged(News.BACK, seat.badge))
+    seating.note_playing(match, seat)
     return asleep
 
 

@@ -60,13 +60,11 @@ class SeatView(Public, kw_only=True):
     def may_skip(self) -> bool:
         if self.me is None or self.wait is None or self.wait.why in (Why.LOOKS, Why.COUNT, Why.BREAK):
             return False
-        return self.mover != self.dealt.seat and (self.alone or self.clock.overdue)
+        return self.dealt_in(self.me) and self.mover != self.dealt.seat and (self.alone or self.clock.overdue)
 
     @property
     def may_break(self) -> bool:
-        return (
-            self.running and self.me is not None and not (self.on_break or self.me.took_break or self.alone)
-        )
+        return self.me is not None and self.may_call_break(self.me) and not (self.break_called or self.alone)
 
 
 def seat_view(match: Match, user: User | None, now: int) -> SeatView:

@@ -6,11 +6,12 @@ from cambio_tg.game import MAX_PLAYERS
 from . import lesson
 from .answers import Answer, Code
 from .changes import ComputersChanged, Context, Forgotten, LobbyOpened, Renamed, SeatChanged
+from .counting import end_play
 from .dealing import deal
 from .ids import BADGES, NOBODY, Badge, User
 from .race import drop_claims
-from .standings import end_play
-from .state import Lobby, Match, News, Person, Seat, Stage
+from .result import result
+from .state import Lobby, Match, News, Person, Seat, Stage, Standing
 
 _COMPUTER_NAMES = ("Chip", "Pixel", "Bolt", "Nano", "Echo", "Gizmo", "Byte", "Dot", "Zip")
 _OUTLIVES_A_MATCH = {"version", "shown", "presence", "watched_until"}
@@ -18,13 +19,13 @@ _OUTLIVES_A_MATCH = {"version", "shown", "presence", "watched_until"}
 
 def open_lobby(context: Context, lobby: Lobby) -> Answer:
     match = context.match
-    if match.last_count_unshown:
+    if match.running:
+        close(context, Stage.ABANDONED if result(match).recorded else Stage.STOPPED)
+    if match.result_unshown:
         match.next_lobby = lobby
         return Answer(Code.LOBBY_FOLLOWS)
     last = match.present if lobby.rematch else []
     dealer = match.order[match.deal.dealer] if lobby.rematch and match.deal else None
-    if match.running:
-        close(context, Stage.DESERTED)
     context.tell(LobbyOpened(after=match.stage))
     fresh = Match(id=lobby.id or context.token(), stage=Stage.LOBBY, house=lobby.house)
     fresh.private, fresh.counts_wait = lobby.private, lobby.counts_wait
@@ -45,6 +46,9 @@ def open_lobby(context: Context, lobby: Lobby) -> Answer:
 
 
 def start_lesson(context: Context, pupil: Person) -> Answer:
+    if context.match.running:
+        # The pupil has agreed to stop it, and in a private chat there is nobody else to ask.
+        close(context, Stage.STOPPED)
     open_lobby(context, Lobby(lesson.HOUSE, pupil, private=True))
     context.match.lesson_step = 0
     deal(context)
@@ -59,20 +63,23 @@ def join(context: Context, person: Person) -> Answer:
     seat = match.seat_of(person.user)
     if seat is not None and not seat.left:
         return Answer(Code.ALREADY_SEATED, seat.badge)
+    if match.all_asleep and not (seat and seat.badge in match.order):
+        return Answer(Code.ALL_ASLEEP)
     badge = seat.badge if seat else _free_badge(match)
     if badge is None or len(match.present) >= MAX_PLAYERS:
         return Answer(Code.TABLE_FULL)
     match.opener = match.opener or person.user
     if seat is not None:
-        seat.left, seat.asleep = False, False
+        seat.standing = Standing.AWAKE
         context.tell(SeatChanged(News.BACK, badge))
         return Answer(Code.WELCOME_BACK, badge)
-    match.seats.append(Seat(badge, person.name, person.user, total=match.missed_deals_cost))
+    seat = Seat(badge, person.name, person.user, total=match.missed_deals_cost)
+    match.seats.append(seat)
     match.missing = [each for each in match.missing if each.user != person.user]
     context.tell(SeatChanged(News.JOINED, badge))
     if match.stage is Stage.LOBBY:
         return Answer(Code.JOINED, badge)
-    return Answer(Code.JOINED_REMATCH if match.last_deal else Code.JOINED_NEXT_DEAL, badge)
+    return Answer(Code.JOINED_NEXT_DEAL if match.plays_next_deal(seat) else Code.JOINED_REMATCH, badge)
 
 
 def rename(context: Context, person: Person) -> None:
@@ -102,43 +109,51 @@ def set_level(context: Context, badge: Badge, level: Level) -> Answer:
     return Answer(Code.LEVEL_SET, badge, level=level)
 
 
-def leave(context: Context, seat: Seat) -> None:
+def leave(context: Context, seat: Seat, standing: Standing = Standing.LEFT) -> None:
     """A seat that was ever dealt in stays, to play as if away and to keep its total for a return."""
     match = context.match
-    seat.left = True
+    note_playing(match, seat)
+    seat.standing, seat.left_at = standing, match.version + 1
+    seat.would_stop, seat.would_remove = False, []
     match.looks.pop(seat.badge, None)
     match.presence.pop(seat.user, None)
-    if match.position_of(seat) is None and not seat.tally.deals:
+    if not match.dealt_in(seat):
         match.seats.remove(seat)
-    people = [each for each in match.present if each.level is None]
+    people = match.people if match.running else [each for each in match.seats if each.level is None]
     if seat.user == match.opener:
         match.opener = people[0].user if people else NOBODY
     if not people:
         close(context, Stage.DESERTED)
-    elif match.stage is Stage.COUNT and len(match.present) < 2:
+    elif match.stage is Stage.COUNT and match.last_deal:
         end_play(context, Stage.OVER)
     else:
         context.tell(SeatChanged(News.REMOVED if seat.removed else News.LEFT, seat.badge))
 
 
-def remove(context: Context, seat: Seat, by: Person | None) -> None:
+def note_playing(match: Match, seat: Seat) -> None:
+    """This person has shown that they are not 💤 throughout the deal."""
+    if match.stage is Stage.DEAL and seat.badge in match.order and not seat.asleep:
+        seat.last_played = match.deal_number
+
+
+def remove(context: Context, seat: Seat, by: list[Person]) -> None:
     """Removing oneself is leaving."""
-    match = context.match
-    if by is None or by.user != seat.user:
-        seat.removed, seat.removed_by = True, by and Person(by.user, by.name)
-        if seat.user:
-            match.removed.append(seat.user)
-        match.removed_awake |= match.running and seat.attentive
-    leave(context, seat)
+    if by[0].user == seat.user:
+        leave(context, seat)
+        return
+    seat.removed_by = [Person(each.user, each.name) for each in by]
+    if seat.user:
+        context.match.removed.append(seat.user)
+    leave(context, seat, Standing.REMOVED)
 
 
-def depart(context: Context, user: User, *, removed: bool = False) -> None:
+def depart(context: Context, user: User, removed_by: Person | None = None) -> None:
     """They left the group, so they get no seat in a rematch either."""
     if seat := context.match.present_seat_of(user):
         if not context.match.active:
-            seat.asleep = True
-        elif removed:
-            remove(context, seat, by=None)
+            seat.standing = Standing.ASLEEP
+        elif removed_by:
+            remove(context, seat, [removed_by])
         else:
             leave(context, seat)
     context.match.missing = [each for each in context.match.missing if each.user != user]
@@ -152,10 +167,11 @@ def forget(context: Context, user: User) -> None:
     if match.next_lobby and match.next_lobby.opener and match.next_lobby.opener.user == user:
         match.next_lobby = None
     if seat := match.seat_of(user):
-        seat.user, seat.name, seat.asleep = NOBODY, "", True
+        seat.user, seat.name, seat.rating = NOBODY, "", None
     for seat in match.seats:
-        if seat.removed_by and seat.removed_by.user == user:
-            seat.removed_by = None
+        seat.removed_by = [Person(NOBODY, "") if each.user == user else each for each in seat.removed_by]
+    if match.stopped_by and match.stopped_by.user == user:
+        match.stopped_by = None
     match.presence.pop(user, None)
     for users in (match.removed, match.race.seen_live if match.race else []):
         users[:] = [each for each in users if each != user]
@@ -164,7 +180,7 @@ def forget(context: Context, user: User) -> None:
 
 def close(context: Context, stage: Stage) -> None:
     drop_claims(context)
-    context.match.deal, context.match.order, context.match.log = None, [], []
+    context.match.deal, context.match.log = None, []
     end_play(context, stage)
 
 

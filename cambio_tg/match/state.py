@@ -1,6 +1,6 @@
 """A match as it is stored."""
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from msgspec import Struct, field
 
@@ -18,11 +18,19 @@ class Stage(StrEnum):
     LOBBY = "lobby"
     DEAL = "deal"
     COUNT = "count"
-    OVER = "over"
-    # The ways to end without a winner.
-    IDLE = "idle"
-    STOPPED = "stopped"
-    DESERTED = "deserted"
+    OVER = "over"  # it ended at a count
+    # The ways to end without a count.
+    IDLE = "idle"  # the lobby was never dealt
+    STOPPED = "stopped"  # with no result
+    DESERTED = "deserted"  # its last person left
+    ABANDONED = "abandoned"  # it was replaced, expired or was closed from outside, and stands as it was
+
+
+class Standing(StrEnum):
+    AWAKE = "awake"
+    ASLEEP = "asleep"  # their turns play themselves until they tap
+    LEFT = "left"  # they may come back
+    REMOVED = "removed"  # they may not
 
 
 class Person(Struct, frozen=True):
@@ -53,21 +61,36 @@ class Seat(Struct, omit_defaults=True):
     level: Level | None = None
     total: int = 0
     tally: Tally = field(default_factory=Tally)
-    ready: bool = False
-    asleep: bool = False
-    left: bool = False
-    removed: bool = False  # they left, but not by their own choice
-    removed_by: Person | None = None
-    stopped_the_table: bool = False
+    standing: Standing = Standing.AWAKE
+    last_played: int = 0  # the latest deal that they were dealt in to, and were not 💤 throughout
+    left_at: int = 0  # the match's version when they last left, which orders those who did
+    removed_by: list[Person] = []
+    # What they have proposed or agreed to since the last count.
+    would_stop: bool = False
+    would_remove: list[Badge] = []
+    ready: bool = False  # they have taken the opening look, or at a count asked for the next deal
     turns: int = 0  # in this deal
-    took_break: bool = False  # in this deal
     rating: int | None = None  # once the match is over
     rating_change: int = 0
+    provisional: bool = False
 
     @property
     def attentive(self) -> bool:
         """A person whose move the table waits for."""
-        return self.level is None and not self.asleep and not self.left
+        return self.level is None and self.standing is Standing.AWAKE
+
+    @property
+    def asleep(self) -> bool:
+        return self.standing is Standing.ASLEEP
+
+    @property
+    def left(self) -> bool:
+        """By their own choice or not."""
+        return self.standing in (Standing.LEFT, Standing.REMOVED)
+
+    @property
+    def removed(self) -> bool:
+        return self.standing is Standing.REMOVED
 
 
 class FaceUp(Struct, frozen=True, array_like=True):
@@ -101,6 +124,7 @@ class Race(Struct, omit_defaults=True):
     verdict_at: int | None = None
     seen_live: list[User] = []
     passed: list[Position] = []
+    spent: list[Position] = []  # who has used their one attempt in a way that the game never heard of
 
 
 class Verdict(Struct, frozen=True, array_like=True):
@@ -136,16 +160,35 @@ class SeatNews(Struct, frozen=True, array_like=True, tag=True):
     badge: Badge
 
 
+class Lateness(IntEnum):
+    """How long the table has waited. Each step includes those before it."""
+
+    IN_TIME = 0
+    REMINDED = 1
+    OVERDUE = 2  # the others may go on without whoever is to move
+    STALLED = 3  # anyone may replace the match
+
+
 class Clock(Struct, omit_defaults=True):
     """The wait for the next move. It runs from when `version` of the match was shown."""
 
     version: int = 0
     since: int | None = None
-    reminded: bool = False
-    overdue: bool = False  # the others may go on without whoever is to move
-    stalled: bool = False  # anyone may have the table
+    lateness: Lateness = Lateness.IN_TIME
     checked_at: int = 0
     restarted: bool = False
+
+    @property
+    def reminded(self) -> bool:
+        return self.lateness >= Lateness.REMINDED
+
+    @property
+    def overdue(self) -> bool:
+        return self.lateness >= Lateness.OVERDUE
+
+    @property
+    def stalled(self) -> bool:
+        return self.lateness is Lateness.STALLED
 
 
 class Reflex(Struct, frozen=True, array_like=True, order=True):
@@ -178,17 +221,22 @@ class Public(Struct, kw_only=True, omit_defaults=True):
     seats: list[Seat] = []
     lesson_step: int | None = None
     deal_number: int = 0
+    counted_deals: int = 0
     order: list[Badge] = []  # by position
     waiting_call: Position | None = None
     unreachable: bool = False
     private: bool = False
     counts_wait: bool = False  # a count cannot be read after the next deal, so its clock waits for a player
+    counts: bool = False  # all who were dealt in first have had a turn, so nobody can take the match back
+    break_asked: Badge | None = None  # it begins once the time for slaps has passed
     on_break: Break | None = None
+    took_break: list[Badge] = []  # in this deal
     clock: Clock = field(default_factory=Clock)
     verdict: Verdict | None = None  # of the deal's latest race that was won
     missed_deals_cost: int = 0  # the highest scores of the deals so far
+    halved: list[Badge] = []  # whose total hit the target exactly at this count
     removed: list[User] = []
-    removed_awake: bool = False
+    stopped_by: Person | None = None
     missing: list[Person] = []  # asleep when the last match ended, so not seated in its rematch
 
     @property
@@ -200,16 +248,42 @@ class Public(Struct, kw_only=True, omit_defaults=True):
         return self.stage is Stage.LOBBY or self.running
 
     @property
+    def players(self) -> list[Seat]:
+        """Those who are still in the match. Anyone else who has a seat is a bystander until dealt in."""
+        return [seat for seat in self.seats if not seat.left and self.dealt_in(seat)]
+
+    @property
+    def people(self) -> list[Seat]:
+        """The players who are not computers."""
+        return [seat for seat in self.players if seat.level is None]
+
+    @property
     def all_asleep(self) -> bool:
-        """Someone who came too late for the last deal has no say in it."""
+        """Someone who waits to be dealt in cannot move the match on, so they do not count."""
         for seat in self.seats:
-            if seat.attentive and (not self.last_deal or seat.badge in self.order):
+            if seat.attentive and (
+                seat.badge in self.order or (seat.tally.deals and self.stage is Stage.COUNT)
+            ):
                 return False
         return self.running
 
     @property
     def last_deal(self) -> bool:
-        return self.deal_number >= self.house.deals
+        """Whether it is known that no deal follows this one."""
+        if self.deal_number >= self.house.deals or self.target_reached:
+            return True
+        return self.running and sum(map(self.below_target, self.players)) < 2
+
+    @property
+    def target_reached(self) -> bool:
+        """Only the total of someone who was dealt in ends a match, not what missed deals have cost."""
+        counted = self.counted_deals == self.deal_number
+        return counted and not all(self.below_target(self.seat_with(badge)) for badge in self.order)
+
+    @property
+    def turn_number(self) -> int:
+        """How many turns of this deal have been played."""
+        return sum(seat.turns for seat in self.seats)
 
     @property
     def alone(self) -> bool:
@@ -217,13 +291,14 @@ class Public(Struct, kw_only=True, omit_defaults=True):
         return len([seat for seat in self.seats if seat.level is None and not seat.left]) == 1
 
     @property
+    def break_called(self) -> bool:
+        """A break has begun, or will as soon as the time for slaps has passed."""
+        return self.on_break is not None or self.break_asked is not None
+
+    @property
     def gives_way(self) -> bool:
         """Whether anyone may replace the match with a new one."""
         return self.running and not self.on_break and (not self.in_play or self.clock.stalled)
-
-    @property
-    def on_record(self) -> bool:
-        return self.lesson_step is None and not self.removed_awake
 
     @property
     def unready(self) -> list[Seat]:
@@ -244,10 +319,20 @@ class Public(Struct, kw_only=True, omit_defaults=True):
     def present(self) -> list[Seat]:
         return [seat for seat in self.seats if not seat.left]
 
-    def may_stop(self, user: User) -> bool:
-        """Besides an admin. When the table is held up, any of its players may."""
-        held_up = self.gives_way or (self.running and self.clock.overdue)
-        return user == self.opener or (held_up and self.present_seat_of(user) is not None)
+    def dealt_in(self, seat: Seat) -> bool:
+        """To any deal of this match."""
+        return seat.tally.deals > 0 or seat.badge in self.order
+
+    def below_target(self, seat: Seat) -> bool:
+        return not self.house.target or seat.total < self.house.target
+
+    def plays_next_deal(self, seat: Seat) -> bool:
+        """Someone whom missed deals have taken to the target would only end the match for the others."""
+        return not (self.last_deal or seat.left) and self.below_target(seat)
+
+    def may_call_break(self, seat: Seat) -> bool:
+        """A break restarts the clock, so without a limit it could put off a turn for ever."""
+        return self.running and seat.badge in self.order and seat.badge not in self.took_break
 
     def seat_of(self, user: User) -> Seat | None:
         # A loop costs a third of a generator, and every tap comes here and below many times.
@@ -286,7 +371,7 @@ class Match(Public, kw_only=True, omit_defaults=True):
     presence: dict[User, Presence] = {}
     watched_until: int = 0
     log: list[tuple[int, Event | SeatNews]] = []  # by version, while somebody watches
-    next_lobby: Lobby | None = None  # it waits until the last count is shown
+    next_lobby: Lobby | None = None  # it waits until the last match's result is shown
     due: int | None = None  # the next timer, as of the last tick
 
     @property
@@ -317,5 +402,5 @@ class Match(Public, kw_only=True, omit_defaults=True):
         return bool(awake) and all(user in self.presence for user in awake)
 
     @property
-    def last_count_unshown(self) -> bool:
-        return self.stage is Stage.OVER and self.clock.since is None
+    def result_unshown(self) -> bool:
+        return self.stage in (Stage.OVER, Stage.ABANDONED) and self.clock.since is None

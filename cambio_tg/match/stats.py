@@ -5,12 +5,15 @@ from msgspec import Struct, field
 from cambio_tg.game import MAX_PLAYERS
 
 from .ids import User
+from .inputs import NewRating
 from .ratings import Rating, rate
-from .standings import may_win, winners
-from .state import Public, Seat, Tally
+from .result import Result
+from .state import Tally
 
 KEPT_FOR = 365 * 86_400_000
 MOST_PLAYERS = 200
+# A rating is provisional until it rests on this many matches.
+SETTLED_FROM = 5
 
 
 class Stats(Struct, omit_defaults=True):
@@ -20,6 +23,10 @@ class Stats(Struct, omit_defaults=True):
     wins: int = 0
     tally: Tally = field(default_factory=Tally)
     rating: Rating | None = None
+
+    @property
+    def provisional(self) -> bool:
+        return self.matches < SETTLED_FROM
 
     @property
     def average(self) -> float:
@@ -33,48 +40,41 @@ class Champion(Struct):
     played_at: int
 
 
-def people(match: Public) -> list[Seat]:
-    """Those whose match it was. Someone who asked to be forgotten has no user."""
-    return [seat for seat in match.seats if seat.user and seat.tally.deals]
+def enter_match(players: dict[User, Stats], result: Result, now: int) -> None:
+    """Someone who asked to be forgotten has no user, and gets no entry."""
+    for placing in result.people:
+        if user := placing.seat.user:
+            stats = players.setdefault(user, Stats())
+            stats.name, stats.played_at = placing.seat.name, now
+            stats.matches += 1
+            stats.wins += placing.won
+            for name in Tally.__struct_fields__:
+                setattr(stats.tally, name, getattr(stats.tally, name) + getattr(placing.seat.tally, name))
 
 
-def against_computers_alone(match: Public) -> bool:
-    return sum(seat.level is None and seat.tally.deals > 0 for seat in match.seats) < 2
-
-
-def enter_match(players: dict[User, Stats], match: Public, now: int) -> None:
-    for seat in people(match):
-        stats = players.setdefault(seat.user, Stats())
-        stats.name, stats.played_at = seat.name, now
-        stats.matches += 1
-        stats.wins += seat in winners(match)
-        for name in Tally.__struct_fields__:
-            setattr(stats.tally, name, getattr(stats.tally, name) + getattr(seat.tally, name))
-
-
-def rate_match(players: dict[User, Stats], match: Public) -> dict[User, tuple[int, int]]:
-    """Rate the people of an entered match against each other. Gives each new rating, and its change."""
-    seats = people(match)
-    if len(seats) < 2:
-        return {}
-    results = [(not may_win(match, seat), seat.total) for seat in seats]
-    before = [players[seat.user].rating or Rating() for seat in seats]
-    after = rate(before, [sorted(results).index(result) for result in results])
+def rate_match(players: dict[User, Stats], result: Result) -> dict[User, NewRating]:
+    """Rate the people of an entered match against each other. A forgotten one counts as a newcomer."""
+    users = [each.seat.user for each in result.people]
+    before = [players.get(user, Stats()).rating or Rating() for user in users]
+    after = rate(before, [each.place for each in result.people])
     changes = {}
-    for seat, old, new in zip(seats, before, after, strict=True):
-        players[seat.user].rating = new
-        changes[seat.user] = new.shown, new.shown - old.shown
+    for user, old, new in zip(users, before, after, strict=True):
+        if stats := players.get(user):
+            stats.rating = new
+            changes[user] = NewRating(new.shown, new.shown - old.shown, stats.provisional)
     return changes
 
 
-def ranked(players: dict[User, Stats]) -> list[User]:
-    return sorted(players, key=lambda user: (_merit(players[user]), user))
+def ranking(players: dict[User, Stats]) -> dict[User, int]:
+    """Each player's place, best first. Players with the same figures share one."""
+    merits = sorted((_merit(stats), user) for user, stats in players.items())
+    first_with = {merit: place for place, (merit, _) in reversed(list(enumerate(merits, 1)))}
+    return {user: first_with[merit] for merit, user in merits}
 
 
 def leaders(players: dict[User, Stats]) -> list[User]:
     """Those who share the first place, up to a table's worth."""
-    order = ranked(players)[:MAX_PLAYERS]
-    return [user for user in order if _merit(players[user]) == _merit(players[order[0]])]
+    return [user for user, place in ranking(players).items() if place == 1][:MAX_PLAYERS]
 
 
 def drop_old(players: dict[User, Stats], now: int) -> None:
@@ -84,6 +84,7 @@ def drop_old(players: dict[User, Stats], now: int) -> None:
             del players[user]
 
 
-def _merit(stats: Stats) -> tuple[bool, int, int, float]:
-    """Less is better. The unrated come last."""
-    return stats.rating is None, -stats.rating.shown if stats.rating else 0, -stats.wins, stats.average
+def _merit(stats: Stats) -> tuple[bool, bool, int, int, float]:
+    """Less is better. Provisional ratings come after the others, and the unrated last."""
+    rating = stats.rating.shown if stats.rating else 0
+    return stats.rating is None, stats.provisional, -rating, -stats.wins, stats.average

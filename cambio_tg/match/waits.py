@@ -1,11 +1,12 @@
 """What the table waits for, and until when."""
 
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 from msgspec import Struct
 
 from cambio_tg.game import Phase
 
+from . import lesson
 from .ids import Badge
 from .state import Match, Stage
 
@@ -13,7 +14,25 @@ GET_READY = 30_000
 BREAK_LASTS = 15 * 60_000
 
 
+class Awaited(Enum):
+    """The one thing that a match waits for. Its timer and its words both follow from this."""
+
+    NOTHING = auto()  # it has ended
+    LOBBY = auto()  # for someone to deal
+    CHAT = auto()  # the bot may not write there
+    SLEEPERS = auto()  # every player is away
+    BREAK = auto()
+    LOOKS = auto()  # the opening looks
+    READERS = auto()  # of a count
+    LAST_SLAPS = auto()
+    PERSON = auto()
+    COMPUTER = auto()
+    ABSENTEE = auto()  # someone whose turn plays itself
+
+
 class Why(StrEnum):
+    """A wait as the players see it."""
+
     LOOKS = "looks"
     SLAPS = "slaps"
     PACE = "pace"  # a front end holds the draw back
@@ -30,6 +49,37 @@ class Wait(Struct, frozen=True):
     since: int
     until: int | None = None
     by: Badge | None = None
+
+
+def awaited(match: Match) -> Awaited:
+    if not match.running:
+        return Awaited.LOBBY if match.stage is Stage.LOBBY else Awaited.NOTHING
+    if match.unreachable:
+        return Awaited.CHAT
+    if match.on_break:
+        return Awaited.BREAK
+    if match.all_asleep:
+        return Awaited.SLEEPERS
+    if match.stage is Stage.COUNT:
+        return Awaited.READERS
+    if match.dealt.phase is Phase.OPENING:
+        return Awaited.LOOKS
+    if (mover := match.mover) is None:
+        return Awaited.LAST_SLAPS
+    seat = match.seat_at(mover)
+    if seat.attentive or lesson.awaits_pupil(match):
+        return Awaited.PERSON
+    return Awaited.COMPUTER if seat.level is not None and not seat.left else Awaited.ABSENTEE
+
+
+def ready_within(match: Match) -> int | None:
+    """The time for the opening looks, or for reading a count. None while no clock runs."""
+    return None if match.alone or match.awaits_first_ready else GET_READY
+
+
+def turn_lasts(match: Match) -> int | None:
+    """The time of a person who is to move. None while no clock runs."""
+    return None if match.alone else match.house.turn_seconds * 1_000 or None
 
 
 def slaps_end(match: Match, shown_at: int | None = None) -> int | None:
@@ -68,24 +118,23 @@ def turn_began(match: Match) -> int | None:
 
 def current_wait(match: Match, now: int, *, showing: bool = False) -> Wait | None:
     """With `showing`, this is for a screen that is about to show what is not shown yet."""
-    if not match.in_play:
-        return None
-    assumed = now if showing else None
+    what, assumed = awaited(match), now if showing else None
     since = match.clock.since or assumed
-    last_slaps = match.stage is Stage.DEAL and match.mover is None and match.race is not None
-    if match.on_break and not last_slaps:
+    if what in (Awaited.NOTHING, Awaited.LOBBY, Awaited.CHAT, Awaited.SLEEPERS):
+        return None
+    if match.on_break:
         return Wait(Why.BREAK, match.on_break.since, match.on_break.since + BREAK_LASTS, match.on_break.by)
-    if match.stage is Stage.COUNT or match.dealt.phase is Phase.OPENING:
-        why = Why.COUNT if match.stage is Stage.COUNT else Why.LOOKS
-        untimed = match.alone or match.awaits_first_ready
-        return Wait(why, since or now, None if untimed or since is None else since + GET_READY)
-    if last_slaps or awaits_draw(match):
+    if what in (Awaited.LOOKS, Awaited.READERS):
+        lasts = ready_within(match)
+        return Wait(
+            Why.LOOKS if what is Awaited.LOOKS else Why.COUNT, since or now, lasts and since and since + lasts
+        )
+    if what is Awaited.LAST_SLAPS or awaits_draw(match):
         end = slaps_end(match, assumed)
-        opens = end if last_slaps else draw_opens(match, assumed)
+        opens = end if what is Awaited.LAST_SLAPS else draw_opens(match, assumed)
         if opens is None:
             return Wait(Why.BOARD, match.moved_at)
-        if opens > now or last_slaps:
+        if opens > now or what is Awaited.LAST_SLAPS:
             return Wait(Why.SLAPS if opens == end else Why.PACE, since or now, opens)
-    began, lasts = turn_began(match) or now, match.house.turn_seconds * 1_000
-    timed = lasts and not match.alone and match.mover_is_awaited
-    return Wait(Why.TURN, began, began + lasts if timed else None)
+    began, lasts = turn_began(match) or now, turn_lasts(match) if match.mover_is_awaited else None
+    return Wait(Why.TURN, began, lasts and began + lasts)

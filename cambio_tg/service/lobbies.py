@@ -76,7 +76,7 @@ def _ask(tables: Tables, request: TableRequest) -> Answer:
         return Answer(CommandCode.ADMINS_OPEN)
     if match.unreachable:
         tables.submit(table, inputs.Reachable())
-    if match.next_lobby is not None or (request.lesson and match.last_count_unshown):
+    if match.next_lobby is not None or (request.lesson and match.result_unshown):
         return Answer(ChatCode.ONE_MOMENT)
     if tables.restrictions.maintenance:
         return Answer(ChatCode.MAINTENANCE, text=tables.restrictions.maintenance)

@@ -6,7 +6,7 @@ from functools import partial
 from cambio_tg.chat.signals import DmReach
 from cambio_tg.match.ids import User
 from cambio_tg.match.inputs import Depart, Forget, Rename
-from cambio_tg.match.state import Match
+from cambio_tg.match.state import Match, Person
 from cambio_tg.store.format import DAY
 from cambio_tg.store.records import ChatRecord, PlayerRecord
 from cambio_tg.table import Table
@@ -61,12 +61,14 @@ def note_name(tables: Tables, origin: Origin) -> None:
             tables.submit(table, Rename(person))
 
 
-def left_group(tables: Tables, chat: int, user: User, *, removed: bool) -> None:
+def left_group(tables: Tables, chat: int, user: User, removed_by: Person | None) -> None:
     """A forum does not list its finished tables, but their Rematch must not seat this person either."""
     chat_id = tables.chat_id(chat)
     own = [id for id in tables.records.player(user).tables if id.chat in (chat, chat_id)]
     for table in _knowing(tables, user, [*own, *(table.id for table in tables.in_chat(chat))]):
-        tables.submit(table, Depart(user, removed))
+        if removed_by and table.match.present_seat_of(user):
+            tables.note_table(removed_by.user, table)
+        tables.submit(table, Depart(user, removed_by))
     tables.chat(chat).waiting.pop(user, None)
 
 

@@ -1,35 +1,25 @@
 """Keeping a chat's records. A match enters them in the commit that ends it."""
 
 from cambio_tg.match.ids import User
-from cambio_tg.match.stats import (
-    KEPT_FOR,
-    Champion,
-    against_computers_alone,
-    drop_old,
-    enter_match,
-    leaders,
-    people,
-    rate_match,
-)
+from cambio_tg.match.inputs import NewRating
+from cambio_tg.match.result import Result
+from cambio_tg.match.stats import KEPT_FOR, Champion, drop_old, enter_match, leaders, rate_match
 from cambio_tg.store.format import DAY
 from cambio_tg.store.transaction import Transaction
-from cambio_tg.table import Table
 
 WAITING_LASTS = 30 * DAY
 _MOST_CHAMPIONS = 12
 
 
-def enter_results(records: Transaction, table: Table) -> dict[User, tuple[int, int]]:
-    """Gives each rated player's new rating, and its change."""
-    match, chat_id = table.match, table.id.chat
-    if not match.on_record:
-        return {}
-    chat, practice = records.chat(chat_id), against_computers_alone(match)
-    enter_match(chat.practice if practice else chat.stats, match, records.now)
-    ratings = {} if practice else rate_match(chat.stats, match)
+def enter_results(records: Transaction, chat_id: int, result: Result) -> dict[User, NewRating]:
+    """A match with no second person in its result is practice, and is not rated."""
+    chat, practice = records.chat(chat_id), len(result.people) < 2
+    enter_match(chat.practice if practice else chat.stats, result, records.now)
+    ratings = {} if practice else rate_match(chat.stats, result)
     tidy_stats(records, chat_id)
-    for seat in people(match):
-        note_chat(records, seat.user, chat_id)
+    for placing in result.people:
+        if placing.seat.user:
+            note_chat(records, placing.seat.user, chat_id)
     return ratings
 
 

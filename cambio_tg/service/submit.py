@@ -14,7 +14,6 @@ from cambio_tg.match.answers import Answer
 from cambio_tg.match.changes import Change, Ended
 from cambio_tg.match.ids import User
 from cambio_tg.match.inputs import Input, Rate
-from cambio_tg.match.state import Stage
 from cambio_tg.receipts import RequestId
 from cambio_tg.store.format import DAY, NewerFormat
 from cambio_tg.store.records import ChatRecord
@@ -108,9 +107,9 @@ class Tables:
         records.sends += sum(not isinstance(lease, VerdictsLease) for lease in leases)
         records.new_messages += sum(map(posts_message, leases))
         self.saved.append(Saved(table, leases, due, changes, backlog.wanted))
-        over = any(isinstance(change, Ended) and change.stage is Stage.OVER for change in changes)
-        if over and (ratings := enter_results(records, table)):
-            self.submit(table, Rate(ratings))
+        for result in [change.result for change in changes if isinstance(change, Ended) and change.result]:
+            if result.recorded and (ratings := enter_results(records, table.id.chat, result)):
+                self.submit(table, Rate(ratings))
         return answer
 
     def note_table(self, user: User, table: Table) -> None:

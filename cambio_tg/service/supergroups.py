@@ -1,10 +1,11 @@
 """A group that becomes a supergroup takes its table, settings and stats along."""
 
 from cambio_tg.chat.signals import InheritDms, MovedIn
+from cambio_tg.match.result import result
 from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 
-from .results import tidy_stats
+from .results import enter_results, tidy_stats
 from .submit import Tables
 
 
@@ -28,9 +29,12 @@ def move_chat(tables: Tables, old: int, new: int) -> None:
 def _move_table(tables: Tables, table: Table, rival: Table) -> None:
     if not table.exists:
         return
+    replaced = rival.match.running or (rival.match.active and not table.match.running)
+    if replaced and table.match.running and (stood := result(table.match)).recorded:
+        enter_results(tables.records, rival.id.chat, stood)
     tables.records.put_table(Table(table.id))
     tables.records.wake_table_at(table.id, None)
-    if rival.match.running or (rival.match.active and not table.match.running):
+    if replaced:
         tables.submit(rival, InheritDms(table.chat.dms))
         return
     table.id = rival.id

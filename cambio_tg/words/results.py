@@ -1,12 +1,14 @@
-"""What a count says beside its figures, in any front end."""
+"""What a count says beside its figures, and what stopping or leaving would cost, in any front end."""
 
 from collections.abc import Callable
 
+from cambio_tg.match.consent import Stopping, removers
+from cambio_tg.match.result import finished, result, standings, winners
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.match.standings import may_win, standings, winners
-from cambio_tg.match.state import Seat, Tally
+from cambio_tg.match.state import Seat, Stage, Tally
 
 from . import Words, later, signed
+from .marks import BADGES
 
 # An honour needs one clear holder, and at least the number given.
 _HONOURS: tuple[tuple[str, Callable[[Tally], int], int], ...] = (
@@ -17,13 +19,14 @@ _HONOURS: tuple[tuple[str, Callable[[Tally], int], int], ...] = (
     (later("🙈 Most daring misses: {who} ({n})"), lambda tally: tally.slaps_missed, 2),
 )
 _MOST_HONOURS = 3
+_MOST_PROPOSALS = 3
 
 
 def additions(w: Words, view: SeatView) -> list[str]:
     """Why a score is more, or less, than its cards."""
     assert view.count is not None
     scores, lines = view.count.scores, []
-    if added := max(score.added for score in scores if score.cards):
+    if added := max((score.added for score in scores if score.cards), default=0):
         held = w("+{n} for everyone else, since nobody beat the caller.", n=added)
         lines.append(held if view.count.call_held else w("+{n}: the price of a call that failed.", n=added))
     if any(not score.cards and score.total for score in scores):
@@ -34,12 +37,61 @@ def additions(w: Words, view: SeatView) -> list[str]:
 
 
 def small_print(w: Words, view: SeatView) -> list[str]:
-    best, lines = winners(view), []
-    if best and any(seat.total <= best[0].total and not may_win(view, seat) for seat in standings(view)):
-        lines.append(w("Only those who played the last deal to its end can win."))
-    if view.removed_awake:
-        lines.append(w("A player was removed, so this match leaves no record."))
+    """Why the places of a match that has ended are not simply those of the totals."""
+    if not view.counts or view.stage is Stage.STOPPED:
+        return []
+    best, lines = min((seat.total for seat in winners(view)), default=0), []
+    behind = [seat for seat in standings(view) if not (finished(view, seat) or seat.removed)]
+    if any(seat.left for seat in behind):
+        lines.append(w("Whoever left is placed below those who stayed longer."))
+    if any(not seat.left and seat.total <= best for seat in behind):
+        lines.append(w("Whoever was away for the whole last deal cannot win."))
+    if any(seat.removed for seat in view.seats):
+        lines.append(w("Whoever was removed has no place, and keeps their rating."))
+    if not result(view).recorded:
+        lines.append(w("This match leaves no record."))
     return lines
+
+
+def leave_question(w: Words, view: SeatView) -> str:
+    """For a player who is dealt in to a running match."""
+    if len(view.people) > 1 and not view.last_deal:
+        if len(view.players) > 2:
+            return w(
+                "Leave? You can come back, but each deal that you miss costs its highest score. "
+                "If you stay away, you are placed below the others."
+            )
+        if view.stage is Stage.COUNT:
+            return w("Leave? The match ends at once, and you lose it.")
+    if len(view.people) > 1:
+        return w("Leave? You give up the win, unless you come back before this deal is counted.")
+    if not view.counts or view.lesson_step is not None:
+        return w("Leave? The match ends at once, and leaves no record.")
+    return w("Leave? The match ends at once, and you are placed below any player who is still in it.")
+
+
+def stop_question(w: Words, outcome: Stopping) -> str:
+    if outcome is Stopping.LEAVES:
+        return w(
+            "Stop? The match is only called off if all its players agree. Stopping without them is leaving, "
+            "and places you below them."
+        )
+    if outcome is Stopping.ABANDONS:
+        return w("Stop this table? The match ends, and is recorded as it stands.")
+    return w("Stop this table? The match ends with no winner, and leaves no record.")
+
+
+def proposals(w: Words, view: SeatView, command: Callable[[str], str]) -> list[str]:
+    """What some players have proposed, and how the others can agree."""
+    lines = []
+    if who := "".join(BADGES[seat.badge] for seat in view.people if seat.would_stop):
+        lines.append(w("🤝 {who} would call the match off. To agree: {how}", who=who, how=command("stop")))
+    for target in view.players:
+        voters = removers(view, target)
+        if who := "".join(BADGES[seat.badge] for seat in voters if target.badge in seat.would_remove):
+            text = later("🤝 {who} would remove {other}. To agree: {how}")
+            lines.append(w(text, who=who, other=BADGES[target.badge], how=command("remove")))
+    return lines[:_MOST_PROPOSALS]
 
 
 def honours(w: Words, view: SeatView, name: Callable[[Seat], str]) -> list[str]:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from cambio_tg.game import Place, scores
 from cambio_tg.match import inputs
 from cambio_tg.match.changes import Ended
-from cambio_tg.match.standings import standings, winners
+from cambio_tg.match.result import standings, winners
 from cambio_tg.match.state import Stage
 from tests.match.kitchen_table import ANNA, PEOPLE, KitchenTable
 
@@ -41,7 +41,9 @@ def something_happens(table, rng):
         seat = rng.choice(match.seats)
         table.ask(person, inputs.Remove, True, seat.badge, seat.user)
     elif dice < 0.14:
-        table.give(rng.choice((inputs.Depart(person.user, rng.random() < 0.5), inputs.Forget(person.user))))
+        table.give(
+            rng.choice((inputs.Depart(person.user, rng.choice((None, ANNA))), inputs.Forget(person.user)))
+        )
     elif dice < 0.3:
         table.wait(rng.choice((6, 6, 35, 70)))
     elif dice < 0.36:
@@ -66,10 +68,7 @@ def test_a_missed_deal_costs_its_worst_score_and_only_the_last_deals_players_win
         assert seat.total == sum(deal.get(seat.badge, max(deal.values())) for deal in table.deals)
     if table.match.stage is Stage.OVER:
         best = winners(table.match)
-        assert all(seat.badge in table.deals[-1] for seat in best)
-        ranked = [
-            seat
-            for seat in table.match.seats
-            if seat.badge in table.deals[-1] and (seat.removed or not seat.left)
-        ]
-        assert [seat.total for seat in best[:1]] == sorted(seat.total for seat in ranked)[:1]
+        stayed = [seat for seat in table.match.seats if seat.badge in table.deals[-1] and not seat.left]
+        if awake := [seat for seat in stayed if not seat.asleep]:
+            assert best and all(seat in stayed for seat in best)
+            assert best[0].total <= min(seat.total for seat in awake)

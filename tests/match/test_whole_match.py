@@ -4,7 +4,7 @@ from cambio_tg.game import ITALIAN, Place
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.changes import Judged
-from cambio_tg.match.standings import winners
+from cambio_tg.match.result import winners
 from cambio_tg.match.state import Stage
 from tests.match.kitchen_table import ANNA, BEN, CILI, KitchenTable
 

@@ -16,7 +16,19 @@ from cambio_tg.match.dealing import MOST_SLOTS
 from cambio_tg.match.house import House, Preset, choose
 from cambio_tg.match.ids import BADGES
 from cambio_tg.match.seat_view import seat_view
-from cambio_tg.match.state import Clock, Match, News, Person, Race, Seat, SeatNews, Stage, Tally
+from cambio_tg.match.state import (
+    Clock,
+    Lateness,
+    Match,
+    News,
+    Person,
+    Race,
+    Seat,
+    SeatNews,
+    Stage,
+    Standing,
+    Tally,
+)
 from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 from cambio_tg.words import words
@@ -88,14 +100,16 @@ def fullest(house, language, stage=Stage.DEAL, *, cards=(16,) * 10, card="Joker"
     table = table_of(deal, replace(house, deals=10, turn_seconds=86_400, slap_seconds=12), language)
     table.id, table.chat.title, match = TableId(-1, 2**31 - 1), LONGEST_TITLE, table.match
     match.id, match.stage, match.deal_number, match.race = "match", stage, 10, Race("token0", 0, 0, 5_000)
-    match.clock = Clock(since=1, reminded=True, overdue=True, stalled=True)
+    match.counts, match.counted_deals = True, 10 - (stage is Stage.DEAL)
+    match.clock = Clock(since=1, lateness=Lateness.STALLED)
     match.seats += [Seat(badge, LONGEST_NAME, user=2**52 - badge) for badge in range(len(cards), BADGES)]
     for seat in match.seats:
         seat.total, seat.tally, seat.rating, seat.rating_change = -1_000, TALLY, 9_999, -999
         # Six have left, to make room for the six who wait for the next deal.
-        seat.left, seat.asleep = 3 < seat.badge < 10, seat.badge > 1
+        seat.standing, seat.last_played = Standing.ASLEEP if seat.badge > 1 else Standing.AWAKE, 10
+        seat.would_stop, seat.would_remove = seat.badge > 0, [0, 1, 2]
     for seat in match.seats[4:10]:
-        seat.removed, seat.removed_by = True, Person(1, LONGEST_NAME)
+        seat.standing, seat.removed_by = Standing.REMOVED, [Person(1, LONGEST_NAME)] * 9
     match.seats[3].level, match.seats[3].tally = Level.HARD, replace(TALLY, races_won=10_000)
     events = every_event(Card(card))
     rivals = [list(range(9)), []]

@@ -11,24 +11,29 @@ from cambio_tg.words.marks import BADGES, card_mark, name_text, player
 from .board_keys import board_keys
 from .keyboard import Screen, Where
 from .narration import story
-from .status import halt, standstill, status
+from .status import halt, proposed, standstill, status
 
 # What Telegram's 4,096 characters leave beside sixteen seats and the status lines.
 _OLDER_ROOM, _RECENT_ROOM = 900, 600
+_NAMED_AT_MOST = 3
 
 
 def board(w: Words, view: SeatView, where: Where, lines: list[Line]) -> Screen:
     older = story(w, view, [line for line in lines if line.folded], _OLDER_ROOM)
     recent = story(w, view, [line for line in lines if not line.folded], _RECENT_ROOM)
     if view.lesson_step is None:
-        last = status(w, view)
+        last = [*proposed(w, view, where), *status(w, view)]
     else:
         last = halt(w, view) or [f"🎓 <b>{lesson(w, view.lesson_step)}</b>", *standstill(w, view)]
     text = [
         _title(w, view),
         *([f"<blockquote expandable><i>{_lines(older)}</i></blockquote>"] if older else []),
         *(_seat_line(w, view, position) for position in range(len(view.order))),
-        *(f"{player(w, seat)} · {late(w, view)}" for seat in view.present if seat.badge not in view.order),
+        *(
+            f"{player(w, seat)} · {late(w, view, seat)}"
+            for seat in view.present
+            if seat.badge not in view.order
+        ),
         f"<blockquote>{_lines(recent)}</blockquote>" if recent else "",
         _pile(w, view),
         *last,
@@ -54,12 +59,18 @@ def seat_marks(seat: Seat) -> str:
 
 def removal(w: Words, seat: Seat) -> str:
     if seat.removed_by:
-        return " · " + w("removed by {who}", who=name_text(w, seat.removed_by.name))
+        return " · " + w("removed by {who}", who=removers(w, seat))
     return " · " + w("removed") if seat.removed else ""
 
 
-def late(w: Words, view: SeatView) -> str:
-    return w("waits for the rematch") if view.last_deal else w("plays from the next deal")
+def removers(w: Words, seat: Seat) -> str:
+    """The first few, since nine long names on each of several lines would not fit a message."""
+    names = [name_text(w, person.name) for person in seat.removed_by]
+    return ", ".join(names[:_NAMED_AT_MOST]) + ", …" * (len(names) > _NAMED_AT_MOST)
+
+
+def late(w: Words, view: SeatView, seat: Seat) -> str:
+    return w("plays from the next deal") if view.plays_next_deal(seat) else w("waits for the rematch")
 
 
 def _lines(lines: list[str]) -> str:

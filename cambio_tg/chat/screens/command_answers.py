@@ -23,6 +23,7 @@ _TOASTS: dict[str, str] = {
 _POPUPS: dict[str, str] = {
     CommandCode.GAME_IS_ON: later("A game is already on here. Its board has ➕ Join."),
     CommandCode.JUST_ABOVE: later("A game is on here. I brought its board down a moment ago: look above."),
+    CommandCode.LEADER_CHANGED: later("The leader has changed since I asked. Read the question again."),
     CommandCode.ADMINS_ONLY: later("In this chat only admins can do that."),
     CommandCode.ADMINS_OPEN: later("In this chat only admins can open a game or a rematch."),
     CommandCode.NEEDS_A_PERSON: later("I cannot tell who you are. Send that under your own name."),

@@ -4,8 +4,8 @@ from telegram.constants import MessageLimit
 
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.chat.stored import Line
+from cambio_tg.match.result import standings, winners
 from cambio_tg.match.seat_view import Count, SeatView
-from cambio_tg.match.standings import standings, winners
 from cambio_tg.match.state import Seat, Stage
 from cambio_tg.words import Words, signed, units
 from cambio_tg.words.lessons import what_is_left
@@ -16,7 +16,7 @@ from .board import late, removal, seat_marks
 from .board_keys import halt_keys, seating_keys
 from .keyboard import Key, Keys, Screen, Where, add_to_group_url, link, next_game_keys, paragraphs
 from .narration import story
-from .status import awaiting, halt, standstill, when
+from .status import awaiting, halt, proposed, standstill, when
 
 _STORY_ROOM = 400
 
@@ -34,18 +34,18 @@ def count(w: Words, view: SeatView, where: Where, lines: list[Line]) -> Screen:
         [f"<i>{line}</i>" for line in additions(w, view)],
     ]
     if view.lesson_step is not None:
-        blocks += [[f"<b>{_winners(w, view)}</b>"], what_is_left(w)]
+        blocks += [[f"<b>{winners_line(w, view)}</b>"], what_is_left(w)]
     elif view.stage is Stage.OVER:
-        blocks.append([f"<b>{_winners(w, view)}</b>", *small_print(w, view)])
-        for extra in _ratings(w, view), honours(w, view, lambda seat: player(w, seat)):
+        blocks.append([f"<b>{winners_line(w, view)}</b>", *small_print(w, view)])
+        for extra in ratings_line(w, view), honours(w, view, lambda seat: player(w, seat)):
             # Sixteen long names and a hundred cards leave no room for these.
             if units(paragraphs([*blocks, extra])) <= MessageLimit.MAX_TEXT_LENGTH:
                 blocks.append(extra)
     else:
         blocks.append(
-            [f"{player(w, seat)} · {late(w, view)}" for seat in view.present if not seat.tally.deals]
+            [f"{player(w, seat)} · {late(w, view, seat)}" for seat in view.present if not seat.tally.deals]
         )
-        blocks.append(halt(w, view) or _next_deal(w, view))
+        blocks.append([*proposed(w, view, where), *(halt(w, view) or _next_deal(w, view))])
     return Screen(paragraphs(blocks), _keyboard(w, view, where))
 
 
@@ -103,19 +103,22 @@ def _next_deal(w: Words, view: SeatView) -> list[str]:
     return [prompt, awaiting(w, view, w("next deal: {when}", when=when(w, view)))]
 
 
-def _winners(w: Words, view: SeatView) -> str:
+def winners_line(w: Words, view: SeatView) -> str:
     best = winners(view)
     if not best:
         return w("The match is over, with no winner.")
     who, total = ", ".join(called(w, view, seat) for seat in best), signed(best[0].total)
+    if len(best) == 1 and any(seat.total < best[0].total or seat.left for seat in standings(view)):
+        return w("🎉 {who} wins the match!", who=who)
     if len(best) == 1:
         return w("🎉 {who} wins the match with {total}!", who=who, total=total)
     return w("🎉 {who} share the win with {total}!", who=who, total=total)
 
 
-def _ratings(w: Words, view: SeatView) -> list[str]:
+def ratings_line(w: Words, view: SeatView) -> list[str]:
     rated = [
-        called(w, view, seat) + f" {seat.rating} ({seat.rating_change:+})".replace("-", "−")
+        called(w, view, seat)
+        + f" {seat.rating}{'?' * seat.provisional} ({seat.rating_change:+})".replace("-", "−")
         for seat in standings(view)
         if seat.rating is not None
     ]

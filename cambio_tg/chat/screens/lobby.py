@@ -5,19 +5,22 @@ from collections.abc import Sequence
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.computer import Level
 from cambio_tg.match.ids import Badge
+from cambio_tg.match.result import standings, winners
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.match.standings import standings
 from cambio_tg.match.state import Stage
 from cambio_tg.words import Words, later, signed
 from cambio_tg.words.marks import BADGES, name_text, player
+from cambio_tg.words.results import small_print
 from cambio_tg.words.rulebook import LEVELS, differences, rulebook
 
+from .count import ratings_line, winners_line
 from .keyboard import Key, Keys, Screen, Where, link, live_keys, next_game_keys, paragraphs
 
 _ENDINGS = {
     Stage.IDLE: later("🌙 This lobby closed after 30 quiet minutes."),
     Stage.STOPPED: later("🛑 This table was stopped."),
     Stage.DESERTED: later("🌙 Everyone has left, so this table is closed."),
+    Stage.ABANDONED: later("🌙 This match was not played to its end."),
 }
 
 
@@ -48,18 +51,19 @@ def lobby(w: Words, view: SeatView, where: Where, last_totals: Sequence[tuple[Ba
 
 
 def closed(w: Words, view: SeatView, where: Where) -> Screen:
+    won = winners(view)
     totals = [
-        f"{player(w, seat)} · " + w("total {total}", total=signed(seat.total)) for seat in standings(view)
+        f"{player(w, seat)}{' 🏆' * (seat in won)} · " + w("total {total}", total=signed(seat.total))
+        for seat in standings(view)
     ]
     left = view.private and view.stage is Stage.DESERTED
-    ending = w("🌙 You left, so this table is closed.") if left else w(_ENDINGS[view.stage])
-    stopper = next((seat for seat in view.seats if seat.stopped_the_table), None)
-    if stopper and not view.private:
-        ending += "\n" + w("Stopped by: {who}", who=player(w, stopper))
+    ending = [w("🌙 You left, so this table is closed.") if left else w(_ENDINGS[view.stage])]
+    if view.stopped_by and not view.private:
+        ending.append(w("Stopped by: {who}", who=name_text(w, view.stopped_by.name)))
+    outcome = [f"<b>{winners_line(w, view)}</b>"] if won else []
+    blocks = [ending, totals, [*outcome, *small_print(w, view)], ratings_line(w, view)]
     again = Keys(where.table.topic)(w("🃏 New game"), Verb.NEW_TABLE)
-    return Screen(
-        "\n\n".join(filter(None, [ending, "\n".join(totals)])), [*next_game_keys(w, where), [again]]
-    )
+    return Screen(paragraphs(blocks), [*next_game_keys(w, where), [again]])
 
 
 def _prompt(w: Words, view: SeatView) -> str:

@@ -4,11 +4,14 @@ A new message arrives under a thumb that was on the board, so the bottom row alw
 """
 
 from cambio_tg.chat.buttons import Verb
-from cambio_tg.match.inputs import Seen
+from cambio_tg.match.consent import Stopping, may_remove_alone, removable, stopping
+from cambio_tg.match.ids import User
+from cambio_tg.match.inputs import Seen, Unless
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.state import Person, Seat
 from cambio_tg.words import Words
 from cambio_tg.words.marks import BADGES, name_text, plain_name
+from cambio_tg.words.results import stop_question
 
 from .keyboard import Key, Keys, Screen
 
@@ -16,27 +19,42 @@ from .keyboard import Key, Keys, Screen
 QUESTION = "q"
 
 
-def ask_stop(w: Words, view: SeatView, topic: int, *, anonymous: bool = False) -> Screen:
-    key = Keys(topic, Seen(view.id, race=QUESTION))
-    text = w("Stop this table? The match ends with no winner, and leaves no record.")
-    return Screen(
-        text + (" " + w("To stay anonymous, send the command again.") if anonymous else ""),
-        [[key(w("🛑 Stop it"), Verb.STOP, style="danger")], [key(w("Keep playing"), Verb.DISMISS)]],
-    )
+def ask_stop(w: Words, view: SeatView, topic: int, user: User | None, *, admin: bool) -> Screen | None:
+    """None if they have no say. `user` is None for an anonymous admin."""
+    key, outcome = Keys(topic, Seen(view.id, race=QUESTION)), stopping(view, user, admin=admin)
+    if outcome is Stopping.REFUSED:
+        return None
+    text = stop_question(w, outcome)
+    yes = [[key(w("🛑 Stop it"), Verb.STOP, style="danger")]]
+    if outcome is Stopping.LEAVES:
+        yes = [
+            [key(w("🚪 Stop and leave"), Verb.STOP, Unless.LEAVE, "danger")],
+            [key(w("🤝 Only if all agree"), Verb.STOP, Unless.WAIT)],
+        ]
+    if user is None:
+        text += " " + w("To stay anonymous, send the command again.")
+    return Screen(text, [*yes, [key(w("Keep playing"), Verb.DISMISS)]])
 
 
-def ask_remove(w: Words, view: SeatView, topic: int) -> Screen:
-    key = Keys(topic, Seen(view.id, race=QUESTION))
+def ask_remove(w: Words, view: SeatView, topic: int, user: User | None, *, admin: bool) -> Screen | None:
+    """None if there is nobody whom they may take out."""
+    key, asker = Keys(topic, Seen(view.id, race=QUESTION)), user or User(-1)
+    if not (seats := removable(view, asker, admin=admin)):
+        return None
 
     def name(seat: Seat) -> Key:
         mark = " 🤖" if seat.level else " 💤" if seat.asleep else ""
         label = f"{BADGES[seat.badge]} {plain_name(w, seat.name)}{mark}"
         return key(label, Verb.REMOVE, f"{seat.badge}-{seat.user}")
 
-    text = w("Who should leave the table? They are out for this match.")
-    if view.running and view.on_record:
-        text += " " + w("If you remove a person who is not 💤, the match leaves no record.")
-    return Screen(text, [*([name(seat)] for seat in view.present), [key(w("Nobody"), Verb.DISMISS)]])
+    text = [w("Who should leave the table? They are out for this match.")]
+    if any(map(view.dealt_in, seats)):
+        text.append(
+            w("A player who is removed keeps their rating, and the others are rated among themselves.")
+        )
+    if not all(may_remove_alone(view, asker, seat, admin=admin) for seat in seats):
+        text.append(w("It takes an admin, or a tap on the same name from all the other players."))
+    return Screen(" ".join(text), [*([name(seat)] for seat in seats), [key(w("Nobody"), Verb.DISMISS)]])
 
 
 def ask_lesson(w: Words, match: str, user: int) -> Screen:
@@ -50,8 +68,8 @@ def ask_lesson(w: Words, match: str, user: int) -> Screen:
 def ask_forget(w: Words, person: Person, topic: int) -> Screen:
     key, user = Keys(topic), str(person.user)
     text = w(
-        "{name}, erase your name, records and ratings in every chat? You also leave your tables. "
-        "This cannot be undone.",
+        "{name}, erase your name, records and ratings in every chat? You also leave your matches, "
+        "which count for the others. This cannot be undone.",
         name=name_text(w, person.name),
     )
     return Screen(

@@ -57,7 +57,7 @@ def _news(w: Words, view: SeatView, news: SeatNews) -> str:
         return w(
             "{who} was removed by {other}",
             who=called(w, view, seat),
-            other=name_text(w, seat.removed_by.name),
+            other=name_text(w, seat.removed_by[0].name) + ", …" * (len(seat.removed_by) > 1),
         )
     return w(_NEWS[news.news], who=called(w, view, seat))
 

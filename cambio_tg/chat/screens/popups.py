@@ -7,6 +7,7 @@ from telegram.constants import CallbackQueryLimit
 from cambio_tg.chat.codes import ChatCode
 from cambio_tg.game import Card, Reason, Rules
 from cambio_tg.match.answers import Answer, Code
+from cambio_tg.match.consent import stopping
 from cambio_tg.match.ids import Badge
 from cambio_tg.match.playing import next_pick
 from cambio_tg.match.seat_view import SeatView
@@ -14,6 +15,7 @@ from cambio_tg.match.state import IN_HAND, FaceUp
 from cambio_tg.words import Words, later, signed, units
 from cambio_tg.words.lessons import lesson
 from cambio_tg.words.marks import BADGES, card_mark, slot_mark
+from cambio_tg.words.results import leave_question, stop_question
 from cambio_tg.words.rulebook import LEVELS, power
 
 from . import pause
@@ -57,7 +59,6 @@ TOASTS: dict[str, str] = {
     Code.WAIT_FOR_SLAPS: later("Slaps first. Draw in {n} s."),
     Code.WAIT_FOR_CHAT: later("Telegram's limit. Draw in {n} s."),
     Code.WAIT_FOR_BOARD: later("Waiting for Telegram's board."),
-    Code.WAIT_FOR_VERDICT: later("Judging a slap. Tap again."),
     ChatCode.TOO_SOON: later("See your card first, then tap."),
     Code.SWAP_OWN: later("Swap it with one of your {who} cards."),
     Code.GIVE_OWN: later("Give one of your own {who} cards."),
@@ -107,26 +108,22 @@ TOASTS: dict[str, str] = {
     Reason.GIFT_OWED: later("{who} must give a card first."),
     Reason.NO_GIFT_OWED: later("You owe no card."),
     Reason.ALREADY_CALLED: later("Cambio has already been called."),
+    Reason.PICK_SEEN: later("You may swap only the two cards that you looked at."),
+    Reason.SLAP_OWN: later("You may slap only your own cards."),
+    Reason.CALL_TOO_EARLY: later("The house rules do not allow a call this early in the deal."),
     Reason.CALL_ON_YOUR_TURN: later("Call on your turn, before drawing."),
     Reason.NOTHING_TO_SEE: later("No second look. Trust your memory!"),
 }
 POPUPS: dict[str, str] = {
-    Code.CONFIRM_LEAVE: later(
-        "Leave the match? You can come back, but each deal that you miss costs its highest score. "
-        "Tap 🚪 Leave again within 10 seconds."
-    ),
-    Code.CONFIRM_END: later(
-        "Leave? The match cannot go on without you. Tap 🚪 Leave again within 10 seconds."
-    ),
-    ChatCode.CONFIRM_STOP: later(
-        "Stop this table? The match ends with no winner, and leaves no record. "
-        "Tap 🛑 Stop again within 10 seconds."
-    ),
     Code.BREAK_BEGUN: later(
-        "A break, for up to 15 minutes. A turn that has begun, and its slaps, still go on. "
+        "A break, for up to 15 minutes. It stops everything, once any slaps have had their time. "
         "Each player has one break in each deal."
     ),
-    Code.NOT_ALLOWED: later("Only the chat's admins and whoever opened the table can do that."),
+    Code.ALL_ASLEEP: later("Everyone in this match is away. Tap 🃏 New game to start one of your own."),
+    Code.PROPOSED: later("Noted. It happens once the other players agree. Still needed: {n}."),
+    Code.ASK_AGAIN: later("The match has moved on since I asked. Send the command again."),
+    Code.OVERTAKEN: later("The table had moved on when your move arrived, so it was not made."),
+    Code.NOT_ALLOWED: later("You have no say in that at this table. Ask an admin."),
     Code.MATCH_OVER: later(
         "That game is over. Send {cambio} to start a new one, or to find the one that is on."
     ),
@@ -225,6 +222,11 @@ def _advice(w: Words, answer: Answer, view: SeatView, cambio: str) -> list[str]:
         question = w("Call Cambio? Your cards lock, and the last lap begins.")
         again = w("Tap 📣 Cambio! again within 10 seconds.")
         return [question, price, again] if rules.added_when_call_fails else [question, again]
+    if code == Code.CONFIRM_LEAVE:
+        return [leave_question(w, view), w("Tap 🚪 Leave again within 10 seconds.")]
+    if code == ChatCode.CONFIRM_STOP:
+        outcome = stopping(view, view.me.user if view.me else None, admin=False)
+        return [stop_question(w, outcome), w("Tap 🛑 Stop again within 10 seconds.")]
     if code == ChatCode.POWER_CUT:
         then = sentence(w, next_pick(view.deal)) if view.deal and view.deal.steps else w("Your turn is over.")
         return [w("Cambio was called, which locks the caller's cards. That tap did nothing."), then]

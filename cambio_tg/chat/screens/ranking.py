@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from html import escape
 from itertools import groupby
 from typing import NamedTuple
+from zlib import crc32
 
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.match.ids import User
-from cambio_tg.match.stats import Champion, Stats, leaders, ranked
+from cambio_tg.match.stats import SETTLED_FROM, Champion, Stats, leaders, ranking
 from cambio_tg.words import Words, signed
 from cambio_tg.words.marks import plain_name
 
@@ -43,6 +44,13 @@ def stats(w: Words, records: Records, asker: User | None, where: Where) -> Scree
         blocks.append(w("You are not ranked here yet."))
     if asker in practice:
         blocks.append(w("🤖 You, against computers alone:") + " " + _line(w, practice[asker]))
+    if any(each.rating and each.provisional for each in records.stats.values()):
+        note = w.plural(
+            "A rating with ? is provisional, and ranks below the others, until it rests on {n} match.",
+            "A rating with ? is provisional, and ranks below the others, until it rests on {n} matches.",
+            SETTLED_FROM,
+        )
+        blocks.append(f"<i>{note}</i>")
     if records.champions:
         blocks.append(_champions(w, records))
     return Screen("\n\n".join(blocks), next_game_keys(w, where))
@@ -58,8 +66,13 @@ def ask_season(w: Words, records: Records, topic: int) -> Screen:
         n=records.season,
         who=_leaders(w, records),
     )
-    close = key(w("🏆 Close the season"), Verb.CLOSE_SEASON, str(records.season), "danger")
+    close = key(w("🏆 Close the season"), Verb.CLOSE_SEASON, season_asked(records), "danger")
     return Screen(text, [[close], [key(w("Not yet"), Verb.DISMISS)]])
+
+
+def season_asked(records: Records) -> str:
+    """The season and its leaders, for a button that must crown only those whom its question named."""
+    return f"{records.season}-{crc32(repr(leaders(records.stats)).encode()):x}"
 
 
 def season_closed(w: Words, records: Records) -> Screen:
@@ -98,9 +111,9 @@ def ask_strike(w: Words, records: Records, user: User, topic: int) -> Screen:
 
 def _table(w: Words, records: Records) -> dict[User, str]:
     names, lines = _names(w, records), {}
-    for place, user in enumerate(ranked(records.stats), 1):
+    for user, place in ranking(records.stats).items():
         each = records.stats[user]
-        rating = f"⭐ {signed(each.rating.shown)}" if each.rating else w("unrated")
+        rating = f"⭐ {signed(each.rating.shown)}{'?' * each.provisional}" if each.rating else w("unrated")
         lines[user] = f"{place}. {_bold(names[user])} · {rating}\n{_line(w, each)}"
     return lines
 

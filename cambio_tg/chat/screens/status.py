@@ -6,10 +6,13 @@ The board is not edited when a wait ends or a card is drawn, so each line is wor
 from cambio_tg.chat.pacing import countdown
 from cambio_tg.game import Phase
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.match.state import Seat, Stage
+from cambio_tg.match.state import Seat
 from cambio_tg.match.waits import Why
 from cambio_tg.words import Words
 from cambio_tg.words.marks import called, player
+from cambio_tg.words.results import proposals
+
+from .keyboard import Where
 
 _IN_SECONDS_UP_TO = 100
 _NAMED_AT_MOST = 4
@@ -22,9 +25,11 @@ def status(w: Words, view: SeatView) -> list[str]:
     if halted := halt(w, view):
         return halted
     seen, lines = view.dealt, []
-    if len(view.present) < 2 and not view.last_deal:
-        alone = w("The match ends with this deal.")
-        lines.append(alone if view.private else w("The match ends with this deal, unless someone joins."))
+    if view.last_deal and view.deal_number < view.house.deals:
+        lines.append(w("The match ends with this deal."))
+    if view.break_asked is not None:
+        who = called(w, view, view.seat_with(view.break_asked))
+        lines.append(w("☕ {who} called a break. It begins after the slaps.", who=who))
     if view.waiting_call is not None:
         who = called(w, view, view.seat_at(view.waiting_call))
         lines.append(w("📣 {who} has called: it counts after this slap and its gift", who=who))
@@ -39,6 +44,12 @@ def status(w: Words, view: SeatView) -> list[str]:
     return [*lines, *_turn(w, view, mover), *_reminder(w, view, mover), *standstill(w, view)]
 
 
+def proposed(w: Words, view: SeatView, where: Where) -> list[str]:
+    if where.table.can_post:
+        return proposals(w, view, lambda name: f"/{name}@{where.links.username}")
+    return proposals(w, view, lambda _: w("🛑 Stop"))
+
+
 def crowded(view: SeatView) -> bool:
     """The keyboard leaves a phone so few lines that each one here would hide one of the last turn."""
     return len(view.order) >= _CROWDED_FROM
@@ -49,7 +60,6 @@ def halt(w: Words, view: SeatView) -> list[str]:
         who = called(w, view, view.seat_with(view.wait.by))
         return [
             "<b>" + w("☕ {who} called a break · it ends {when}", who=who, when=when(w, view)) + "</b>",
-            *([w("A turn that has begun, and its slaps, still go on.")] if view.stage is Stage.DEAL else []),
             w("Any player can tap ☕ End break."),
         ]
     if view.all_asleep:
@@ -119,7 +129,7 @@ def _reminder(w: Words, view: SeatView, mover: Seat) -> list[str]:
     )
     line = w("⏰ {who}, the table is waiting for you", who=mention)
     if view.clock.overdue:
-        return [line, w("The others may tap ⏭ Skip to go on without them, or stop the match.")]
+        return [line, w("The others may tap ⏭ Skip to go on without them.")]
     if view.wait and view.wait.why is Why.TURN and view.wait.until:
         return [line, w("Time's up: {when}", when=when(w, view))]
     return [line]

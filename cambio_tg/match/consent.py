@@ -1,0 +1,66 @@
+"""Who may stop a match or take a player out of it. The questions and the deeds both ask here."""
+
+from enum import Enum, auto
+
+from .ids import User
+from .state import Public, Seat
+
+
+class Stopping(Enum):
+    """What comes of someone's wish to stop a match."""
+
+    REFUSED = auto()
+    LEAVES = auto()  # the others have not all agreed, so they play on
+    ERASES = auto()  # it ends with no winner and no record
+    ABANDONS = auto()  # it ends, and is recorded as it stands
+
+
+def stopping(match: Public, user: User | None, *, admin: bool) -> Stopping:
+    """`user` is None for an admin who is anonymous."""
+    seat = match.seat_of(user) if user else None
+    present = seat is not None and not seat.left
+    held_up = match.gives_way or match.clock.overdue
+    if not match.counts and (admin or user == match.opener or (held_up and present)):
+        return Stopping.ERASES
+    if seat is not None and match.dealt_in(seat):
+        if seat.left:
+            return Stopping.REFUSED
+        return Stopping.LEAVES if yet_to_agree(match, seat) else Stopping.ERASES
+    if not admin:
+        return Stopping.REFUSED
+    # An admin whom we cannot tell from the players may be the one who is losing.
+    may_be_playing = user is None or any(not (each.user or each.level) for each in match.seats)
+    return Stopping.ABANDONS if may_be_playing else Stopping.ERASES
+
+
+def yet_to_agree(match: Public, asker: Seat) -> list[Seat]:
+    """The other people who would have to agree before the match stops with no record."""
+    return [seat for seat in match.people if seat.badge != asker.badge and not seat.would_stop]
+
+
+def may_remove_alone(match: Public, user: User, target: Seat, *, admin: bool) -> bool:
+    if admin or target.user == user:
+        return True
+    if match.dealt_in(target):
+        return False
+    # Whoever may seat a computer may also send it away.
+    return user == match.opener or (target.level is not None and match.seat_of(user) is not None)
+
+
+def removers(match: Public, target: Seat) -> list[Seat]:
+    """The people who can take a player out together. One person alone cannot put out their only rival."""
+    others = [seat for seat in match.people if seat.badge != target.badge]
+    return others if match.dealt_in(target) and (len(others) > 1 or target.level) else []
+
+
+def removable(match: Public, user: User, *, admin: bool) -> list[Seat]:
+    """The others whom this person may take out, or propose to."""
+    return [
+        seat
+        for seat in match.present
+        if seat.user != user
+        and (
+            may_remove_alone(match, user, seat, admin=admin)
+            or any(each.user == user for each in removers(match, seat))
+        )
+    ]
