@@ -1,6 +1,7 @@
 """The two leases that a socket keeps on its table: that somebody watches, and that its player is there."""
 
 import asyncio
+import secrets
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -16,19 +17,20 @@ from cambio_tg.table import Table
 
 from .socket import Socket
 
-# The page speaks every five seconds, so this renews at every other time.
+# The page speaks every five seconds, so the lease is renewed at every second heartbeat.
 _RENEW_AFTER = 8_000
-# A renewal that rides with a move costs a fraction of one that has its own commit.
+# Renewing in a move's commit is much cheaper than a commit of its own, so it is done earlier.
 _RIDE_ALONG_AFTER = 3_000
-# A phone that has lost its network says nothing, and its lease must run out.
+# A lease is only renewed just after the page has spoken, so that it runs out if the phone loses its network.
 _HEARD_WITHIN = 1_000
+# A change of the allowance by this many milliseconds is worth a commit.
 _ALLOWANCE_STEP = 25
 
 
-class Presence:
+class Leases:
     def __init__(self, service: Service, socket: Socket, user: User, table: Table) -> None:
         self._service, self._now, self._socket, self._user = service, service.store.now, socket, user
-        self._table = table
+        self._table, self._id = table, secrets.randbits(31)
         self._shown, self._heard_at = False, self._now()
         # They have tapped in the chat since. A page left open behind it must not keep the board quiet.
         self._in_chat = False
@@ -63,7 +65,7 @@ class Presence:
             answer, table = move(tables), tables.get(self._table.id)
             if self._lease_ends(table) != self._until or self._age(tables.now) < _RIDE_ALONG_AFTER:
                 return answer, 0
-            tables.submit(table, Present(self._user, self._allowance))
+            tables.submit(table, Present(self._user, self._allowance, self._id))
             return answer, tables.now + PRESENCE_LASTS
 
         answer, until = await self._service.transact(self._table.id.chat, decide)
@@ -93,8 +95,12 @@ class Presence:
         here = self._shown and not self._in_chat and now < self._heard_at + _HEARD_WITHIN
         if here and match.present_seat_of(self._user):
             old = self._age(now) >= _RENEW_AFTER
-            if old or self._user not in match.presence or abs(allowance - self._allowance) >= _ALLOWANCE_STEP:
-                return Present(self._user, allowance)
+            if (
+                old
+                or not self._lease_ends(self._table)
+                or abs(allowance - self._allowance) >= _ALLOWANCE_STEP
+            ):
+                return Present(self._user, allowance, self._id)
         return Watch() if match.watched_until < now + WATCH_LASTS // 2 else None
 
     async def _take(self, given: Present | Watch) -> None:
@@ -112,9 +118,8 @@ class Presence:
 
         def decide(tables: Tables) -> None:
             table = tables.get(self._table.id)
-            # A socket that dies late must not end the lease of the one that has replaced it.
-            if self._lease_ends(table) == until:
-                tables.submit(table, Away(self._user))
+            if self._lease_ends(table):
+                tables.submit(table, Away(self._user, self._id))
 
         if until > self._now():
             await self._service.transact(self._table.id.chat, decide)
@@ -124,4 +129,4 @@ class Presence:
 
     def _lease_ends(self, table: Table) -> int | None:
         lease = table.match.presence.get(self._user)
-        return None if lease is None else lease.until
+        return None if lease is None else lease.sockets.get(self._id)

@@ -15,7 +15,7 @@ from .answers import MALFORMED
 from .frames import Act, Hello, Here, MalformedMove, Move
 from .moves import OPENING, make_move
 from .outgoing import Outgoing
-from .presence import Presence
+from .presence import Leases
 from .socket import Close, Closed, Socket
 from .tasks import until_one_ends
 
@@ -31,7 +31,7 @@ class Visit:
         self._socket, self._outgoing = socket, outgoing
         self._person, self._user = outgoing.person, outgoing.person.user
         self._table, self._gone = table, False
-        self._presence = Presence(service, socket, self._user, table)
+        self._leases = Leases(service, socket, self._user, table)
         self._confirm_at = self._store.now() + CONFIRM_EVERY
         self._news = asyncio.Event()
 
@@ -40,14 +40,14 @@ class Visit:
             self._gone = True
         else:
             self._table = table
-            self._presence.changed(table)
+            self._leases.changed(table)
         self._news.set()
 
     async def run(self) -> None:
         restarting = False
         try:
             await until_one_ends(
-                self._listen(), self._tell(), self._socket.keep_pinging(), self._presence.keep()
+                self._listen(), self._tell(), self._socket.keep_pinging(), self._leases.keep()
             )
         except Closed as closed:
             restarting = closed.code == Close.RESTARTING
@@ -55,7 +55,7 @@ class Visit:
         finally:
             # In a deploy the page is back within a second, so its lease may as well run on.
             if not restarting:
-                await self._presence.end()
+                await self._leases.end()
 
     async def _listen(self) -> None:
         while True:
@@ -65,14 +65,14 @@ class Visit:
                 case Hello():
                     raise Closed(Close.BROKE_A_RULE)
                 case Here(shown):
-                    self._presence.page_is(shown=shown)
+                    self._leases.page_is(shown=shown)
                 case MalformedMove():
                     self._answer(frame.id, MALFORMED)
                 case Move():
                     self._answer(frame.id, await self._move(frame))
-                    self._presence.moved()
+                    self._leases.moved()
                 case _:
-                    self._presence.heard()
+                    self._leases.heard()
 
     async def _check_rights(self, act: Act | None) -> None:
         await self._admission.refuse_the_blocked(self._user, self._table)
@@ -84,11 +84,11 @@ class Visit:
         id, full = self._table.id, move.act in OPENING and await self._store.nearly_full()
         decide = partial(make_move, id=id, person=self._person, move=move, store_full=full)
         # Cancelled in mid-commit, it would never hand the chat's calls to the sender.
-        answer = await shielded(self._presence.commit_with(decide))
+        answer = await shielded(self._leases.commit_with(decide))
         if answer.code == CommandCode.ADMINS_OPEN and await self._admission.is_admin(
             self._person, self._table
         ):
-            answer = await shielded(self._presence.commit_with(partial(decide, admin=True)))
+            answer = await shielded(self._leases.commit_with(partial(decide, admin=True)))
         if answer.code == Code.PENDING:
             time_slap(self._store.meter, "live_slap", move.reaction)
         return answer

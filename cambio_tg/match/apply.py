@@ -42,10 +42,10 @@ def _from_outside(context: Context, given: inputs.Input) -> Answer:
             presence.show(context, version, at)
         case inputs.HoldDraws(until):
             match.draws_held_until = max(match.draws_held_until, until)
-        case inputs.Present(user, allowance):
-            presence.arrive(context, user, allowance)
-        case inputs.Away(user):
-            presence.go_away(context, user)
+        case inputs.Present(user, allowance, socket):
+            presence.arrive(context, user, allowance, socket)
+        case inputs.Away(user, socket):
+            presence.go_away(context, user, socket)
         case inputs.Watch():
             match.watched_until = context.now + presence.WATCH_LASTS
         case inputs.NotShown() if match.running and not match.all_live:

@@ -244,10 +244,14 @@ class Present(Input, frozen=True):
 
     user: User
     allowance: int
+    socket: int = 0
 
 
 class Away(Input, frozen=True):
+    """The page behind this socket is hidden or closed. With no socket, the person has tapped in the chat."""
+
     user: User
+    socket: int | None = None
 
 
 class Watch(Input, frozen=True):

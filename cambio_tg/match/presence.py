@@ -9,21 +9,34 @@ PRESENCE_LASTS = 15_000
 WATCH_LASTS = 30_000
 
 
-def arrive(context: Context, user: User, allowance: int) -> None:
+def arrive(context: Context, user: User, allowance: int, socket: int) -> None:
     match = context.match
     match.watched_until = context.now + WATCH_LASTS
-    if match.present_seat_of(user) is None:
+    if (seat := match.present_seat_of(user)) is None:
         return
     if user not in match.presence:
         context.tell(PresenceChanged())
-    match.presence[user] = Presence(context.now + PRESENCE_LASTS, allowance)
+    until, seat.closed_page = context.now + PRESENCE_LASTS, False
+    match.presence[user] = Presence(until, allowance, _others(context, user, socket) | {socket: until})
     if match.race and user not in match.race.seen_live:
         match.race.seen_live.append(user)
 
 
-def go_away(context: Context, user: User) -> None:
-    if context.match.presence.pop(user, None):
+def go_away(context: Context, user: User, socket: int | None = None) -> None:
+    match = context.match
+    if socket is not None and (others := _others(context, user, socket)):
+        match.presence[user] = Presence(max(others.values()), match.presence[user].allowance, others)
+    elif match.presence.pop(user, None):
         context.tell(PresenceChanged())
+        if seat := match.present_seat_of(user):
+            seat.closed_page = True
+
+
+def _others(context: Context, user: User, socket: int) -> dict[int, int]:
+    """This person's other sockets whose pages are still shown."""
+    lease = context.match.presence.get(user)
+    sockets = lease.sockets if lease else {}
+    return {other: until for other, until in sockets.items() if other != socket and until > context.now}
 
 
 def expire(context: Context) -> None:

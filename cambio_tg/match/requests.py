@@ -22,6 +22,7 @@ def take_request(context: Context, request: inputs.Request) -> Answer:
     match = context.match
     seat, slapping = match.present_seat_of(request.person.user), isinstance(request, inputs.Slap)
     if seat is not None:
+        seat.closed_page = False
         if match.unreachable and match.active and not isinstance(request, inputs.Leave):
             resume(context)
             return Answer(Code.RESUMING)

@@ -1,6 +1,7 @@
 """What one person may see of a match. It is built up from what they may know, never by hiding the rest."""
 
 from operator import attrgetter
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -39,8 +40,17 @@ class SeatView(Public, kw_only=True):
     wait: Wait | None
     draw_at: int | None
     all_live: bool
+    live: frozenset[User]
     passed: bool
     log: list[tuple[int, Event | SeatNews]]
+
+    def whereabouts(self, seat: Seat) -> Literal["table", "chat", "gone"] | None:
+        """Where a seat's person is, as far as we can tell. A computer is nowhere."""
+        if seat.level:
+            return None
+        if seat.user in self.live:
+            return "table"
+        return "chat" if seat.attentive and not seat.closed_page else "gone"
 
     @property
     def dealt(self) -> game.View:
@@ -91,6 +101,7 @@ def seat_view(match: Match, user: User | None, now: int) -> SeatView:
         wait=current_wait(match, now, showing=user is None),
         draw_at=draw_opens(match) if match.stage is Stage.DEAL and awaits_draw(match) else None,
         all_live=match.all_live,
+        live=frozenset(match.presence),
         passed=race is not None and position in race.passed,
         log=log,
     )

@@ -69,6 +69,7 @@ class Seat(Struct, omit_defaults=True):
     would_stop: bool = False
     would_remove: list[Badge] = []
     ready: bool = False  # they have taken the opening look, or at a count asked for the next deal
+    closed_page: bool = False  # they were at the live table, and have not been back or tapped in the chat
     turns: int = 0  # in this deal
     rating: int | None = None  # once the match is over
     rating_change: int = 0
@@ -140,6 +141,9 @@ class Presence(Struct, frozen=True, array_like=True):
 
     until: int
     allowance: int
+    sockets: dict[
+        int, int
+    ] = {}  # when each open page's share of it ends, since a person may have two devices
 
 
 class Break(Struct, frozen=True, array_like=True):

@@ -1,13 +1,14 @@
 """Following tables as they change, through one subscription for the whole worker.
 
 An announcement holds a record's name and revision, and nothing of the game. Redis drops announcements while a
-subscriber is away, so they only make the feed quick: it is kept right by reading again.
+subscriber is away, so they only make the feed quick: it is kept right by reading again. The same channel
+carries notes between workers, which are never stored and may be lost.
 """
 
 import asyncio
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from redis.exceptions import RedisError
@@ -23,6 +24,8 @@ log = logging.getLogger(__name__)
 HEARTBEAT = 5.0
 # Also how often the tables are read while there is no subscription.
 RETRY = 0.5
+# A note looks like the announcement of a record that nobody follows, so an older release passes over it.
+_NOTE = bytes(HEADER) + b"note:"
 
 # It gets None when the table is gone, or is in a format that this worker cannot read.
 Listener = Callable[[Table | None], None]
@@ -41,6 +44,7 @@ class Feed:
         self._stale: set[str] = set()
         self._to_read, self._wanted = asyncio.Event(), asyncio.Event()
         self._subscribed = True  # until it fails, so that an outage is logged once
+        self.on_note: Callable[[bytes], None] = lambda _: None
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -67,6 +71,11 @@ class Feed:
         """This worker's own change need not wait for its announcement."""
         if self._followed and (name := f"table:{id}") in self._followed:
             self._deliver(name, self._store.recall(name))
+
+    async def send_note(self, note: bytes) -> None:
+        """It reaches `on_note` in every worker that follows any table, this one included."""
+        with suppress(RedisError, OSError):
+            await self._store.redis.publish(self._store.channel, _NOTE + note)
 
     async def _keep_subscribed(self) -> None:
         while True:
@@ -106,6 +115,8 @@ class Feed:
         if kind == "subscribe":
             self._subscribed = True
             self._read_again(*self._followed)
+        elif kind == "message" and data.startswith(_NOTE):
+            self.on_note(data.removeprefix(_NOTE))
         elif kind == "message":
             name = data[HEADER:].decode(errors="replace")
             if name in self._followed and self._followed[name].revision != data[:HEADER]:
