@@ -27,8 +27,7 @@ from .waits import (
 LOBBY_LASTS = 30 * 60_000
 # With no clock on a person: when others may go on without them, and when the table gives way to a new one.
 FAIR_WAIT, STANDSTILL = 10 * 60_000, 30 * 60_000
-# An hour short of the week that the store keeps an idle table, so that its result is entered in time.
-EXPIRY = (7 * 24 - 1) * 3_600_000
+EXPIRY = 7 * 86_400_000
 # A little under a minute, for the reminder to arrive within one.
 _LATEST_REMINDER = 58_000
 _LATE = 5_000

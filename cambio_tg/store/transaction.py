@@ -33,6 +33,8 @@ DUE, TIDY, WAITING = "due", "tidy", "waiting"
 ASIDE = "aside"
 _THROTTLE = Kind("throttle", Throttle, HOUR)
 _SET_ASIDE_FOR = 30 * DAY
+# A match's result is entered when it expires, so its table must still be there if the bot is down then.
+_KEPT_PAST_DUE = 6 * DAY
 _LONGEST_BLANK = 500
 
 
@@ -143,8 +145,12 @@ class Transaction:
             if read.broken or body != read.stored[HEADER:]:
                 blank = len(body) < _LONGEST_BLANK and read.value == read.blank()
                 stored = (b"" if read.stored else None) if blank else with_header(body)
-            writes.append(Write(name, read.stored[:HEADER], stored, read.kind.lasts))
+            writes.append(Write(name, read.stored[:HEADER], stored, self._lasts(name, read.kind)))
         return writes
+
+    def _lasts(self, name: str, kind: Kind[Any]) -> int:
+        due = self.schedule.get((DUE, name.partition(":")[2])) if kind is TABLE else None
+        return kind.lasts if due is None else max(kind.lasts, due - self.now + _KEPT_PAST_DUE)
 
     def _get(self, kind: Kind[T], name: str, blank: Callable[[], T]) -> T:
         if name not in self._reads:

@@ -86,7 +86,7 @@ async def test_the_question_before_leaving_says_that_the_match_will_end():
     async with club() as here:
         alone = await here.alone()
         anna = await against_two_computers(here, alone)
-        assert "cannot go on without you" in await alone.tap(anna, "🚪 Leave")
+        assert "The match ends at once" in await alone.tap(anna, "🚪 Leave")
 
 
 @simulated

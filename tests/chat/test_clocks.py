@@ -151,10 +151,11 @@ async def test_the_next_deal_starts_when_all_have_tapped_or_after_30_seconds_and
 
 
 @simulated
-async def test_someone_who_joins_a_table_of_sleepers_gets_to_play():
+async def test_someone_who_joins_a_table_of_sleepers_is_offered_a_new_game():
     async with club() as here:
         group = await here.playing(count=2)
         await asyncio.sleep(200)
-        await group.tap(group.onlooker, "➕ Join", wait=50)
-        assert "the players were away" in group.counts[0].text and "+" not in group.counts[0].text
-        assert len(group.counts) == 1 and "4 cards" in group.line("Onlooker")
+        assert "New game" in await group.tap(group.onlooker, "➕ Join", wait=50)
+        assert not group.counts and "Onlooker" not in group.board.text
+        await group.tap(group.onlooker, "🃏 New game", group.board, wait=3)
+        assert "🦊 Onlooker" in group.last.text

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from tests.harness.club import club
-from tests.harness.virtual_time import simulated
+from tests.harness.virtual_time import leap, simulated
 
 # Ben holds 9, and Anna 38.
 BEN_LEADS = "10c Qs 7d 10d | As 2d 3h 3c | 6s | 4h 4d 4c"
@@ -48,25 +48,88 @@ async def test_rule_21_someone_who_sits_out_and_returns_in_the_last_deal_cannot_
             count = await group.finish_deal()
         lines = [line for line in count.text.splitlines() if " · total " in line]
         totals = [int(line.rpartition(" ")[2]) for line in lines]
-        assert len(lines) == 3 and totals == sorted(totals)
+        assert len(lines) == 3 and totals[0] < totals[1] and "Cili" in lines[2]
         assert "🏆" in lines[0] and "🏆" not in next(line for line in lines if "Cili" in line)
 
 
 @pytest.mark.parametrize("kicked", [False, True])
 @simulated
-async def test_rule_21_the_leader_who_is_removed_in_the_last_deal_wins_and_nothing_is_recorded(kicked):
+async def test_removing_the_only_rival_wins_nothing_and_the_count_says_who_did_it(kicked):
     async with club() as here:
         group = await ben_calls_in_the_only_deal(here)
         anna, ben = group.users
+        await group.say(anna, "/remove")
+        assert not group.last.labels
         if kicked:
             here.tg.leave(ben, group.chat, by=group.admin)
         else:
-            await remove(group, anna, "Ben")
+            await remove(group, group.admin, "Ben")
         await group.turn(anna)
         await asyncio.sleep(10)
-        assert "Ben wins the match with 9" in group.counts[0].text
+        assert "removed by Admin" in group.counts[0].text and "🏆" not in group.counts[0].text
         assert "leaves no record" in group.counts[0].text
         assert "Anna" not in await stats(group)
+
+
+@simulated
+async def test_all_the_others_remove_a_player_and_are_rated_among_themselves():
+    async with club() as here:
+        group = await here.group(3)
+        await group.choose("deals-1")
+        await group.start()
+        anna, _, cili = group.users
+        await remove(group, anna, "Ben")
+        assert "🦊 would remove 🐼" in group.board.text
+        await group.tap(cili, "🐼 Ben", wait=5)
+        del group.users[1]
+        assert "removed by Anna, Cili" in (await group.finish_deal()).text
+        ranking = await stats(group)
+        assert "⭐ 1050" in ranking and "⭐ 950" in ranking and "Ben" not in ranking
+
+
+@pytest.mark.parametrize("command", ["/stop", "/forget"])
+@simulated
+async def test_the_loser_cannot_erase_the_result_in_the_last_lap(command):
+    async with club() as here:
+        group = await here.playing(count=2)
+        anna, ben = group.users
+        for user in group.users:
+            await group.turn(user)
+        await group.twice(ben, "📣 Cambio!")
+        await group.say(anna, command)
+        await group.tap(anna, group.last.labels[0], wait=20)
+        assert "Ben wins the match" in group.counts[0].text
+        assert "1. Ben · ⭐ 1050" in await stats(group)
+
+
+@simulated
+async def test_all_who_agree_call_a_match_off_from_one_question():
+    async with club() as here:
+        group = await here.playing(count=2)
+        anna, ben = group.users
+        await group.finish_deal()
+        await group.say(ben, "/stop")
+        await group.tap(ben, "🤝 Only if all agree", wait=3)
+        assert "🐼 would call the match off" in group.counts[0].text
+        await group.tap(anna, "🤝 Only if all agree", wait=3)
+        assert "was stopped" in group.last.text and "Anna" not in await stats(group)
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+@simulated
+async def test_a_match_that_is_replaced_or_expires_is_recorded_and_its_players_are_told(replaced):
+    async with club() as here:
+        group = await here.playing(count=2)
+        await group.finish_deal()
+        await asyncio.sleep(600)
+        if replaced:
+            await group.tap(group.onlooker, "🃏 New game", group.board, wait=10)
+            assert "🦊 Onlooker" in group.last.text
+        else:
+            leap(8 * 86_400)
+            await asyncio.sleep(10)
+        (ending,) = [post.text for post in group.posts if "not played to its end" in post.text]
+        assert "wins the match" in ending and "+50" in ending and "⭐ 1050" in await stats(group)
 
 
 @pytest.mark.parametrize("in_lobby", [False, True])
@@ -87,7 +150,7 @@ async def test_joining_a_paused_last_deal_names_no_winner():
         await group.choose("deals-1")
         await group.start()
         await asyncio.sleep(200)
-        assert "in the rematch" in await group.tap(group.onlooker, "➕ Join", wait=300)
+        assert "New game" in await group.tap(group.onlooker, "➕ Join", wait=300)
         assert not group.counts and "Paused" in group.board.text
 
 
@@ -120,10 +183,10 @@ async def test_a_removed_computer_does_not_slap_what_it_knows():
         await group.tap(anna, "🤖 Add computer", wait=3)
         await group.deal()
         await group.look()
-        await group.say(anna, "/remove")
+        await group.say(group.admin, "/remove")
         await group.draw(anna)
         await group.tap(anna, "🗑 Discard", wait=0.5)
-        await group.tap(anna, next(label for label in group.last.labels if "Chip" in label), wait=10)
+        await group.tap(group.admin, next(label for label in group.last.labels if "Chip" in label), wait=10)
         assert "🚪 · 4 cards" in group.line("Chip")
 
 
@@ -152,11 +215,11 @@ async def test_with_the_clock_off_the_others_wait_a_fair_while_for_an_opener_who
         await group.start()
         await asyncio.sleep(9 * 60)
         await group.say(ben, "/stop")
-        assert "Only" in group.last.text and "⏭ Skip" not in group.board.labels
+        assert "is leaving" in group.last.text and "⏭ Skip" not in group.board.labels
         await asyncio.sleep(2 * 60)
         assert "🃏 New game" not in group.board.labels
         if way == "go on":
-            await group.tap(ben, "⏭ Skip", wait=3)
+            await group.tap(ben, "⏭ Skip", group.board, wait=3)
             assert group.mover == ben and "💤" in group.line("Anna")
         elif way == "stop":
             await group.say(ben, "/stop")

@@ -120,7 +120,7 @@ async def test_someone_who_posts_as_a_channel_is_no_admin():
         group = await here.playing()
         for _ in range(2):
             await group.say(group.onlooker, "/stop", as_channel=True)
-        assert "Only" in group.last.text and group.board
+        assert "Ask an admin" in group.last.text and group.board
 
 
 @pytest.mark.parametrize(("bar", "lift"), [("mute_bot", "unmute_bot"), ("kick_bot", "add_bot")])

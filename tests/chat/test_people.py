@@ -113,7 +113,7 @@ async def test_rule_21_a_leaver_is_counted_but_cannot_win_and_alone_the_match_en
         await group.twice(anna, "🚪 Leave")
         await group.turn(ben)
         await asyncio.sleep(6)
-        assert "A♣️ 2♣️ 3♣️ K♥️ = 5" in group.last.text and "Ben wins the match with 30" in group.last.text
+        assert "A♣️ 2♣️ 3♣️ K♥️ = 5" in group.last.text and "Ben wins the match!" in group.last.text
 
 
 @simulated
@@ -171,15 +171,15 @@ async def test_the_deal_goes_on_when_someone_goes_in_mid_power_or_owing_a_gift(g
 
 
 @simulated
-async def test_stop_asks_first_and_belongs_to_the_opener_and_the_admins():
+async def test_stop_asks_first_and_a_bystander_has_no_say():
     async with club() as here:
         group = await here.playing()
-        anna, ben, _ = group.users
-        await group.say(ben, "/stop")
-        assert "Only the chat's admins" in group.last.text
+        anna = group.users[0]
+        await group.say(group.onlooker, "/stop")
+        assert "Ask an admin" in group.last.text
         await group.say(anna, "/stop")
-        assert "Only the chat's admins" in await group.tap(ben, "🛑 Stop it")
-        assert "Only the chat's admins" in await group.tap(ben, "Keep playing")
+        assert "Ask an admin" in await group.tap(group.onlooker, "🛑 Stop it")
+        assert "Ask an admin" in await group.tap(group.onlooker, "Keep playing")
         await group.tap(anna, "Keep playing", wait=3)
         await group.say(anna, "/stop")
         board = group.board
@@ -199,7 +199,7 @@ async def test_when_the_opener_leaves_the_next_seat_inherits():
         anna, ben, _ = group.users
         await group.lobby()
         await group.tap(anna, "🚪 Leave")
-        assert "Only" in await group.tap(anna, "⚙️ Settings")
+        assert "Ask an admin" in await group.tap(anna, "⚙️ Settings")
         assert "below" in await group.tap(ben, "⚙️ Settings")
 
 
@@ -212,7 +212,7 @@ async def test_the_opener_of_one_chats_table_has_no_rights_in_another():
         await his.start()
         await hers.say(anna, "/stop")
         await his.say(anna, "/stop")
-        assert "Only" in his.last.text
+        assert "is leaving" in his.last.text
         forged = hers.last.button("🛑 Stop it").data
         assert "not one of mine" in await his.tap(anna, data=forged)
         assert "👉" in his.board.text and "👉" in hers.board.text
@@ -300,5 +300,5 @@ async def test_an_outsiders_rematch_of_a_full_table_gives_them_no_seat_and_no_ri
         await group.start()
         await group.finish_match()
         assert await group.tap(group.onlooker, "🔁 Rematch", wait=5) == "The table is full."
-        assert "Only" in await group.tap(group.onlooker, "⚙️ Settings")
+        assert "Ask an admin" in await group.tap(group.onlooker, "⚙️ Settings")
         assert "below" in await group.tap(group.users[0], "⚙️ Settings")

@@ -35,18 +35,18 @@ async def test_a_match_ends_with_earned_honours_and_enters_the_records():
         group = await one_match(here, await here.people(2))
         assert "Most races won: 🐼 Ben (1)" in group.last.text and "misses" not in group.last.text
         await group.say(group.users[0], "/stats")
-        _, first, second, own = group.last.text.split("\n\n")
+        _, first, second, own, note = group.last.text.split("\n\n")
         assert first.splitlines() == [
-            "1. Ben · ⭐ 1050",
+            "1. Ben · ⭐ 1050?",
             "1 match · 1 win · 11.0 points a deal",
             "slaps: 1 won, 0 missed · calls that held: 1 of 1",
         ]
         assert second.splitlines() == [
-            "2. Anna · ⭐ 950",
+            "2. Anna · ⭐ 950?",
             "1 match · 0 wins · 39.0 points a deal",
             "slaps: 0 won, 1 missed · calls that held: 0 of 0",
         ]
-        assert own == f"You: {second.splitlines()[0]}"
+        assert own == f"You: {second.splitlines()[0]}" and "provisional" in note
 
 
 @simulated

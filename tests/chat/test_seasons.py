@@ -57,7 +57,7 @@ async def test_results_from_before_ratings_stay_and_rank_below_the_rated():
         group = await one_match(here, await here.people(2))
         await put_on_record(here, group, {7: ("Old", 8), 8: ("Older", 9)})
         places = [block.splitlines()[0] for block in (await stats(group)).split("\n\n")[1:5]]
-        assert places == ["1. Ben · ⭐ 1050", "2. Anna · ⭐ 950", "3. Older · unrated", "4. Old · unrated"]
+        assert places == ["1. Ben · ⭐ 1050?", "2. Anna · ⭐ 950?", "3. Older · unrated", "4. Old · unrated"]
 
 
 @simulated
@@ -68,11 +68,24 @@ async def test_the_rating_ranks_a_chat_before_the_number_of_wins_does():
         def enter(records):
             records.chat(group.chat.id).stats |= {
                 7: Stats("Keen", records.now, 30, 9, rating=Rating(990, 50)),
-                8: Stats("Sharp", records.now, 3, 3, rating=Rating(1_120, 150)),
+                8: Stats("Sharp", records.now, 5, 3, rating=Rating(1_120, 150)),
             }
 
         await here.workers[0].store.transact(group.chat.id, enter)
         assert re.findall(r"^\d\. (\w+)", await stats(group), re.M) == ["Sharp", "Keen"]
+
+
+@simulated
+async def test_season_asks_again_if_the_leader_changes_while_it_asks():
+    async with club() as here:
+        group = await here.group(2)
+        await put_on_record(here, group, {7: ("Old", 8)})
+        await group.say(group.admin, "/season")
+        await put_on_record(here, group, {8: ("New", 9)})
+        assert "has changed" in await group.tap(group.admin, "🏆 Close the season", wait=4)
+        assert "Close season 1? The title goes to New" in group.last.text
+        await group.tap(group.admin, "🏆 Close the season", wait=4)
+        assert "Season 1 is over. The title goes to New" in group.last.text
 
 
 @simulated

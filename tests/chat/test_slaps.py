@@ -123,7 +123,7 @@ async def test_a_draw_waits_for_the_verdict_and_the_gift_and_a_call_follows_them
         await asyncio.sleep(4)
         await group.tap(anna, "📣 Cambio!")
         slap = group.press(cili, "🦊1")
-        assert "Judging" in await group.tap(ben, "🃏 Draw", wait=0)
+        assert "Slaps first" in await group.tap(ben, "🃏 Draw", wait=0)
         assert "counts after" in await group.tap(anna, "📣 Cambio!")
         assert (await slap.answered()).alert
         assert await group.tap(ben, "🃏 Draw") == "🐸 must give a card first."

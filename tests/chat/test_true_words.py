@@ -101,9 +101,10 @@ async def test_a_look_shows_no_card_that_was_replaced_or_slapped_away():
         anna, ben = group.users
         await group.turn(anna, "🦊2")
         await group.tap(ben, "🐼1")
-        for user, kept, gone in (anna, "🦊1 5♣️", "🦊2"), (ben, "🐼2 6♦️", "🐼1"):
-            for text in await group.tap(user, "👀 Look"), group.dm(user):
-                assert kept in text and gone not in text
+        for text in await group.tap(ben, "👀 Look"), group.dm(ben):
+            assert "🐼2 6♦️" in text and "🐼1" not in text
+        for text in await group.tap(anna, "👀 Look"), group.dm(anna):
+            assert "🦊1" not in text and "🦊2" not in text  # her draw ended her opening look
 
 
 @simulated
@@ -149,7 +150,7 @@ async def test_a_refusal_that_has_passed_is_not_replayed():
         assert "first" in await group.tap(anna, "🦊1", wait=0.3)
         assert "Swapped" in await group.tap(anna, "🦊1", wait=5)
         group.press(cili, "🐸1")
-        assert "Tap again" in await group.tap(ben, "🃏 Draw", wait=0.5)
+        assert "Slaps first" in await group.tap(ben, "🃏 Draw", wait=0.5)
         assert (await group.tap(ben, "🃏 Draw")).startswith("8♣️")
 
 

@@ -115,7 +115,8 @@ async def test_a_count_that_nobody_leaves_gives_way_to_a_new_game_after_half_an_
         await asyncio.sleep(29 * 60)
         assert "🃏 New game" not in table.last.labels
         await asyncio.sleep(70)
-        assert await table.tap(table.users[1], "🃏 New game") == "The lobby is open. You are 🦊."
+        await table.tap(table.users[1], "🃏 New game", wait=4)
+        assert "🦊 Ben" in table.last.text and "Last match: 🐼" in table.last.text
 
 
 @simulated
@@ -127,7 +128,7 @@ async def test_a_rematch_is_played_on_the_same_message_and_the_chat_keeps_its_ra
         await table.choose("deals-1")
         await table.deal()
         await table.look()
-        assert "Ben 1050 (+50)" in (await table.finish_match()).text
+        assert "Ben 1050? (+50)" in (await table.finish_match()).text
         await table.tap(ben, "🔁 Rematch")
         assert await table.tap(anna, data=table.counts[-1].button("🔁 Rematch").data, on=table.last) == (
             "You are already in, as 🦊."
@@ -142,7 +143,7 @@ async def test_a_rematch_is_played_on_the_same_message_and_the_chat_keeps_its_ra
         await again.start()
         assert "Deal 1 of 1" in (last := (await again.finish_match()).text)
         assert "Ratings" in last
-        assert "1050 (+50)" not in last
+        assert "1050? (+50)" not in last
         assert {call.method for call in table.calls + again.calls} == {"editMessageText"}
         assert [call.error for call in here.tg.calls if call.status != 200] == []
 
@@ -162,17 +163,30 @@ async def test_a_slow_player_is_reminded_once_by_a_dm_that_notifies_if_one_can_r
         assert "Anna, the table is waiting for you" in table.last.text
 
 
+@pytest.mark.parametrize("agreed", [False, True])
+@simulated
+async def test_one_tap_on_stop_offers_to_call_the_match_off_and_a_second_is_leaving(agreed):
+    async with club() as here:
+        table = await at_a_count(here)
+        anna, ben = table.users
+        assert "is leaving" in await table.tap(anna, "🛑 Stop", wait=3)
+        assert "🦊 would call the match off" in table.last.text
+        await (table.twice(ben, "🛑 Stop") if agreed else table.tap(anna, "🛑 Stop"))
+        await asyncio.sleep(3)
+        assert ("was stopped" if agreed else "Ben wins the match") in table.last.text
+
+
 @simulated
 async def test_the_opener_stops_the_table_with_two_taps_and_a_new_game_opens_on_the_same_message():
     async with club() as here:
         table = await between_two(here)
         anna, ben = table.users
         await table.start()
-        assert await table.twice(ben, "🛑 Stop") == "Only 🦊, who joined first, can do that."
+        assert await table.tap(table.onlooker, "🛑 Stop") == "Only 🦊, who joined first, can do that."
         assert "Tap 🛑 Stop again" in await table.tap(anna, "🛑 Stop", wait=11)
         assert "Tap 🛑 Stop again" in await table.tap(anna, "🛑 Stop")
         assert await table.tap(anna, "🛑 Stop", wait=3) == "The table is stopped."
-        assert table.last.text == "🛑 This table was stopped.\nStopped by: 🦊 Anna"
+        assert table.last.text == "🛑 This table was stopped.\nStopped by: Anna"
         assert table.last.labels == ["🃏 New game"]
         await table.tap(ben, "🃏 New game")
         assert "🦊 Ben" in table.last.text

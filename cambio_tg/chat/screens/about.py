@@ -112,7 +112,7 @@ def privacy(w: Words, bot: str, contact: str = "", *, private: bool) -> Screen:
         "<b>" + w("🔐 What I store") + "</b>",
         w(
             "A table: the chat's title and language, the players' Telegram ids and first names, and the "
-            "game. It is deleted a week after it was last used."
+            "game. It is deleted a week after its last use, or two if a match was left unfinished."
         ),
         w(
             "A chat: its settings, until a year without play. Each player's name, results, rating and "
