@@ -2,6 +2,7 @@
 
     python -m benchmarks.chaos                # 3,000 deals
     python -m benchmarks.chaos --sentinel 2   # a failover to replicas that are 2 s behind, and no other fault
+    python -m benchmarks.chaos --embedded     # one worker with no Redis, killed again and again
     python -m benchmarks.chaos --broken       # with a broken commit, which the run must catch
 
 It exits with 1 if a promise was broken. The seed sets the players' choices and the faults' timing, but
@@ -35,6 +36,7 @@ def main() -> None:
         metavar="LAG",
         help="a failover instead, to replicas 0 to 5 s behind",
     )
+    kind.add_argument("--embedded", action="store_true", help="only kills, of one worker with no Redis")
     kind.add_argument(
         "--broken", action="store_true", help="break the commit's revision check, in virtual time"
     )

@@ -88,6 +88,30 @@ async def kill_workers(rig: Rig, rng: Random, harm: Harm, every: float) -> None:
                 restarts.create_task(_restart(rig, worker))
 
 
+async def kill_the_only_worker(rig: Rig, rng: Random, harm: Harm, every: float) -> None:
+    """Every other kill comes the moment that it has answered a tap. The rest come while it works on one."""
+    while True:
+        await asyncio.sleep(every * rng.uniform(0.5, 1.5))
+        if len(harm.kills) % 2:
+            await rig.sending.next()
+            await asyncio.sleep(rng.uniform(0, 0.01))
+        else:
+            while not (await rig.delivered.next()).response:
+                pass
+        harm.kills.append(began := time.time())
+        try:
+            await rig.kill(0)
+            await rig.start(0)
+        except asyncio.CancelledError:
+            # The tables can come to rest only with a worker.
+            if not rig.up:
+                await rig.workers[0].kill()
+                await rig.start(0)
+            raise
+        finally:
+            harm.outages.append((began, time.time()))
+
+
 async def _restart(rig: Rig, worker: int) -> None:
     """A start that meets no Redis ends, so it is tried again, as a platform would."""
     while True:

@@ -17,7 +17,7 @@ def report(result: Result) -> str:
         f"{harm.sockets:,} sockets. Departures in mid-match: {seen['departures']:,}",
         f"Workers killed: {len(harm.kills)}. Deliveries cut off: {harm.deliveries[0]}. "
         f"Workers frozen: {len(harm.freezes)}, holding {seen['frozen taps']:,} taps",
-        f"Redis down: {len(harm.outages)} times, for at most "
+        f"The store down: {len(harm.outages)} times, for at most "
         f"{max((ended - began for began, ended in harm.outages), default=0):.1f} s. "
         f"Slow: {len(harm.slow_spells)} times. Stalls of the machine: {len(harm.stalls)}. "
         f"Deliveries answered 503: {harm.deliveries[503]:,}",
@@ -46,7 +46,8 @@ def report(result: Result) -> str:
     lines.append("")
     for promise in Promise:
         findings = [finding for finding in audit.findings if finding.promise is promise]
-        lines += [f"{f'BROKEN {len(findings)}x' if findings else 'kept':12}{promise}", *_examples(findings)]
+        sound = "not checked" if promise in result.unchecked else "kept"
+        lines += [f"{f'BROKEN {len(findings)}x' if findings else sound:12}{promise}", *_examples(findings)]
     if result.deals.keys() - {Kind.CHAT}:
         lines += ["", "Not checked:", *(f"  - {each}" for each in UNCHECKED)]
         lines.append(

@@ -29,7 +29,8 @@ _LOOK_LASTS = 15
 _STALLED_AFTER = 120
 # What a worker rightly tells its operator about the run's own faults.
 _TRUE_ALARMS = re.compile(
-    r"Telegram cannot deliver updates \((?!.*: 500 )|Telegram at \S+ does not answer|Redis does not answer"
+    r"Telegram cannot deliver updates \((?!.*: 500 )|Telegram at \S+ does not answer"
+    r"|Redis (cannot be reached|is still loading)"
 )
 
 
@@ -44,6 +45,7 @@ class Plan:
     # Less than the turn clock, which runs out once the players have stopped.
     time_to_settle: float = 45
     sentinel: float | None = None  # by how many seconds the replicas lag at the failover
+    embedded: bool = False  # one worker with no Redis, which is killed and started again
     kinds: tuple[Kind, ...] = EVERY_KIND
 
 
@@ -54,6 +56,7 @@ class Result:
     telegram: Counter[str] = field(default_factory=Counter)
     deals: Counter[Kind] = field(default_factory=Counter)
     taken_back: list[Finding] = field(default_factory=list)
+    unchecked: set[Promise] = field(default_factory=set)
     at_risk: int = 0
     longest_look: float = 0
     strays: int = 0
@@ -71,15 +74,19 @@ async def run(plan: Plan, progress: Callable[[str], object] = lambda _: None) ->
             options["REDIS_URL"], servers = stack.enter_context(faults.replicated_redis(folder))
             # A failover takes back events that a witness was sent, and no account can be made of those.
             plan = replace(plan, kinds=(Kind.CHAT,))
-        options["relayed"] = plan.sentinel is None
+        if plan.embedded:
+            options["REDIS_URL"] = None
+        options |= {"relayed": "REDIS_URL" not in options, "limits": Limits(bot_per_second=None)}
         rig = await stack.enter_async_context(
-            Rig(WORKERS, seed=plan.seed, limits=Limits(bot_per_second=None), redis=faults.DURABLE, **options)
+            Rig(1 if plan.embedded else WORKERS, seed=plan.seed, redis=faults.DURABLE, **options)
         )
         rig.tg.faults.latency, rig.tg.faults.jitter = faults.LATENCY, faults.JITTER
         history = History(rig.tg)
         rig.delivered.subscribe(lambda delivery: harm.deliveries.update([delivery.status]))
         if plan.sentinel is not None:
             troubles = [faults.fail_over(servers, plan.sentinel, harm)]
+        elif plan.embedded:
+            troubles = [faults.kill_the_only_worker(rig, rng, harm, plan.faults_every / 6)]
         else:
             troubles = [
                 faults.upset_telegram(rig.tg, Random(rng.random())),
@@ -96,6 +103,11 @@ async def run(plan: Plan, progress: Callable[[str], object] = lambda _: None) ->
         result.audit.outages = harm.outages + harm.stalls + harm.slow_spells
         result.audit.freezes = harm.freezes
         await judge(plan, rig.tg, history, seated, result)
+        if plan.embedded:
+            result.unchecked = {Promise.RECOVERY}  # it needs a second worker
+            result.audit.findings = [
+                each for each in result.audit.findings if each.promise not in result.unchecked
+            ]
         for entry in rig.errors:
             if _TRUE_ALARMS.match(entry["message"]):
                 result.alarms += 1

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from .figures import Beside, Carried, Load, Results, Surge, Trial, percentile
-from .verdicts import KB, MB, Row, judge, ms, reported, worker_memory
+from .figures import Beside, Carried, Embedded, Load, Results, Surge, Trial, percentile
+from .verdicts import KB, MB, Row, Verdict, judge, ms, reported, sound, worker_memory
 
 CPU_SHARE = 0.4
+EMBEDDED_GROWTH = 1.5
 VERDICT_WITHIN, ROUND_TRIPS, TABLE_BYTES = 0.05, 3, 8 * KB
 WORKER_BYTES, MEMORY_MINUTES = 100 * MB, 30
 QUEUE_GROWTH, RECOVERY_WITHIN = 1.5, 20
@@ -24,7 +25,9 @@ def chat_rows(results: Results) -> Iterator[Row]:
             f"≤ {ms(small.cpu_per_tap, 2)}, as at {small.tables:,}",
             judge(large.cpu_per_tap <= small.cpu_per_tap, small, large),
         )
-    yield from map(_beside, results.earlier)
+    yield from map(_beside, results.beside)
+    if results.embedded:
+        yield from _embedded(*results.embedded)
     if small:
         yield from _of_play(small)
     if sized := [load for load in (small, large) if load and load.table_bytes]:
@@ -59,13 +62,30 @@ def _against_baseline(load: Load, baseline: Load) -> Iterator[Row]:
 
 
 def _beside(beside: Beside) -> Row:
-    today, then = beside.today.cpu_per_tap, beside.then.cpu_per_tap
-    return Row(
-        f"CPU per tap with nobody live, beside {beside.name}",
-        f"{ms(today, 2)}, {today / then:.3f} of its {ms(then, 2)}",
-        f"≤ {beside.most:.2f}",
-        judge(today / then <= beside.most, beside.today, beside.then),
+    here, there = beside.here.cpu_per_tap, beside.there.cpu_per_tap
+    row = reported(
+        f"CPU per tap, beside {beside.name}", f"{ms(here, 2)}, {here / there:.3f} of its {ms(there, 2)}"
     )
+    return row if sound(beside.here, beside.there) else row._replace(verdict=Verdict.UNSOUND)
+
+
+def _embedded(small: Embedded, large: Embedded) -> Iterator[Row]:
+    """The answer's time has the wait for the disk in it, and the CPU has not."""
+    for what, at_small, at_large in (
+        ("CPU per tap", small.load.cpu_per_tap, large.load.cpu_per_tap),
+        ("A tap's median answer", percentile(small.load.answers, 50), percentile(large.load.answers, 50)),
+    ):
+        yield Row(
+            f"{what}, {large.records:,} embedded records",
+            f"{ms(at_large, 2)}, {at_large / at_small:.2f} of that at {small.records:,}",
+            f"≤ {EMBEDDED_GROWTH} of {ms(at_small, 2)}",
+            judge(at_large <= EMBEDDED_GROWTH * at_small, small.load, large.load),
+        )
+    for each in (small, large):
+        memory = max(size for _, size in each.load.rss) / MB
+        yield reported(
+            f"Start and memory, {each.records:,} embedded records", f"{each.start:.1f} s, {memory:.0f} MB"
+        )
 
 
 def _of_play(load: Load) -> Iterator[Row]:

@@ -6,7 +6,8 @@ On real workers only each chat's limits stay, and not the bot's. A whole run tak
 
 parts:
   cpu      200 tables, then the baseline at the same tap rate (2 min)
-  earlier  100 tables beside as many on two earlier commits, from the clone's history (2.5 min)
+  beside   100 tables here, and at the same time in each checkout that --beside names (2.5 min)
+  embedded 10 tables on an embedded store of 200 records, and at the same time on one of 20,000 (2 min)
   workers  200 tables on 1, 2 and 4 workers, each tap to a random one (3 min after cpu)
   live     200 live tables on one worker, and 100 with seats on each of two (7.5 min)
   memory   2,000 tables at the slow pace, for CPU and for memory (33 min)
@@ -51,12 +52,13 @@ from pathlib import Path
 
 import uvloop
 
+from .beside import measure_beside
 from .carried import measure_carried, measure_crowd
 from .chat_targets import MEMORY_MINUTES
 from .duels import measure_races
-from .earlier import measure_beside
+from .embedded import measure_embedded, one_group
 from .extremes import measure_idle, measure_surge, paused_table
-from .figures import Beside, Load, Results
+from .figures import Load, Results
 from .gauges import tell
 from .live import measure_live, measure_live_pace, page_size
 from .live_targets import LIVE_MINUTES
@@ -67,20 +69,16 @@ from .report import report
 SMALL, LARGE = 200, 2_000
 # Three bots and their players must fit on two cores.
 BESIDE = 100
-# A commit, and the most that a tap may cost today as a share of what it did then.
-EARLIER = {"the first release": ("0874388", 1.10), "the bot with no live table": ("f45c2d8", 1.05)}
 _OPEN_FILES = 4_096
 
 
 class Bench:
     """A method for each part. Each measurement has a loop, a Redis and workers of its own."""
 
-    def __init__(
-        self, pace: float, slow_pace: float, minutes: float | None, memory_minutes: float | None
-    ) -> None:
+    def __init__(self, options: argparse.Namespace) -> None:
         self.results = Results()
-        self._pace, self._slow_pace, self._minutes = pace, slow_pace, minutes
-        self._memory_minutes = memory_minutes
+        self._pace, self._slow_pace, self._minutes = options.pace, options.slow_pace, options.minutes
+        self._memory_minutes, self._checkouts = options.memory_minutes, options.beside
 
     def cpu(self) -> None:
         self.results.small = self._small(workers=1)
@@ -94,13 +92,13 @@ class Bench:
         one = self.results.small = self.results.small or self._small(workers=1)
         self.results.by_workers = {1: one} | {count: self._small(count) for count in (2, 4)}
 
-    def earlier(self) -> None:
-        commits = [commit for commit, _ in EARLIER.values()]
-        today, *loads = uvloop.run(measure_beside(commits, BESIDE, self._pace, 30, self._seconds(100)))
-        self.results.earlier = [
-            Beside(name, most, then, today)
-            for (name, (_, most)), then in zip(EARLIER.items(), loads, strict=True)
-        ]
+    def beside(self) -> None:
+        if self._checkouts:
+            measuring = measure_beside(self._checkouts, BESIDE, self._pace, 30, self._seconds(100))
+            self.results.beside = uvloop.run(measuring)
+
+    def embedded(self) -> None:
+        self.results.embedded = uvloop.run(measure_embedded(one_group(), self._pace, 20, self._seconds(90)))
 
     def live(self) -> None:
         for workers, usual in ((1, LIVE_MINUTES * 60), (2, 45)):
@@ -138,7 +136,8 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     part.__name__: part
     for part in (
         Bench.cpu,
-        Bench.earlier,
+        Bench.beside,
+        Bench.embedded,
         Bench.workers,
         Bench.live,
         Bench.idle,
@@ -164,6 +163,12 @@ def positive(text: str) -> float:
     return float(text)
 
 
+def _checkout(text: str) -> Path:
+    if not (Path(text) / "cambio_tg").is_dir():
+        raise argparse.ArgumentTypeError(f"{text} is not a checkout: it has no folder cambio_tg")
+    return Path(text).resolve()
+
+
 def _picture(text: str) -> Path:
     if Path(text).suffix not in (".svg", ".png"):
         raise argparse.ArgumentTypeError(f"{text} ends in neither .svg nor .png")
@@ -176,6 +181,7 @@ def main() -> int:
     )
     add = parser.add_argument
     add("--only", type=_parts, default=list(PARTS), metavar="PARTS", help="such as cpu,workers")
+    add("--beside", type=_checkout, nargs="+", metavar="FOLDER", help="checkouts to compare CPU per tap with")
     add("--minutes", type=positive, help="how long each part measures after its warm-up (not surge or races)")
     add("--memory-minutes", type=positive, help="the same for the part memory alone (30)")
     add("--pace", type=positive, default=2, help="seconds before each tap (2)")
@@ -190,7 +196,11 @@ def main() -> int:
         help="%(default)s without the flag, and %(const)s without a file",
     )
     options = parser.parse_args()
-    if set(options.only) - {"page", "races", "carried", "crowd"} and not shutil.which("redis-server"):
+    if options.only == ["beside"] and not options.beside:
+        parser.error("the part beside needs --beside FOLDER")
+    if set(options.only) - {"embedded", "page", "races", "carried", "crowd"} and not shutil.which(
+        "redis-server"
+    ):
         parser.error("redis-server is not on PATH")
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if 0 <= soft < _OPEN_FILES:
@@ -198,7 +208,7 @@ def main() -> int:
             resource.RLIMIT_NOFILE, (_OPEN_FILES if hard < 0 else min(_OPEN_FILES, hard), hard)
         )
 
-    bench = Bench(options.pace, options.slow_pace, options.minutes, options.memory_minutes)
+    bench = Bench(options)
     unfinished = []
     for index, name in enumerate(options.only):
         tell(f"Part {index + 1} of {len(options.only)}: {name}")

@@ -127,12 +127,19 @@ class PageSize(NamedTuple):
 
 
 class Beside(NamedTuple):
-    """An earlier commit's load, and today's at the same time. `most` is the share that today's may cost."""
+    """The load of another checkout, and that of this one at the same time."""
 
     name: str
-    most: float
-    then: Load
-    today: Load
+    there: Load
+    here: Load
+
+
+class Embedded(NamedTuple):
+    """Play on an embedded store of so many records, and how long the bot took to start on it."""
+
+    records: int
+    start: float
+    load: Load
 
 
 @dataclass
@@ -143,7 +150,8 @@ class Results:
     baseline: Load | None = None
     large: Load | None = None
     by_workers: dict[int, Load] = field(default_factory=dict)
-    earlier: list[Beside] = field(default_factory=list)
+    beside: list[Beside] = field(default_factory=list)
+    embedded: list[Embedded] = field(default_factory=list)  # the small store, and then the large one
     live: dict[int, Load] = field(default_factory=dict)  # by the number of workers
     live_pace: LivePace | None = None
     page: PageSize | None = None
@@ -165,9 +173,9 @@ class Results:
     def all_loads(self) -> dict[str, Load]:
         """With those that ran side by side, which compare only with each other."""
         named = self.loads
-        for name, _, then, today in self.earlier:
-            named |= {f"{today.tables} tables, today": today, f"{then.tables} tables, {name}": then}
-        return named
+        for name, there, here in self.beside:
+            named |= {f"{here.tables} tables, here": here, f"{there.tables} tables, {name}": there}
+        return named | {f"embedded, {each.records:,} records": each.load for each in self.embedded}
 
 
 def percentile(values: Iterable[float], rank: float) -> float:

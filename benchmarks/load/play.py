@@ -34,14 +34,20 @@ _SLOW_FROM, _SLOW_HOUSE = 4, House(turn_seconds=600)
 
 class Host(NamedTuple):
     rig: Rig
-    redis: Redis
+    redis: Redis | None
     gauges: Gauges
 
 
 @asynccontextmanager
 async def hosted(workers: int = 1, source: Path = ROOT) -> AsyncIterator[Host]:
-    """The whole bot's send limit is lifted on both sides. Each chat's limits stay."""
-    rig = Rig(workers, limits=Limits(bot_per_second=None), SENDS_PER_SECOND=100_000, PYTHONPATH=source)
+    """The whole bot's send limit is lifted on both sides. Each chat's limits stay.
+
+    Another checkout runs on its own `.venv` if it has one, since it may need other libraries.
+    """
+    own = source / ".venv/bin/python"
+    python = own if source != ROOT and own.exists() else sys.executable
+    command, limits = (python, "-m", "cambio_tg", "serve"), Limits(bot_per_second=None)
+    rig = Rig(workers, limits=limits, command=command, SENDS_PER_SECOND=100_000, PYTHONPATH=source)
     rig.tg.main_app = "/app"
     async with rig, Redis.from_url(rig.redis.url) as redis:
         bot = [process for worker in rig.workers for process in family(worker.process.pid)]

@@ -28,8 +28,12 @@ def ms(seconds: float, digits: int = 1) -> str:
     return f"{seconds * 1_000:.{digits}f} ms"
 
 
+def sound(*loads: Load) -> bool:
+    return all(load.kept_pace and not load.trouble for load in loads)
+
+
 def judge(met: bool, *loads: Load) -> Verdict:
-    if any(load.trouble or not load.kept_pace for load in loads):
+    if not sound(*loads):
         return Verdict.UNSOUND
     return Verdict.MET if met else Verdict.MISSED
 
