@@ -14,6 +14,7 @@ from redis import Redis
 from ruamel.yaml import YAML
 
 from cambio_tg.server.settings import VARIABLES, read_settings
+from cambio_tg.store.embedded import data_file
 from tests.harness.processes import ROOT, RedisServer
 
 TOKEN = {"BOT_TOKEN": "123456:example"}
@@ -99,6 +100,19 @@ def test_the_image_runs_the_bot_on_our_python_from_files_that_reach_the_build():
     assert f"FROM python:{text('.python-version').strip()}-" in dockerfile
     assert json.loads(re.search(r"^CMD (.*)", dockerfile, re.M)[1]) == SERVE.split()
     assert f"EXPOSE {read_settings(image_variables() | TOKEN).port}" in dockerfile
+
+
+@pytest.mark.skipif(
+    sys.platform != "linux", reason="the image is Linux, and the data folder differs elsewhere"
+)
+def test_the_image_keeps_the_embedded_store_on_a_volume_that_its_user_owns(monkeypatch):
+    dockerfile = text("deploy/Dockerfile")
+    volume, user = (re.search(rf"^{word} (.*)", dockerfile, re.M)[1] for word in ("VOLUME", "USER"))
+    monkeypatch.setenv("HOME", f"/home/{user}")
+    monkeypatch.delenv("XDG_DATA_HOME", raising=False)
+    assert data_file(1).is_relative_to(volume)
+    assert re.search(rf"^USER {user}$.*^RUN mkdir -p {volume}$.*^VOLUME", dockerfile, re.M | re.S)
+    assert f"-v cambio-data:{volume} " in text("docs/hosting.md")
 
 
 def test_the_compose_file_fits_its_published_schema():

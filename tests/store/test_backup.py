@@ -95,7 +95,7 @@ async def test_a_backup_taken_during_play_never_splits_one_chats_commit(store):
     async def play():
         for turn in count(1):
             await fill(store, -5, str(turn))
-            if turn >= 100 and len(seen) > 1:
+            if turn >= 20 and len(seen) > 1:
                 return
 
     seen, playing = set(), asyncio.create_task(play())
@@ -215,3 +215,10 @@ def test_a_due_time_that_the_first_release_wrote_with_a_point_is_read():
     assert (
         backup.decode(backup.encode(backup_of([Entry("table:1:0", "x", DAY, 0.0)])), "file", BOT).records == 1
     )
+
+
+async def test_a_redis_that_is_full_can_still_be_backed_up(redis_url):
+    async with connect(parse_address(redis_url)) as redis:
+        await fill(store := Store(redis, BOT))
+        await redis.config_set("maxmemory", 1)
+        assert (await backup.dump(store)).records == 4

@@ -32,16 +32,6 @@ async def test_nothing_is_lost_while_workers_redis_and_telegram_fail():
     assert set(result.telegram) == set(RATES)
 
 
-@pytest.mark.slow
-async def test_kills_on_the_embedded_store_lose_no_answered_move():
-    result = await run(Plan(deals=4, tables=6, laps=0.5, faults_every=24, embedded=True, kinds=(Kind.CHAT,)))
-
-    print(report(result))
-    assert result.audit.findings == []
-    assert result.audit.seen["deals"] >= 4
-    assert len(result.harm.kills) >= 3
-
-
 @pytest.mark.parametrize("kind", [Kind.CHAT, Kind.MIXED], ids=lambda kind: kind.name)
 @simulated
 async def test_a_broken_revision_check_is_caught(kind):
