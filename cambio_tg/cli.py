@@ -1,4 +1,4 @@
-"""The commands. Each imports only what it needs, since a worker process loads this module too."""
+"""The commands. Each imports only what it needs, so that it starts quickly and takes little memory."""
 
 import asyncio
 import logging
@@ -14,10 +14,10 @@ from typing import NoReturn
 
 from cambio_tg.problem import Problem
 from cambio_tg.server.environment import names_in_file, read_variables
-from cambio_tg.server.lifetime import run_until_stopped
 from cambio_tg.server.logs import start_logging
-from cambio_tg.server.misspelt import check_names
+from cambio_tg.server.process import run_until_stopped
 from cambio_tg.server.settings import LIVE_PATH, LOOPBACK, Settings, read_port, read_settings
+from cambio_tg.server.typos import check_names
 
 _IDS = "An id is a whole number, positive for a user and negative for a group, as cambio-tg status shows."
 
@@ -94,9 +94,9 @@ def _run(arguments: Namespace, variables: dict[str, str]) -> None:
     settings = read_settings(variables)
     start_logging(settings.secrets)
     if command == "serve":
-        from cambio_tg.server.serving import serve
+        from cambio_tg.server.serve import serve
 
-        run_until_stopped(serve(settings, remove_webhook=arguments.remove_webhook))
+        serve(settings, remove_webhook=arguments.remove_webhook)
     elif command == "doctor":
         from cambio_tg.operator.doctor import doctor
 
@@ -139,8 +139,8 @@ def _read_id(text: str) -> int:
 async def _playground(port: int, *, browser: bool) -> None:
     from cambio_tg import sandbox
     from cambio_tg.sandbox.playground import serve_playground
-    from cambio_tg.server.serving import throwaway_bot
-    from cambio_tg.server.working import cannot_listen
+    from cambio_tg.server.serve import throwaway_bot
+    from cambio_tg.server.worker import cannot_listen
 
     telegram = sandbox.Telegram(keep_calls=500, inline_mode=True, main_app=LIVE_PATH)
     async with AsyncExitStack() as stack:

@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from cambio_tg.live.site import FOLDER, PATH, Site
+from cambio_tg.live.files import read_page
 from cambio_tg.live.texts import page_texts
 from cambio_tg.sandbox import Telegram
 from cambio_tg.words import LANGUAGES, words
@@ -160,17 +160,10 @@ async def live_pace(minutes: float) -> LivePace:
 
 
 async def page_size() -> PageSize:
-    """Every file as a worker serves it, and the longest language's texts, which come over the socket."""
-    site, served = Site(f"https://bot.test{PATH}"), []
-
-    async def take(message: Frame) -> None:
-        if message.get("status", 200) != 200:
-            raise RuntimeError("A file of the page is not served")
-        served.append(len(message.get("body", b"")))
-
-    for file in FOLDER.iterdir():
-        path = PATH if file.name == "index.html" else f"{PATH}/{file.name}"
-        await site.serve({"path": path, "method": "GET", "headers": [(b"accept-encoding", b"gzip")]}, take)
+    """The files of a first opening, and the longest language's texts, which come over the socket."""
+    page = read_page()
+    named = [file for name, file in page.others.items() if f'/{name}"'.encode() in page.html.plain]
+    served = [len(file.gzipped) for file in (page.html, *named)]
     texts = max(len(msgspec.json.encode(page_texts(words(language)))) for language in LANGUAGES)
     return PageSize(sum(served), texts)
 

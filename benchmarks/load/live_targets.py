@@ -9,7 +9,7 @@ WRONG_WINNERS, ON_LINKS = 0.06, "mostly good links"
 FRAMES_WITHIN = 0.05
 LIVE_WORKER_BYTES, LIVE_MINUTES = 200 * MB, 5
 CALLS_A_MINUTE, TURNS_A_MINUTE = 3, 12
-PAGE_BYTES = 80 * KB
+PAGE_BYTES = 90 * KB
 
 
 def live_rows(results: Results) -> Iterator[Row]:

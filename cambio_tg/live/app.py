@@ -1,4 +1,4 @@
-"""The live table as an ASGI app: the page, and a socket from its first frame to its last."""
+"""The live table on one worker: each socket, from its first frame to its last."""
 
 import asyncio
 import logging
@@ -21,35 +21,23 @@ from .frames import Hello
 from .launch import LASTS, Forged, launch_key, read_launch
 from .outgoing import Outgoing
 from .refusals import Refusal
-from .room import Room
-from .site import PATH, Site
-from .socket import HELLO_WITHIN, Close, Closed, Message, Receive, Send, Socket
+from .room import Guest, Room
+from .socket import HELLO_WITHIN, Close, Closed, Socket, Wire
 from .tasks import until_one_ends
 from .visit import Visit
 
 log = logging.getLogger(__name__)
 
-SOCKET_PATH = f"{PATH}/socket"
-
 
 class LiveApp:
     def __init__(self, service: Service, links: Links, token: str, members: Members) -> None:
-        assert links.page_url is not None
         self.feed = Feed(service.store)
         self._service, self._links, self._key = service, links, launch_key(token)
         self._meter = service.store.meter
-        self._site, self._room = Site(links.page_url), Room()
+        self._room = Room()
         self._admission = Admission(service, links, members)
         service.listeners.append(self._committed)
         service.drawers.append(self._try_to_show)
-
-    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":
-            await self._site.serve(scope, send)
-        elif scope["path"] == SOCKET_PATH:
-            await self._serve(Socket(receive, send))
-        else:
-            await send({"type": "websocket.close"})
 
     def _committed(self, saved: list[Saved], _send_at: float) -> None:
         for each in saved:
@@ -61,15 +49,17 @@ class LiveApp:
                 outgoing = Outgoing(Person(seat.user, seat.name), self._links, None)
                 outgoing.frames(table, self._service.store.now())
 
-    async def _serve(self, socket: Socket) -> None:
+    async def serve(self, wire: Wire, outdated: bool = False) -> None:
+        """`outdated` says that the page is of another release than this worker."""
+        socket = Socket(wire)
         caller, code = _Caller(socket), int(Close.NORMAL)
         try:
             try:
-                await socket.accept()
-                await until_one_ends(self._attend(caller), caller.evicted())
+                await until_one_ends(self._attend(caller, outdated), caller.evicted())
             except Refusal as refusal:
                 self._meter.count("sockets_refused")
-                await socket.send({"type": "refused", "text": words(caller.language)(refusal.text)})
+                reload = {"reload": True} if refusal.text == refusals.OUTDATED else {}
+                await socket.send({"type": "refused", "text": words(caller.language)(refusal.text), **reload})
         except Closed as closed:
             code = closed.code
         except Unavailable:
@@ -81,9 +71,9 @@ class LiveApp:
             code = Close.BROKEN
         if code in (Close.BROKE_A_RULE, Close.TOO_LARGE):
             self._meter.count("sockets_cut")
-        await socket.close(code)
+        await wire.close(code)
 
-    async def _attend(self, caller: "_Caller") -> None:
+    async def _attend(self, caller: "_Caller", outdated: bool) -> None:
         room = self._room
         with room.unidentified.held(partial(caller.evict, Closed(Close.TRY_AGAIN))):
             hello = await _hello(caller.socket)
@@ -94,20 +84,22 @@ class LiveApp:
         user, caller.language = launch.person.user, launch.person.language or DEFAULT_LANGUAGE
         if launch.signed_at + LASTS < self._service.store.now() / 1_000:
             raise Refusal(refusals.TOO_OLD)
+        if outdated:
+            raise Refusal(refusals.OUTDATED)
         with ExitStack() as places:
             places.enter_context(room.by_user.held(partial(caller.evict, Refusal(refusals.ELSEWHERE)), user))
             table = await self._admission.admit(launch.person, hello.start)
-            watching = table.match.present_seat_of(user) is None
-            if room.admitted.full() or (watching and room.watchers.full(table.id)):
-                raise Refusal(refusals.CROWDED)
-            crowded_out = partial(caller.evict, Refusal(refusals.CROWDED))
-            places.enter_context(room.admitted.held(crowded_out))
-            if watching:
-                places.enter_context(room.watchers.held(crowded_out, table.id))
+            guest = Guest(table.id, table.match.present_seat_of(user) is None, caller.evict)
+            places.enter_context(room.admitting(guest))
             self._meter.count("sockets")
             outgoing = Outgoing(launch.person, self._links, hello.since)
             visit = Visit(self._service, self._admission, caller.socket, outgoing, table)
-            with self.feed.following(table.id, visit.changed):
+
+            def changed(table: Table | None) -> None:
+                guest.watching = table is None or table.match.present_seat_of(user) is None
+                visit.changed(table)
+
+            with self.feed.following(table.id, changed):
                 try:
                     await visit.run()
                 except (Closed, Refusal, Unavailable):

@@ -4,6 +4,7 @@ from cambio_tg.words import later
 
 FORGED = later("Telegram has not confirmed who you are, so open the table from its button in the chat.")
 TOO_OLD = later("This page was opened over a day ago, so close it and open the table from the chat again.")
+OUTDATED = later("The bot has been updated, so close this page and open the table again.")
 NO_LINK = later("Open the table from its button in a game's chat, or send me /start to play here.")
 NO_TABLE = later("This link leads to no table, so use the button on the latest board, or start a new game.")
 OUTSIDER = later("This table is only for the members of its group.")

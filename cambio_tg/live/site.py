@@ -1,85 +1,147 @@
-"""The page's files."""
+"""The live table's routes: the page, its files and its socket."""
 
-import gzip
+import asyncio
+import logging
 import re
-from functools import cache
-from pathlib import Path
-from typing import NamedTuple
+import time
+from collections.abc import Awaitable, Callable
 from urllib.parse import urlsplit
 
-from .socket import Message, Send
+from aiohttp import WSMsgType, web
+
+from .files import FOLDER, File, read_page
+from .socket import MAX_FRAME, Close, Closed, Wire
+
+log = logging.getLogger(__name__)
 
 PATH = "/app"
-FOLDER = Path(__file__).with_name("page")
+UPGRADE_DROPPED = (
+    "A proxy in front of the bot must pass on the headers Upgrade and Connection, over HTTP/1.1."
+)
 
-_TYPES = {
-    ".html": b"text/html; charset=utf-8",
-    ".js": b"text/javascript; charset=utf-8",
-    ".css": b"text/css; charset=utf-8",
-    ".svg": b"image/svg+xml",
-}
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; base-uri 'none'; "
-    "form-action 'none'; connect-src 'self'{sockets}; frame-ancestors https://web.telegram.org{playground}"
+    "form-action 'none'; connect-src 'self'{sockets}; frame-ancestors {frames}"
 )
+_TELEGRAM_WEB = [f"https://{name}.telegram.org" for name in ("web", "webk", "weba", "webz")]
 _LOOPBACK = ("127.0.0.1", "localhost")
-_HOST = re.compile(rb"[A-Za-z0-9.-]+(:\d+)?")
-_ALWAYS = [
-    # Telegram's apps keep anything else for ever, and would run an old page against a new worker.
-    (b"cache-control", b"no-store"),
-    (b"x-content-type-options", b"nosniff"),
-    (b"referrer-policy", b"no-referrer"),
-]
-
-
-class _File(NamedTuple):
-    type: bytes
-    plain: bytes
-    gzipped: bytes
+_HOST = re.compile(r"[A-Za-z0-9.-]+(:\d+)?")
+# Telegram's apps keep for ever whatever is not marked so, even an error.
+_NEVER_KEPT = {"Cache-Control": "no-store"}
+_ALWAYS_KEPT = {"Cache-Control": "public, max-age=31536000, immutable"}
+_ON_EVERY_FILE = {
+    "Vary": "Accept-Encoding",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+}
+_CLOSE_WITHIN = 0.5
+_WARN_EVERY = 60.0
 
 
 class Site:
-    def __init__(self, page_url: str) -> None:
+    """`serve_socket` gets each new socket, and whether the page behind it is of another release."""
+
+    def __init__(self, page_url: str, serve_socket: Callable[[Wire, bool], Awaitable[None]]) -> None:
         local = urlsplit(page_url).hostname in _LOOPBACK
-        self._playground = "".join(f" http://{host}:*" for host in _LOOPBACK) if local else ""
+        playground = [f"http://{host}:*" for host in _LOOPBACK] if local else []
+        self._frames = " ".join(_TELEGRAM_WEB + playground)
+        self._page, self._serve_socket = read_page(FOLDER), serve_socket
+        self._open: set[_WebSocket] = set()
+        self._warn_at = 0.0
 
-    async def serve(self, scope: Message, send: Send) -> None:
-        status, headers, body = self._respond(scope)
-        headers += [*_ALWAYS, (b"content-length", b"%d" % len(body))]
-        await send({"type": "http.response.start", "status": status, "headers": headers})
-        await send({"type": "http.response.body", "body": body})
-
-    def _respond(self, scope: Message) -> tuple[int, list[tuple[bytes, bytes]], bytes]:
-        asked = dict(scope["headers"])
-        if scope["path"] == f"{PATH}/":
-            # As it may be typed into BotFather. The page's relative addresses need it without the slash.
-            query = scope["query_string"]
-            return 307, [(b"location", b".." + PATH.encode() + (query and b"?" + query))], b""
-        if (file := _files().get(scope["path"])) is None:
-            return 404, [(b"content-type", b"text/plain")], b"not found\n"
-        if scope["method"] not in ("GET", "HEAD"):
-            return 405, [(b"allow", b"GET, HEAD")], b""
-        headers = [
-            (b"content-type", file.type),
-            (b"content-security-policy", self._policy(asked.get(b"host"))),
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get(PATH, self._index),
+            web.get(f"{PATH}/", self._to_index),
+            web.get(f"{PATH}/socket", self._socket),
+            web.get(f"{PATH}/{{version}}/{{name}}", self._file),
         ]
-        if b"gzip" in asked.get(b"accept-encoding", b""):
-            return 200, [*headers, (b"content-encoding", b"gzip")], file.gzipped
-        return 200, headers, file.plain
 
-    def _policy(self, host: bytes | None) -> bytes:
-        """To older Safaris, 'self' does not cover a socket."""
-        sockets = f" ws://{host.decode()} wss://{host.decode()}" if host and _HOST.fullmatch(host) else ""
-        return _POLICY.format(sockets=sockets, playground=self._playground).encode()
+    async def close_sockets(self, _: web.Application) -> None:
+        await asyncio.gather(*(each.close(Close.RESTARTING) for each in self._open))
+
+    async def _index(self, request: web.Request) -> web.Response:
+        # To older Safaris, 'self' does not cover a socket.
+        host = request.headers.get("Host", "")
+        sockets = f" ws://{host} wss://{host}" if _HOST.fullmatch(host) else ""
+        policy = _POLICY.format(sockets=sockets, frames=self._frames)
+        return _send(request, self._page.html, _NEVER_KEPT | {"Content-Security-Policy": policy})
+
+    async def _to_index(self, request: web.Request) -> web.Response:
+        """An operator may give BotFather the address with a last slash, which breaks relative URLs."""
+        query = request.rel_url.raw_query_string
+        return web.Response(status=307, headers=_NEVER_KEPT | {"Location": f"..{PATH}{query and '?'}{query}"})
+
+    async def _file(self, request: web.Request) -> web.Response:
+        """A request only chooses among the files in memory, so no path of its own reaches the disk."""
+        file = self._page.others.get(request.match_info["name"])
+        if file is None or request.match_info["version"] != self._page.version:
+            return web.Response(status=404, text="not found\n", headers=_NEVER_KEPT)
+        return _send(request, file, _ALWAYS_KEPT)
+
+    async def _socket(self, request: web.Request) -> web.StreamResponse:
+        # aiohttp refuses a message that is exactly as large as its limit.
+        response = web.WebSocketResponse(max_msg_size=MAX_FRAME + 1, compress=False)
+        if not response.can_prepare(request):
+            return self._not_upgraded()
+        await response.prepare(request)
+        # Only a browser sends an Origin, and only a browser can hold an old page.
+        outdated = "Origin" in request.headers and request.query.get("page") != self._page.version
+        socket = _WebSocket(response, request.transport)
+        self._open.add(socket)
+        try:
+            await self._serve_socket(socket, outdated)
+        finally:
+            self._open.remove(socket)
+        return response
+
+    def _not_upgraded(self) -> web.Response:
+        if time.monotonic() >= self._warn_at:
+            self._warn_at = time.monotonic() + _WARN_EVERY
+            log.warning("a request for the live table's socket came without its upgrade. %s", UPGRADE_DROPPED)
+        headers = _NEVER_KEPT | {"Upgrade": "websocket"}
+        return web.Response(status=426, text=f"This is a WebSocket. {UPGRADE_DROPPED}\n", headers=headers)
 
 
-@cache
-def _files() -> dict[str, _File]:
-    """A request only ever chooses among these, so no path of its own reaches the disk."""
-    files = {}
-    for path in FOLDER.iterdir():
-        if path.suffix in _TYPES:
-            content = path.read_bytes()
-            address = PATH if path.name == "index.html" else f"{PATH}/{path.name}"
-            files[address] = _File(_TYPES[path.suffix], content, gzip.compress(content))
-    return files
+def _send(request: web.Request, file: File, headers: dict[str, str]) -> web.Response:
+    gzipped = "gzip" in request.headers.get("Accept-Encoding", "")
+    return web.Response(
+        body=file.gzipped if gzipped else file.plain,
+        content_type=file.content_type,
+        charset="utf-8",
+        headers=_ON_EVERY_FILE | headers | ({"Content-Encoding": "gzip"} if gzipped else {}),
+    )
+
+
+class _WebSocket:
+    """aiohttp's socket as a `Wire`."""
+
+    def __init__(self, response: web.WebSocketResponse, transport: asyncio.Transport | None) -> None:
+        self._response, self._transport = response, transport
+        self._code = int(Close.NORMAL)
+
+    async def receive(self) -> str:
+        message = await self._response.receive()
+        if message.type is WSMsgType.TEXT:
+            return str(message.data)
+        if message.type is WSMsgType.BINARY:
+            raise Closed(Close.BROKE_A_RULE)
+        too_large = getattr(message.data, "code", None) == Close.TOO_LARGE
+        raise Closed(Close.TOO_LARGE if too_large else self._code)
+
+    async def send(self, text: bytes) -> None:
+        try:
+            await self._response.send_frame(text, WSMsgType.TEXT)
+        except ConnectionError:
+            raise Closed(self._code) from None
+
+    async def close(self, code: int) -> None:
+        self._code = code
+        try:
+            async with asyncio.timeout(_CLOSE_WITHIN):
+                await self._response.close(code=code, drain=False)
+        except TimeoutError:
+            pass
+        # asyncio would keep the connection until all is written, and a peer may never read it.
+        if self._transport and self._transport.get_write_buffer_size():
+            self._transport.abort()

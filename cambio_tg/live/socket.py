@@ -4,11 +4,9 @@ import asyncio
 import secrets
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from enum import IntEnum
 from statistics import median
-from typing import Any
+from typing import Any, Protocol
 
 import msgspec
 
@@ -21,11 +19,8 @@ SEND_WITHIN = 5.0
 MAX_FRAME = 4_096
 FRAMES_AT_ONCE, FRAMES_A_SECOND = 40, 8
 _FIRST_PINGS, _PINGS_KEPT = 5, 9
-_CLOSE_WITHIN = 0.5
 
 Message = dict[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
 
 _encode = msgspec.json.Encoder().encode
 
@@ -48,9 +43,19 @@ class Closed(Exception):
         self.code = code
 
 
+class Wire(Protocol):
+    """An open WebSocket. Once it is closed, `receive` and `send` raise `Closed`."""
+
+    async def receive(self) -> str: ...
+
+    async def send(self, text: bytes) -> None: ...
+
+    async def close(self, code: int) -> None: ...
+
+
 class Socket:
-    def __init__(self, receive: Receive, send: Send) -> None:
-        self._receive, self._send = receive, send
+    def __init__(self, wire: Wire) -> None:
+        self._wire = wire
         self._credit, self._credited_at = float(FRAMES_AT_ONCE), time.monotonic()
         self._pinged_at = 0.0
         self._pong_owed: int | None = None
@@ -58,18 +63,12 @@ class Socket:
 
     @property
     def round_trip(self) -> int:
-        """The median, in milliseconds. A page that has answered no ping gets the benefit of none."""
+        """The median, in milliseconds. It is 0 until the page has answered a ping."""
         return round(median(self._round_trips or [0]) * 1_000)
 
-    async def accept(self) -> None:
-        await self._receive()
-        await self._write({"type": "websocket.accept"})
-
     async def receive(self) -> Frame:
-        message = await self._receive()
-        if message["type"] != "websocket.receive":
-            raise Closed(Close.RESTARTING if message.get("code") == Close.RESTARTING else Close.NORMAL)
-        now, text = time.monotonic(), message.get("text") or ""
+        text = await self._wire.receive()
+        now = time.monotonic()
         self._credit = min(FRAMES_AT_ONCE, self._credit + (now - self._credited_at) * FRAMES_A_SECOND) - 1
         self._credited_at = now
         if len(text) > MAX_FRAME:
@@ -84,10 +83,14 @@ class Socket:
         return frame
 
     async def send(self, frame: Message) -> None:
-        await self._write({"type": "websocket.send", "text": _encode(frame).decode()})
+        try:
+            async with asyncio.timeout(SEND_WITHIN):
+                await self._wire.send(_encode(frame))
+        except TimeoutError:
+            raise Closed(Close.BROKE_A_RULE) from None
 
     async def keep_pinging(self) -> None:
-        """A phone's socket dies without a word, and a router cuts one that is silent."""
+        """Pings show that a phone's socket has died, and keep routers from cutting a quiet one."""
         while True:
             if self._pong_owed is None:
                 await self._ping()
@@ -95,21 +98,7 @@ class Socket:
                 raise Closed(Close.BROKE_A_RULE)
             await asyncio.sleep(PING_EVERY)
 
-    async def close(self, code: int) -> None:
-        with suppress(Closed, TimeoutError):
-            async with asyncio.timeout(_CLOSE_WITHIN):
-                await self._write({"type": "websocket.close", "code": int(code)})
-
     async def _ping(self) -> None:
-        # A number that could be foreseen could be answered without reading.
+        # The number is random, so that a page cannot answer a ping before it has arrived.
         self._pinged_at, self._pong_owed = time.monotonic(), secrets.randbits(31)
         await self.send({"type": "ping", "n": self._pong_owed})
-
-    async def _write(self, message: Message) -> None:
-        try:
-            async with asyncio.timeout(SEND_WITHIN):
-                await self._send(message)
-        except TimeoutError:
-            raise Closed(Close.BROKE_A_RULE) from None
-        except (OSError, RuntimeError):  # uvicorn's two ways to say that it has closed the socket
-            raise Closed(Close.NORMAL) from None

@@ -14,11 +14,12 @@ from telegram import User
 from telegram.error import TelegramError
 
 from cambio_tg.bot.api import open_session
+from cambio_tg.live.site import UPGRADE_DROPPED
 from cambio_tg.problem import Problem
+from cambio_tg.server.monitor import Webhook
 from cambio_tg.server.registration import calling, explain, host_of, one_line, webhook_in_the_way
 from cambio_tg.server.settings import Settings
 from cambio_tg.server.stores import describe_store
-from cambio_tg.server.watch import Webhook
 from cambio_tg.store import embedded
 from cambio_tg.store.connect import connect, reach
 from cambio_tg.store.store import Store
@@ -285,6 +286,8 @@ async def _public_url(settings: Settings) -> AsyncIterator[Finding]:
     else:
         if (status, body) == (200, b"ok\n"):
             yield Finding("ok", "Public URL", f"{url} answers.")
+            if settings.live_url:
+                yield await _live_socket(f"{settings.live_url}/socket")
         elif status == 503 and b"store" in body:
             yield Finding(
                 "FAIL", "Public URL", f"The bot at {url} cannot write to its store. Its log says why."
@@ -293,3 +296,12 @@ async def _public_url(settings: Settings) -> AsyncIterator[Finding]:
             yield Finding("FAIL", "Public URL", f"{url} answers 404. {_WRONG_PATH} {cure}")
         else:
             yield Finding("FAIL", "Public URL", f"{url} answers {status}, and not as this bot does. {cure}")
+
+
+async def _live_socket(url: str) -> Finding:
+    try:
+        async with asyncio.timeout(10), open_session(url) as session, session.ws_connect(url):
+            return Finding("ok", "Live table", f"{url} opens a WebSocket.")
+    except (aiohttp.ClientError, TimeoutError) as error:
+        found = f"answers {error.status}" if isinstance(error, aiohttp.ClientResponseError) else "is silent"
+        return Finding("FAIL", "Live table", f"{url} {found}, and opens no WebSocket. {UPGRADE_DROPPED}")

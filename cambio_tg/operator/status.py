@@ -9,10 +9,10 @@ from typing import Any
 import msgspec
 from telegram.error import TelegramError
 
+from cambio_tg.server.monitor import Webhook
 from cambio_tg.server.registration import calling, explain, host_of, one_line
 from cambio_tg.server.settings import Settings
 from cambio_tg.server.stores import describe_store
-from cambio_tg.server.watch import Webhook
 from cambio_tg.service import census
 from cambio_tg.service.census import Census, PausedRow, TableRow
 from cambio_tg.store import embedded

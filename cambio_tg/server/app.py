@@ -1,119 +1,103 @@
-"""The routes, as a bare ASGI app: every tap passes through here."""
+"""The routes: Telegram's updates, health, metrics and the live table."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from hmac import compare_digest
 from time import perf_counter
-from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+from cambio_tg.live.site import Site
 from cambio_tg.problem import Problem
 from cambio_tg.service.census import RecentCensus
 from cambio_tg.store.store import Store, Unavailable
 from cambio_tg.store.trial import try_commit
 
 from . import metrics
-from .settings import LIVE_PATH, WEBHOOK_PATH, Settings
-from .watch import Watch
+from .monitor import Monitor
+from .settings import WEBHOOK_PATH, Settings
 
 log = logging.getLogger(__name__)
 
 MAX_BODY = 1_000_000
-# Telegram has at most 100 deliveries under way, so more than this are ones that it has given up on.
+# Telegram has at most 100 deliveries under way, so any beyond this are ones that it has given up on.
 MAX_IN_FLIGHT = 200
 _WARN_EVERY = 10.0
+_SHORTEST_REST, _REST_PER_REQUEST, _LONGEST_REST = 0.1, 0.001, 2.0
 
-Message = dict[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
-Asgi = Callable[[Any, Any, Any], Awaitable[None]]
 Handle = Callable[[bytes], Awaitable[bytes | None]]
 
 
-class Response(NamedTuple):
-    status: int
-    body: bytes = b""
-    content_type: bytes = b"text/plain"
-    headers: tuple[tuple[bytes, bytes], ...] = ()
+def make_app(
+    settings: Settings, store: Store, handle: Handle, monitor: Monitor, site: Site | None = None
+) -> web.Application:
+    app, handlers = web.Application(client_max_size=MAX_BODY), _Handlers(settings, store, handle, monitor)
+    routes = [web.get("/healthz", handlers.health)]
+    if settings.metrics_token:
+        routes.append(web.get("/metrics", handlers.metrics))
+    if settings.public_url:
+        routes.append(web.post(WEBHOOK_PATH, handlers.update))
+    if site:
+        routes += site.routes()
+        app.on_shutdown.append(site.close_sockets)
+    # A reverse proxy may pass the public URL's path on, or strip it.
+    for prefix in dict.fromkeys([unquote(urlsplit(settings.public_url or "").path), ""]):
+        app.add_routes(web.route(each.method, prefix + each.path, each.handler) for each in routes)
+    return app
 
 
-Route = Callable[[dict[bytes, bytes], Receive], Awaitable[Response]]
-
-_TAKEN = Response(200)
-_TOO_LARGE = Response(413, b"an update is at most 1 MB\n")
-_NOT_FOUND = Response(404, b"not found\n")
-# Without this header Telegram doubles its pause after each refusal, to a minute or two.
-_SOON = ((b"retry-after", b"1"),)
-_BUSY = Response(503, b"too many updates at once\n", headers=_SOON)
-_NO_STORE = Response(503, b"the store is unavailable\n", headers=_SOON)
-
-
-class App:
-    def __init__(
-        self, settings: Settings, store: Store, handle: Handle, watch: Watch, live: Asgi | None = None
-    ) -> None:
-        """`live` gets every request and socket at or under `/app`."""
-        self._store, self._handle, self._watch, self._live = store, handle, watch, live
-        self._secret = settings.secret_token.encode()
-        self._metrics_token = (settings.metrics_token or "").encode(errors="replace")
-        self._census = RecentCensus(store)
+class _Handlers:
+    def __init__(self, settings: Settings, store: Store, handle: Handle, monitor: Monitor) -> None:
+        self._store, self._handle, self._monitor = store, handle, monitor
+        self._secret, self._metrics_token = settings.secret_token, settings.metrics_token or ""
+        self._census, self._trials = RecentCensus(store), _SharedTrials(store)
         self._in_flight = 0
         self._warned_at: dict[str, float] = {}
-        routes: dict[str, tuple[list[str], Route]] = {"/healthz": (["GET", "HEAD"], self._health)}
-        if settings.metrics_token:
-            routes["/metrics"] = ["GET"], self._metrics
-        if settings.public_url:
-            routes[WEBHOOK_PATH] = ["POST"], self._update
-        # A reverse proxy may pass the public URL's path on, or strip it.
-        self._prefixes = unquote(urlsplit(settings.public_url or "").path), ""
-        self._routes = {prefix + path: route for prefix in self._prefixes for path, route in routes.items()}
 
-    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and scope["path"] in self._routes:
-            methods, route = self._routes[scope["path"]]
-            if scope["method"] in methods:
-                response = await route(dict(scope["headers"]), receive)
-            else:
-                response = Response(405, headers=((b"allow", ", ".join(methods).encode()),))
-        elif self._live and (path := self._live_path(scope["path"])):
-            return await self._live(scope | {"path": path}, receive, send)
-        elif scope["type"] == "websocket":
-            return await send({"type": "websocket.close"})
-        else:
-            response = _NOT_FOUND
-        headers = [(b"content-type", response.content_type), (b"content-length", b"%d" % len(response.body))]
-        headers += response.headers
-        await send({"type": "http.response.start", "status": response.status, "headers": headers})
-        await send({"type": "http.response.body", "body": response.body})
-        return None
-
-    def _live_path(self, path: str) -> str | None:
-        under = (prefix for prefix in self._prefixes if f"{path}/".startswith(f"{prefix}{LIVE_PATH}/"))
-        return next((path.removeprefix(prefix) for prefix in under), None)
-
-    async def _update(self, headers: dict[bytes, bytes], receive: Receive) -> Response:
-        if not compare_digest(headers.get(b"x-telegram-bot-api-secret-token", b""), self._secret):
-            return Response(403, b"wrong secret\n")
-        if int(headers.get(b"content-length", 0)) > MAX_BODY:
-            return _TOO_LARGE
+    async def update(self, request: web.Request) -> web.Response:
+        if not _is_secret(request.headers.get("X-Telegram-Bot-Api-Secret-Token", ""), self._secret):
+            return web.Response(status=403, text="wrong secret\n")
+        if (request.content_length or 0) > MAX_BODY:
+            return web.Response(status=413, text="an update is at most 1 MB\n")
         began = perf_counter()
-        # A body that never ends must not take the place of an update.
-        body = await _read_body(receive)
-        if isinstance(body, Response):
-            return body
+        # The body is read first, since one that never ends must not take the place of an update.
+        try:
+            body = await request.read()
+        except (ConnectionError, HttpProcessingError, web.RequestPayloadError):
+            return web.Response(status=400)
         if self._in_flight >= MAX_IN_FLIGHT:
-            return self._refuse(_BUSY, "too many at once")
+            return self._refuse(_try_again("too many updates at once"), "too many at once")
         self._in_flight += 1
         try:
             answer = await self._handle(body)
         except Unavailable as why:
-            return self._refuse(_NO_STORE, f"the store is unavailable ({why})")
+            return self._refuse(_try_again(), f"the store is unavailable ({why})")
         finally:
             self._in_flight -= 1
         self._store.meter.observe("response", perf_counter() - began)
-        return Response(200, answer, b"application/json") if answer else _TAKEN
+        return web.Response(body=answer, content_type="application/json" if answer else "text/plain")
 
-    def _refuse(self, response: Response, why: str) -> Response:
+    async def health(self, _: web.Request) -> web.Response:
+        if problem := await self._trials.next_problem():
+            self._warn("unhealthy: %s", problem)
+            return _try_again()
+        return web.Response(text="ok\n")
+
+    async def metrics(self, request: web.Request) -> web.Response:
+        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not _is_secret(token.strip(), self._metrics_token):
+            hint = "send Authorization: Bearer <METRICS_TOKEN>\n"
+            return web.Response(status=401, text=hint, headers={"WWW-Authenticate": "Bearer"})
+        try:
+            text = await metrics.render(self._store, self._monitor, await self._census.get())
+        except Unavailable:
+            return _try_again()
+        return web.Response(body=text, headers={"Content-Type": metrics.CONTENT_TYPE.decode()})
+
+    def _refuse(self, response: web.Response, why: str) -> web.Response:
         self._store.meter.count("refused")
         self._warn("refusing updates: %s", why)
         return response
@@ -124,34 +108,41 @@ class App:
             self._warned_at[message] = now
             log.warning(message, why)
 
-    async def _health(self, headers: dict[bytes, bytes], receive: Receive) -> Response:
-        try:
-            await try_commit(self._store)
-        except Problem as problem:
-            self._warn("unhealthy: %s", problem)
-            return _NO_STORE
-        return Response(200, b"ok\n")
 
-    async def _metrics(self, headers: dict[bytes, bytes], receive: Receive) -> Response:
-        scheme, _, token = headers.get(b"authorization", b"").partition(b" ")
-        if scheme.lower() != b"bearer" or not compare_digest(token.strip(), self._metrics_token):
-            hint = b"send Authorization: Bearer <METRICS_TOKEN>\n"
-            return Response(401, hint, headers=((b"www-authenticate", b"Bearer"),))
-        try:
-            text = await metrics.render(self._store, self._watch, await self._census.get())
-            return Response(200, text, metrics.CONTENT_TYPE)
-        except Unavailable:
-            return _NO_STORE
+class _SharedTrials:
+    """Anyone may ask for /healthz, so all who ask at about the same time share one trial commit.
+
+    Each gets a trial that began after they asked. The more have asked, the longer the rest before the next
+    trial. That slows a flood down, and leaves both Redis and the worker's CPU to the players.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._one_at_a_time = store, asyncio.Lock()
+        self._next: asyncio.Task[Problem | None] | None = None
+        self._waiting, self._rest_until = 0, 0.0
+
+    async def next_problem(self) -> Problem | None:
+        self._waiting += 1
+        self._next = self._next or asyncio.create_task(self._try())
+        return await asyncio.shield(self._next)
+
+    async def _try(self) -> Problem | None:
+        now = asyncio.get_running_loop().time
+        async with self._one_at_a_time:
+            await asyncio.sleep(self._rest_until - now())
+            rest = min(_SHORTEST_REST + _REST_PER_REQUEST * self._waiting, _LONGEST_REST)
+            self._next, self._waiting, self._rest_until = None, 0, now() + rest
+            try:
+                await try_commit(self._store)
+            except Problem as problem:
+                return problem
+            return None
 
 
-async def _read_body(receive: Receive) -> bytes | Response:
-    body = bytearray()
-    while True:
-        message = await receive()
-        if message["type"] == "http.disconnect":
-            return Response(400)
-        body += message.get("body", b"")
-        if len(body) > MAX_BODY:
-            return _TOO_LARGE
-        if not message.get("more_body"):
-            return bytes(body)
+def _try_again(why: str = "the store is unavailable") -> web.Response:
+    # Without this header Telegram doubles its pause after each refusal, up to a minute or two.
+    return web.Response(status=503, text=f"{why}\n", headers={"Retry-After": "1"})
+
+
+def _is_secret(given: str, secret: str) -> bool:
+    return compare_digest(given.encode(errors="replace"), secret.encode(errors="replace"))

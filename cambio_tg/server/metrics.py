@@ -16,7 +16,7 @@ from cambio_tg.store.store import Store, Unavailable
 from cambio_tg.store.transaction import DUE
 from cambio_tg.store.trial import try_commit
 
-from .watch import Watch
+from .monitor import Monitor
 
 CONTENT_TYPE = b"text/plain; version=0.0.4; charset=utf-8"
 FLUSH_EVERY = 5.0
@@ -93,7 +93,7 @@ async def flush(store: Store) -> None:
         raise
 
 
-async def render(store: Store, watch: Watch, census: Census | None) -> bytes:
+async def render(store: Store, monitor: Monitor, census: Census | None) -> bytes:
     # Most workers are never scraped, and need not carry this library.
     from prometheus_client import generate_latest
     from prometheus_client.core import (
@@ -118,7 +118,7 @@ async def render(store: Store, watch: Watch, census: Census | None) -> bytes:
         GaugeMetricFamily("cambio_live_tables", "Tables with a clock or a delivery ahead", live),
         GaugeMetricFamily("cambio_overdue_tables", "Tables whose work is over a second late", overdue),
     ]
-    gauges = await _alarms(store, watch) + await _memory(store) + (_tables(census) if census else [])
+    gauges = await _alarms(store, monitor) + await _memory(store) + (_tables(census) if census else [])
     if _LAST_UPDATE in sums:
         age = max(0, store.now() - sums[_LAST_UPDATE]) / 1_000
         gauges.append(("cambio_last_update_age_seconds", "Since any worker last took an update", age))
@@ -135,18 +135,18 @@ async def render(store: Store, watch: Watch, census: Census | None) -> bytes:
     return generate_latest(SimpleNamespace(collect=lambda: families))
 
 
-async def _alarms(store: Store, watch: Watch) -> list[_Gauge]:
+async def _alarms(store: Store, monitor: Monitor) -> list[_Gauge]:
     writable = False
     with suppress(Problem):
         await try_commit(store)
         writable = True
     gauges: list[_Gauge] = [
         ("cambio_store_writable", "Whether the store took a trial commit", writable),
-        ("cambio_telegram_reachable", "Whether Telegram answered the latest look", watch.answers),
-        ("cambio_token_refused", "Whether Telegram refuses the token", watch.token_refused),
-        ("cambio_webhook_lost", "Whether updates go to another copy, or come with its secret", watch.lost),
+        ("cambio_telegram_reachable", "Whether Telegram answered the latest look", monitor.answers),
+        ("cambio_token_refused", "Whether Telegram refuses the token", monitor.token_refused),
+        ("cambio_webhook_lost", "Whether updates go to another copy, or come with its secret", monitor.lost),
     ]
-    if webhook := watch.webhook:
+    if webhook := monitor.webhook:
         gauges += [
             ("cambio_webhook_pending_updates", "Updates that wait at Telegram", webhook.waiting),
             ("cambio_webhook_failing", "Whether updates wait behind a failed delivery", webhook.failing),

@@ -1,6 +1,7 @@
 """What an operator can set, checked once at the start."""
 
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -59,8 +60,8 @@ class Settings:
 
     @property
     def workers(self) -> int:
-        """Telegram allows one poller, and the embedded store lives in one process."""
-        return self.concurrency if self.redis and self.public_url else 1
+        """Telegram allows one poller, the embedded store lives in one process, and Windows cannot fork."""
+        return self.concurrency if self.redis and self.public_url and sys.platform != "win32" else 1
 
     @property
     def live_url(self) -> str | None:

@@ -10,9 +10,9 @@ from redis.exceptions import ReadOnlyError
 
 from cambio_tg.bot.api import Api
 from cambio_tg.server import metrics
-from cambio_tg.server.lifetime import in_background
+from cambio_tg.server.monitor import Monitor
+from cambio_tg.server.process import in_background
 from cambio_tg.server.settings import Settings
-from cambio_tg.server.watch import Watch
 from cambio_tg.service import census
 from cambio_tg.store.store import Store
 from tests.harness.club import Link, Wire, club
@@ -76,11 +76,11 @@ async def scrapes_around(failure):
         await store.set_clock()
         tg.webhook.url = "https://bot.test/telegram"
         settings = Settings(token=tg.token, public_url="https://bot.test")
-        watch = Watch(settings, Api(tg.token, "http://telegram.test", Wire(tg)))
-        async with in_background(watch.run()):
+        monitor = Monitor(settings, Api(tg.token, "http://telegram.test", Wire(tg)))
+        async with in_background(monitor.run()):
             await asyncio.sleep(1)
             for minute in range(6):
-                text = await metrics.render(store, watch, await census.of_store(store))
+                text = await metrics.render(store, monitor, await census.of_store(store))
                 for name, value in samples(text.decode()).items():
                     series.setdefault(name, ["_"] * 6)[minute] = str(value)
                 if minute == 0:

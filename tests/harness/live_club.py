@@ -38,16 +38,16 @@ class LiveClub:
         await asyncio.gather(*tasks, return_exceptions=True)
 
     def app(self, index=None):
-        """That worker's ASGI app, or any worker's. Its sockets die with it."""
+        """What serves a socket on that worker, or on any. Its sockets die with it."""
         if not self.workers:
             raise ConnectionRefusedError
         worker = (
             self._router.choice(self.workers) if index is None else self.workers[index % len(self.workers)]
         )
 
-        async def serve(scope, receive, send):
+        async def serve(wire, **options):
             worker.live_tasks.add(asyncio.current_task())
-            await worker.live(scope, receive, send)
+            await worker.live.serve(wire, **options)
 
         return serve
 

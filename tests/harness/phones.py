@@ -12,11 +12,13 @@ import itertools
 import json
 import math
 from contextlib import asynccontextmanager, suppress
+from types import SimpleNamespace
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
 import aiohttp
 
+from cambio_tg.live.socket import Closed
 from cambio_tg.sandbox.chats import Signal
 
 _HEARTBEAT = 5
@@ -50,18 +52,18 @@ class Hangup(ConnectionError):
 
 
 class Pipe:
-    """A socket to an ASGI app. Each frame takes `delay` seconds, and at most `buffer` lie unread."""
+    """A socket to a worker's `LiveApp.serve`. A frame takes `delay` seconds. At most `buffer` lie unread."""
 
-    def __init__(self, app, delay=0, buffer=1_000, path="/app/socket"):
+    def __init__(self, serve, delay=0, buffer=1_000):
         self._up, self._down, self._delay = asyncio.Queue(), asyncio.Queue(buffer), delay
-        self._up.put_nowait((0, {"type": "websocket.connect"}))
-        self.code = None  # with which the app closed it
+        self.code = None  # with which the worker closed it
         self._closed = False
-        self.served = asyncio.create_task(app({"type": "websocket", "path": path}, self._take, self._put))
+        wire = SimpleNamespace(receive=self._take, send=self._put, close=self._hang_up)
+        self.served = asyncio.create_task(serve(wire))
         self.served.add_done_callback(lambda _: self._down.full() or self._down.put_nowait(self._later(None)))
 
     async def send(self, text):
-        self._up.put_nowait(self._later({"type": "websocket.receive", "text": text}))
+        self._up.put_nowait(self._later(text))
 
     async def receive(self):
         if (text := await self._next(self._down)) is None:
@@ -70,7 +72,7 @@ class Pipe:
 
     async def close(self, code=1000):
         self._closed = True
-        self._up.put_nowait(self._later({"type": "websocket.disconnect", "code": code}))
+        self._up.put_nowait(self._later(Closed(code)))
 
     def _later(self, item):
         return asyncio.get_running_loop().time() + self._delay, item
@@ -82,17 +84,20 @@ class Pipe:
         return item
 
     async def _take(self):
-        return await self._next(self._up)
+        if isinstance(text := await self._next(self._up), Closed):
+            raise text
+        return text
 
-    async def _put(self, message):
-        if message["type"] == "websocket.close":
-            self.code = message.get("code", 1000)
-        elif message["type"] == "websocket.send" and not self._closed:
-            await self._down.put(self._later(message["text"]))
+    async def _put(self, text):
+        if not self._closed:
+            await self._down.put(self._later(text.decode()))
+
+    async def _hang_up(self, code):
+        self.code = code
 
 
 def in_process(choose_app, delay=0):
-    """`choose_app` gives the ASGI app for each new socket, or raises `ConnectionError`."""
+    """`choose_app` gives a worker's `LiveApp.serve` for each new socket, or raises `ConnectionError`."""
 
     @asynccontextmanager
     async def connect():

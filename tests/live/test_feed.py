@@ -133,10 +133,10 @@ async def test_a_phone_whose_worker_freezes_plays_again_within_ten_seconds(moves
         """To the first worker. Once that is frozen, a phone that moves tries it a second time."""
         index = next(workers)
 
-        async def serve(scope, receive, send):
-            await here.app(index)(
-                scope, receive, lambda sent: asyncio.Future() if index in frozen else send(sent)
-            )
+        async def serve(wire):
+            send = wire.send
+            wire.send = lambda text: asyncio.Future() if index in frozen else send(text)
+            await here.app(index)(wire)
 
         return serve
 

@@ -1,5 +1,6 @@
 import asyncio
 import json
+from functools import partial
 
 import pytest
 
@@ -36,13 +37,12 @@ async def test_a_frame_that_is_none_or_is_too_large_closes_its_socket(identified
             '{"type": "move"}',
             "[" * 4_000,
             '"\\ud800"',
-            None,
         ]
         for text in [*nonsense, out_of_place, json.dumps({"type": "pong", "n": 1, "x": "x" * 4_096})]:
             pipe = await bare_socket(here, group.onlooker, group) if identified else Pipe(here.app())
             await pipe.send(text)
             await asyncio.sleep(0.1)
-            assert pipe.code == (Close.TOO_LARGE if len(text or "") > 4_096 else Close.BROKE_A_RULE), text
+            assert pipe.code == (Close.TOO_LARGE if len(text) > 4_096 else Close.BROKE_A_RULE), text
 
 
 @simulated
@@ -110,6 +110,30 @@ async def test_neither_watchers_nor_silent_sockets_can_keep_a_player_out(monkeyp
 
 
 @simulated
+async def test_on_a_full_worker_a_player_takes_the_place_of_a_watcher_and_never_of_one_who_has_joined(
+    monkeypatch,
+):
+    monkeypatch.setattr(room, "MAX_SOCKETS", 3)
+    async with live_club(1) as here:
+        group = await lobby(here)
+        joiner, watcher, anna = await here.phones(group, [group.admin, group.onlooker, group.users[0]])
+        assert (await joiner.move("join"))["ok"]
+        ben, cili = await here.phones(group, group.users[1:])
+        assert [phone.refusal for phone in (joiner, anna, ben)] == [None] * 3
+        assert watcher.refusal == cili.refusal == refusals.CROWDED
+
+
+@simulated
+async def test_a_page_of_another_release_gets_no_view_and_is_told_to_load_again():
+    async with live_club(1) as here:
+        group = await lobby(here)
+        pipe = Pipe(partial(here.app(), outdated=True))
+        await pipe.send(hello(here, group.users[0], group))
+        (frame,) = await until_closed(pipe)
+        assert (frame["type"], frame["text"], frame["reload"]) == ("refused", refusals.OUTDATED, True)
+
+
+@simulated
 async def test_a_malformed_or_forged_move_is_refused_in_words_and_changes_nothing():
     async with live_club() as here:
         group, (anna, ben, _) = await all_live(here)
@@ -161,4 +185,5 @@ async def test_a_closed_socket_leaves_nothing_behind_in_its_worker():
         await asyncio.sleep(60)
         assert len(asyncio.all_tasks()) <= tasks + 1
         assert await here.redis.pubsub_numsub(worker.store.channel) == [(worker.store.channel.encode(), 0)]
-        assert not any(places._holders for places in vars(worker.live._room).values())
+        left = worker.live._room
+        assert not (left.unidentified._holders or left.by_user._holders or left._guests)

@@ -1,16 +1,15 @@
 """What only a real worker can show: the limits below the app, its log, and its stopping."""
 
 import asyncio
-import socket
 from contextlib import suppress
 
 import aiohttp
 import pytest
+from aiohttp import web
 
-from cambio_tg.server.limits import serving
-from cambio_tg.server.working import listen
+from cambio_tg.sandbox import network
 from tests.harness.phones import PATIENT, Phone, over_websocket, start_parameter
-from tests.harness.processes import PATIENCE, until
+from tests.harness.processes import until
 from tests.server.scene import Scene, scrape
 
 pytestmark = pytest.mark.slow
@@ -58,25 +57,21 @@ async def test_a_worker_cuts_off_abuse_logs_no_launch_data_and_stops_with_socket
         assert launch.rpartition("=")[2] not in bot.output
 
 
-async def test_closing_does_not_wait_for_a_peer_that_has_stopped_reading():
-    ended = asyncio.get_running_loop().create_future()
-
-    async def app(scope, receive, send):
-        await receive()
-        await send({"type": "websocket.accept"})
-        await send({"type": "websocket.send", "text": "x" * 20_000_000})
-        await send({"type": "websocket.close"})
-        ended.set_result(await receive())
-
-    with listen("127.0.0.1", 0) as listener:
-        address = listener.getsockname()
-        async with serving(app, listener, finish_within=1), asyncio.timeout(PATIENCE):
-            with socket.create_connection(address) as deaf:
-                deaf.sendall(UPGRADE)
-                assert (await ended)["type"] == "websocket.disconnect"
-
-
 async def test_a_bot_without_a_public_url_serves_no_page(tmp_path):
     async with Scene(tmp_path) as scene:
         bot = await scene.bot(PUBLIC_URL=None)
         assert (await bot.request("GET", "/app"))[0] == 404
+
+
+async def test_the_doctor_and_the_log_name_a_proxy_that_drops_the_upgrade(tmp_path):
+    async def proxy(request):
+        status, text = await bot.request("GET", request.path)
+        return web.Response(status=status, text=text)
+
+    async with Scene(tmp_path) as scene, network.listen(proxy, 0) as url:
+        bot = await scene.bot()
+        assert (await scene.examine(PUBLIC_URL=bot.url))["Live table"].startswith("ok")
+        assert "Upgrade" not in bot.output
+        found = (await scene.examine(PUBLIC_URL=url))["Live table"]
+        assert found.startswith("FAIL") and "headers Upgrade and Connection" in found
+        assert "headers Upgrade and Connection" in bot.output

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from cambio_tg.server.lifetime import in_background
+from cambio_tg.server.process import in_background
 from cambio_tg.store import feed
 from cambio_tg.store.connect import CONNECTIONS, connect, parse_address
 from cambio_tg.store.store import Store

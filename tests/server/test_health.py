@@ -46,6 +46,7 @@ def test_the_trial_uses_every_command_that_a_commit_can_fail_on():
 
 async def test_a_trial_commit_names_a_redis_that_cannot_write_to_its_disk(redis_server):
     async with Redis.from_url(redis_server.url) as redis:
+        await redis.ping()  # a Redis that is still starting would try to load it
         (redis_server.folder / "dump.rdb").mkdir()
         await redis.config_set("save", "3600 1")
         await redis.bgsave()

@@ -13,8 +13,8 @@ from cambio_tg.operator import blocks, status
 from cambio_tg.operator.maintenance import set_maintenance
 from cambio_tg.problem import Problem
 from cambio_tg.server import metrics, registration, stores
+from cambio_tg.server.monitor import Monitor
 from cambio_tg.server.settings import Settings
-from cambio_tg.server.watch import Watch
 from cambio_tg.service import census
 from cambio_tg.store import backup, restrictions
 from cambio_tg.store.connect import parse_address
@@ -219,9 +219,9 @@ async def test_the_metrics_count_play_and_show_what_waits(monkeypatch):
         store = Store(Link(here.server), settings.bot_id)
         await store.set_clock()
         ours = replace(settings, public_url="https://bot.test")
-        watch = Watch(ours, Api(here.tg.token, "http://telegram.test", Wire(here.tg)))
-        await watch.look()
-        text = (await metrics.render(store, watch, await census.of_store(store))).decode()
+        monitor = Monitor(ours, Api(here.tg.token, "http://telegram.test", Wire(here.tg)))
+        await monitor.look()
+        text = (await metrics.render(store, monitor, await census.of_store(store))).decode()
 
         expected = {
             "cambio_players_today": 7,

@@ -5,8 +5,8 @@ import pytest
 
 from cambio_tg.bot.api import Api
 from cambio_tg.sandbox import Telegram
-from cambio_tg.server.lifetime import in_background
 from cambio_tg.server.polling import Poller
+from cambio_tg.server.process import in_background
 from cambio_tg.store.meter import Meter
 from tests.harness.club import Wire
 from tests.harness.processes import COMMAND, until

@@ -6,8 +6,8 @@ import pytest
 
 from cambio_tg.server import metrics
 from cambio_tg.server.app import MAX_BODY, MAX_IN_FLIGHT
+from cambio_tg.server.monitor import Monitor
 from cambio_tg.server.settings import Settings
-from cambio_tg.server.watch import Watch
 from cambio_tg.store.connect import connect, parse_address
 from cambio_tg.store.embedded import Memory
 from cambio_tg.store.store import Store
@@ -17,7 +17,7 @@ from tests.server.scene import PATIENT, scrape
 pytestmark = pytest.mark.slow
 
 SECRET = "X-Telegram-Bot-Api-Secret-Token"
-UNWATCHED = Watch(Settings(token="1:a"), None)
+UNWATCHED = Monitor(Settings(token="1:a"), None)
 
 
 async def test_a_request_without_the_secret_gets_403_and_changes_nothing(scene):

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from cambio_tg.bot.api import proxy_for
 from cambio_tg.problem import Problem
 from cambio_tg.server.environment import names_in_file, read_variables
-from cambio_tg.server.misspelt import check_names
 from cambio_tg.server.settings import read_settings
+from cambio_tg.server.typos import check_names
 from cambio_tg.store.connect import parse_address
 
 TOKEN = "123456:AAexample-token_0123456789"

@@ -12,8 +12,8 @@ from tests.server.scene import PATIENT
 pytestmark = pytest.mark.slow
 
 # A busy machine can need longer to wind down than a platform allows.
-UNHURRIED = "working._FINISH_UPDATES = supervisor._KILL_AFTER = 50"
-IMPATIENT = "pulse.HUNG_AFTER = 5"
+UNHURRIED = "worker._FINISH_UPDATES = pool._KILL_AFTER = 50"
+IMPATIENT = "process.HUNG_AFTER = 5"
 
 
 def is_closed(port):
@@ -22,9 +22,9 @@ def is_closed(port):
 
 
 def altered(folder, *statements):
-    """The bot's command, with these run first. A worker's process imports this script too."""
+    """The bot's command, with these run first."""
     script = folder / "altered.py"
-    imports = "from cambio_tg import cli\nfrom cambio_tg.server import pulse, supervisor, working"
+    imports = "from cambio_tg import cli\nfrom cambio_tg.server import pool, process, worker"
     script.write_text("\n".join([imports, *statements, "if __name__ == '__main__': cli.main()"]))
     return sys.executable, script, "serve"
 
@@ -38,14 +38,14 @@ async def begin_delivery(scene, bot, tap):
     return reader, writer
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-async def test_sigterm_finishes_a_taken_update_and_leaves_the_webhook(scene, redis_url, workers):
+@pytest.mark.parametrize(("workers", "how"), [(1, signal.SIGTERM), (2, signal.SIGTERM), (2, signal.SIGINT)])
+async def test_a_stop_finishes_a_taken_update_and_leaves_the_webhook(scene, redis_url, workers, how):
     command = altered(scene.folder, UNHURRIED)
     bot = await scene.bot(REDIS_URL=redis_url + PATIENT, WEB_CONCURRENCY=workers, command=command)
     tap = scene.tap_join(scene.ben, await scene.open_lobby(), queue=False)
     reader, writer = await begin_delivery(scene, bot, tap)
 
-    os.killpg(bot.process.pid, signal.SIGTERM)  # to every process, as Heroku does
+    os.killpg(bot.process.pid, how)  # to every process, as Heroku and a terminal do
     await until(lambda: is_closed(bot.port))
     writer.write(tap.body)
 
@@ -78,7 +78,7 @@ async def test_sigterm_does_not_wait_for_a_redis_that_hangs(scene, redis_server)
     reader, writer = await begin_delivery(scene, bot, tap)
     writer.write(tap.body)
     assert await bot.stop() == 0
-    assert (await reader.read()).startswith(b"HTTP/1.1 5"), "Telegram must deliver it again"
+    assert await reader.read() == b"", "with no answer, Telegram delivers it again"
     writer.close()
 
 
@@ -116,7 +116,7 @@ async def test_a_hung_worker_is_replaced(scene, redis_url):
     hung, sound = bot.workers
     os.kill(hung, signal.SIGSTOP)
     await bot.says("worker started", times=3)
-    assert f"worker {hung} has hung" in bot.output
+    assert f"WORKER TIMEOUT (pid:{hung})" in bot.output
     assert hung not in bot.workers and sound in bot.workers
 
 

@@ -13,6 +13,9 @@ const LONGEST_WAIT_FOR_VIEW = 12_000;
 const WAIT_FOR_ANSWER = 3000;
 /** A worker pings every five seconds. */
 const LONGEST_SILENCE = 8000;
+// The folder of the page's files is named after their content.
+const RELEASE = import.meta.url.split("/").slice(-2)[0];
+const FRESH_FOR = 10_000;
 const FIRST_RETRY = 250;
 const LONGEST_RETRY = 2000;
 
@@ -82,6 +85,7 @@ export class Connection {
   #open() {
     if (this.#refused) return;
     const address = new URL(`${location.pathname}/socket`, location.href);
+    address.searchParams.set("page", RELEASE);
     address.protocol = address.protocol.replace("http", "ws");
     const socket = new WebSocket(address);
     this.#socket = socket;
@@ -133,6 +137,12 @@ export class Connection {
   #receive(frame) {
     /** @type {MoveFrame | undefined} */
     let answered;
+    if (frame.type === "refused" && "reload" in frame) {
+      // While a deploy lasts, a page that has only just loaded may find a worker of its own release.
+      if (performance.now() < FRESH_FOR) this.#retry();
+      else location.reload();
+      return;
+    }
     if (frame.type === "ping") this.#send({ type: "pong", n: frame.n });
     if (frame.type === "answer") {
       answered = this.#unanswered.get(frame.id);

@@ -10,26 +10,27 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from cambio_tg.bot.api import Api
 from cambio_tg.bot.worker import Worker
-from cambio_tg.chat.links import Links
 from cambio_tg.live.app import LiveApp
+from cambio_tg.live.site import Site
 from cambio_tg.problem import Problem
 from cambio_tg.store.store import Store, Unavailable
 
 from . import metrics
-from .app import App
-from .lifetime import in_background
-from .limits import BACKLOG, serving
+from .app import make_app
+from .connections import BACKLOG, accepting
+from .monitor import Monitor
 from .polling import Poller, when_the_store_answers
+from .process import in_background
 from .publishing import refresh_profile
+from .registration import Introduction, keep_registering
 from .settings import Settings
-from .watch import Watch
 
 log = logging.getLogger(__name__)
 
 # With the 3 s that the bot takes at most to give up its leases, these add up to under 5 s.
 _FINISH_UPDATES = 1
 _LAST_FLUSH = 0.2
-# A decoded table is hundreds of objects and has no cycle, so Python's 700 would collect at every other tap.
+# Python collects garbage after 700 new objects. A decoded table has hundreds, and no cycles to collect.
 _COLLECT_EVERY = 20_000
 
 
@@ -54,25 +55,30 @@ def cannot_listen(error: Exception, host: str, port: int) -> Problem:
 
 @asynccontextmanager
 async def working(
-    settings: Settings, api: Api, store: Store, links: Links, listener: socket.socket
-) -> AsyncIterator[asyncio.Task[None]]:
-    """Yields the task that brings updates in, which ends only if something is broken."""
+    settings: Settings, api: Api, store: Store, introduction: Introduction, listener: socket.socket
+) -> AsyncIterator[asyncio.Future[None]]:
+    """Yields something to wait on while updates come in. It ends only if polling breaks."""
+    links = introduction.links
     worker = Worker(api, store, links, contact=settings.privacy_contact)
     async with AsyncExitStack() as stack:
+        if introduction.unresolved:
+            await stack.enter_async_context(in_background(keep_registering(settings, api)))
         await when_the_store_answers(worker.start)
         stack.callback(log.info, "worker stopped")
         stack.push_async_callback(_last_flush, store)
         stack.push_async_callback(worker.stop)
         await stack.enter_async_context(in_background(metrics.keep_flushing(store)))
         await stack.enter_async_context(in_background(refresh_profile(api, store)))
-        watch = Watch(settings, api)
-        await stack.enter_async_context(in_background(watch.run()))
-        live = None
+        monitor = Monitor(settings, api)
+        await stack.enter_async_context(in_background(monitor.run()))
+        site = None
         if links.page_url:
             live = LiveApp(worker.service, links, settings.token, worker.members)
             await stack.enter_async_context(in_background(live.feed.run()))
-        app = App(settings, store, worker.handle, watch, live)
-        intake = await stack.enter_async_context(serving(app, listener, finish_within=_FINISH_UPDATES))
+            site = Site(links.page_url, live.serve)
+        app = make_app(settings, store, worker.handle, monitor, site)
+        await stack.enter_async_context(accepting(app, listener, _FINISH_UPDATES))
+        intake: asyncio.Future[None] = asyncio.Future()
         if not settings.public_url:
             poller = Poller(api, worker.handle, store.meter)
             stack.push_async_callback(poller.finish, _FINISH_UPDATES)

@@ -7,10 +7,10 @@ import pytest
 
 from cambio_tg.bot.api import Api
 from cambio_tg.sandbox import Telegram
-from cambio_tg.server.lifetime import in_background
+from cambio_tg.server.monitor import Monitor
+from cambio_tg.server.process import in_background
 from cambio_tg.server.registration import introduce, keep_registering
 from cambio_tg.server.settings import Settings
-from cambio_tg.server.watch import Watch
 from cambio_tg.store.embedded import Memory
 from cambio_tg.store.store import Store
 from tests.harness.club import Wire
@@ -38,10 +38,10 @@ class Copies:
         async with Memory() as memory:
             await introduce(settings, self.api, Store(memory, 1), remove_webhook=True)
         self.running.append(settings)
-        watch = Watch(settings, self.api)
-        async with in_background(watch.run()):
+        monitor = Monitor(settings, self.api)
+        async with in_background(monitor.run()):
             await asyncio.sleep(2)
-            yield watch
+            yield monitor
         self.running.remove(settings)
 
     def write(self):
@@ -51,14 +51,14 @@ class Copies:
 @pytest.mark.parametrize(("url", "secret"), [(THEIRS, None), (OURS, "another"), (None, None)])
 @simulated
 async def test_the_survivor_takes_back_the_updates_that_a_second_copy_left_behind(url, secret, caplog):
-    async with Telegram() as tg, (copies := Copies(tg)).copy(OURS) as watch:
+    async with Telegram() as tg, (copies := Copies(tg)).copy(OURS) as monitor:
         async with copies.copy(url, secret):
             pass
         copies.write()
         await asyncio.sleep(15)
-        assert watch.lost and "another copy" in caplog.text
+        assert monitor.lost and "another copy" in caplog.text
         await asyncio.sleep(45)
-        assert not watch.lost and not tg.updates.pending and "took the updates back" in caplog.text
+        assert not monitor.lost and not tg.updates.pending and "took the updates back" in caplog.text
 
 
 @simulated
@@ -83,16 +83,16 @@ async def test_a_poller_removes_a_webhook_that_a_second_copy_left_failing():
 
 @simulated
 async def test_a_revoked_token_is_logged_with_its_cure_and_is_not_taken_for_an_outage(caplog):
-    async with Telegram() as tg, Copies(tg).copy(OURS) as watch:
+    async with Telegram() as tg, Copies(tg).copy(OURS) as monitor:
         tg.revoke_token()
         await asyncio.sleep(60)
-        assert watch.token_refused and watch.answers and caplog.text.count("refuses BOT_TOKEN") == 1
+        assert monitor.token_refused and monitor.answers and caplog.text.count("refuses BOT_TOKEN") == 1
         tg.restore_token()
         tg.faults.once("502", "getWebhookInfo")
         await asyncio.sleep(15)
-        assert not watch.token_refused and not watch.answers
+        assert not monitor.token_refused and not monitor.answers
         await asyncio.sleep(15)
-        assert watch.answers
+        assert monitor.answers
 
 
 @simulated

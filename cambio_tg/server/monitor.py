@@ -42,7 +42,7 @@ class Webhook(NamedTuple):
         return self.failing and "403" in self.error
 
 
-class Watch:
+class Monitor:
     """Every worker keeps its own, so it costs no Redis command and works while Redis does not."""
 
     def __init__(self, settings: Settings, api: Api) -> None:
