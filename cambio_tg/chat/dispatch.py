@@ -81,12 +81,13 @@ def _dm_reach(context: Context, reach: signals.DmReach) -> None:
         chat.without_dm = [*(each for each in chat.without_dm if each != user and match.seat_of(each)), user]
         return
     if user in chat.dms:
-        chat.dms[user].barred = False
+        # They have written to the bot, so the DM is no longer at the bottom. The next deal sends a new one.
+        chat.dms[user].barred, chat.dms[user].sent_at = False, 0
     if user in chat.without_dm:
         chat.without_dm.remove(user)
         seat = match.present_seat_of(user)
         if match.stage is Stage.DEAL and seat and seat.badge in match.order:
-            owe_dm(chat, user, context.id)
+            owe_dm(chat, user, context.id, context.now)
 
 
 def _move_in(context: Context, lobby: int) -> None:

@@ -11,6 +11,8 @@ from cambio_tg.table_id import TableId
 from . import reposts, story
 from .stored import AT_ONCE, MINOR, ONLY_MESSAGE, PROMPTLY, Chat, Dm, OwedVerdict
 
+# One DM serves a player for all of an evening's deals. By the next evening it may be far up their chat.
+_DM_SERVES_FOR = 6 * 3_600_000
 # How long the board may wait, after a change that does nothing else to the chat.
 _PATIENCE: dict[type, int] = {
     changes.LessonAdvanced: AT_ONCE,
@@ -40,7 +42,7 @@ def follow(chat: Chat, change: changes.Change, match: Match, table: TableId, now
         case changes.Dealt(after):
             _new_board(chat, match, table, after, now)
             for seat in match.present:
-                owe_dm(chat, seat.user, table)
+                owe_dm(chat, seat.user, table, now)
         case changes.Ended():
             _ended(chat, change, match, table, now)
         case changes.SeatChanged() if match.stage is Stage.DEAL and match.in_play:
@@ -66,10 +68,11 @@ def follow(chat: Chat, change: changes.Change, match: Match, table: TableId, now
             board.outdate(now + _PATIENCE[type(change)])
 
 
-def owe_dm(chat: Chat, user: User, table: TableId) -> None:
+def owe_dm(chat: Chat, user: User, table: TableId, now: int) -> None:
     # In a private chat a DM would only push the board up, and the popups are just as private.
     if user and user not in chat.without_dm and not table.private:
-        chat.dms.setdefault(user, Dm()).owed = True
+        dm = chat.dms.setdefault(user, Dm())
+        dm.owed = not dm.message or now >= dm.sent_at + _DM_SERVES_FOR
 
 
 def _new_board(chat: Chat, match: Match, table: TableId, after: Stage, now: int) -> None:

@@ -70,7 +70,7 @@ def _settle(context: Context) -> None:
     if not match.clock.reminded or chat.remind in chat.without_dm or chat.remind in match.presence:
         chat.remind = NOBODY
     dealing = match.stage is Stage.DEAL
-    seated = {seat.user for seat in match.seats} if dealing else set()
+    seated = {seat.user for seat in match.seats}
     for user, dm in list(chat.dms.items()):
         if 0 < dm.recheck_at <= now:
             dm.recheck_at, dm.showing = 0, None

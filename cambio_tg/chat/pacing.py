@@ -14,6 +14,8 @@ _RIDE_ALONG = 4_000
 _DELETE_AFTER = 2_000
 _CLEAN_UP_WITHIN = 10_000
 _SLAP_AND_GIFT = 2
+# Moving the board takes two calls. One that nobody asked for waits until it will delay no draw.
+_ROOM_TO_MOVE = 9
 # Below this, an edit to put it right would hardly arrive in time.
 _COUNTDOWN_MAY_ERR = 2_500
 # An app goes on to count the time since, which puzzles someone who hesitates. In slow play an edit ends that.
@@ -66,7 +68,7 @@ def board_at(context: Context) -> int:
     if board.quiet or (match.stage is Stage.COUNT and not match.counts_wait):
         carried_at = board.due_at
     elif match.stage is Stage.DEAL and board.anew > board.shown:
-        carried_at = slaps_end(match) or 0
+        carried_at = max(slaps_end(match) or 0, budget.room_at(_ROOM_TO_MOVE))
     elif match.stage is Stage.DEAL and match.dealt.phase in (Phase.OPENING, Phase.HOLD, Phase.POWER):
         carried_at = match.moved_at + _RIDE_ALONG
     return max(min(board.due_at, max(budget.calm_at(), carried_at)), _room_at(context), board.not_before)

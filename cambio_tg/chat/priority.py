@@ -14,9 +14,9 @@ class Priority(Enum):
     """
 
     PLAY = 1_000, False  # a board that play waits for, or the removal of a card from a DM
-    NOTICE = 650, True  # that the bot is busy, or a reply to someone who runs the table
-    REPLY = 600, True  # any other reply in a group
-    BOARD = 500, False  # any other board, a cleanup or a reminder
+    NOTICE = 450, True  # that the bot is busy, or a reply to someone who runs the table
+    REPLY = 400, True  # any other reply in a group
+    BOARD = 350, False  # any other board, a cleanup or a reminder
     LOOK = 300, False  # a card in a DM, which the popup has already shown
     FIRST_DM = 300, True  # the message in which those cards will appear
     BULK = 50, True  # a reply in a private chat, or an invitation: these can come by the thousand

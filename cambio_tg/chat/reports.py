@@ -100,11 +100,11 @@ def _dm(context: Context, lease: DmLease, report: Report) -> None:
     if report.result is Result.DONE:
         dm.showing, dm.failures, dm.refusals = lease.cards, 0, 0
         if not lease.message:
-            dm.message, dm.owed = report.message, False
+            dm.message, dm.sent_at, dm.owed = report.message, now, False
     elif report.result is Result.FLOOD:
         dm.not_before = now + report.wait
     elif report.result is Result.GONE:
-        dm.message, dm.showing, dm.recheck_at = 0, (), 0
+        dm.message, dm.showing, dm.recheck_at, dm.owed = 0, (), 0, bool(lease.cards)
     elif report.result is Result.BARRED or _gives_up(dm, report, now):
         if dm.showing == () and not lease.cards:
             del chat.dms[lease.user]

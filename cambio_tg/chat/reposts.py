@@ -1,8 +1,9 @@
 """Bringing the board back down when chat has pushed it up, and mending one that looks wrong.
 
-In privacy mode the bot cannot see the chat. In a supergroup it has one measure, the gap between the ids of
-two boards, so it posts again about once a lap while the gaps are wide, and rarely while they are not.
-Elsewhere ids are shared with the bot's other chats, so only the messages that reach it count.
+In privacy mode the bot cannot see the chat, so it posts the board again about once a lap, if calls are to
+spare. In a supergroup the gap between the ids of two boards then tells whether the chat is busy, and if so
+the next lap's board does not wait for spare calls. Elsewhere ids are shared with the bot's other chats, so
+only the messages that reach it count.
 """
 
 from cambio_tg.match.state import Match, Stage
@@ -14,11 +15,9 @@ from .signals import Tap
 from .stored import AT_ONCE, MINOR, Board, Chat
 
 BURIED_UNDER = 4
-# What reaches the bot is mostly a command and brings a reply, but both are short or folded.
-# So the board follows a few of them only when that holds nobody up.
+# A message that reaches the bot is mostly a command, which brings a reply. Both are short or folded, so after
+# two commands the board moves only if calls are to spare.
 _PUSHED_UP_BY_HEARD, _BURIED_UNDER_HEARD = 2, 4
-# Between two boards in a chat that was quiet.
-_QUIET_LAPS = 4
 _SHORTEST_LAP = 4
 _PLAYER_MAY_ASK_EVERY = 10_000
 _ONLOOKER_MAY_ASK_EVERY = 60_000
@@ -27,15 +26,15 @@ _APPS_CATCH_UP = 3_000
 
 
 def after_draw(board: Board, match: Match, table: TableId, now: int) -> None:
+    """Nobody is aiming at a card now, so this is the moment to move the board."""
     if not table.can_post:
         return
     board.draws_since_post += 1
     lap = max(_SHORTEST_LAP, len(match.order))
-    laps = board.laps_per_post if table.supergroup else _QUIET_LAPS
-    worth_a_look = not table.private and (board.busy or (match.deal and match.deal.caller is None))
-    probe = worth_a_look and board.draws_since_post > lap * laps
+    worth_moving = not table.private and (board.busy or (match.deal and match.deal.caller is None))
+    lap_passed = worth_moving and board.draws_since_post > lap
     pushed_up = board.buried or board.heard >= _PUSHED_UP_BY_HEARD
-    if probe or (pushed_up and (table.private or board.draws_since_post > len(match.order) // 2)):
+    if lap_passed or (pushed_up and (table.private or board.draws_since_post > len(match.order) // 2)):
         board.outdate(now + (AT_ONCE if board.busy or board.buried else MINOR), anew=True)
 
 
@@ -49,11 +48,6 @@ def posted(chat: Chat, match: Match, table: TableId, message: int, now: int) -> 
     board = chat.board
     if table.supergroup and board.message and board.draws_since_post:
         board.busy = _unheard(board, message) > BURIED_UNDER
-        board.laps_per_post = 1 if board.busy else _QUIET_LAPS
-    elif table.supergroup and not board.message:
-        # A new deal's board, or a new lobby. After a deal, the gap spans all of it since its last board.
-        quiet = match.deal_number > 1 and _unheard(board, message) <= BURIED_UNDER
-        board.laps_per_post = _QUIET_LAPS if quiet else 1
     chat.clean_up(board.message)
     board.message, board.posted_at, board.draws_since_post = message, now, 0
     board.heard, board.buried, board.summoned = 0, False, False

@@ -42,13 +42,13 @@ class Board(Struct, omit_defaults=True):
     # Sends of unknown outcome, each of which may have left a copy after the message `kept`.
     strays: int = 0
     kept: int = 0
+    linked: int = 0  # invitations link to this message, so a signpost replaces it where it would be deleted
     asked_at: int = 0
     summoned: bool = False
     heard: int = 0
     buried: bool = False  # known from a message that reached the bot
     busy: bool = False  # guessed from the gap between two boards
     draws_since_post: int = 0
-    laps_per_post: int = 1
 
     @property
     def behind(self) -> bool:
@@ -98,7 +98,8 @@ class Dm(Struct, omit_defaults=True):
     """A player's private message. `showing` is None after an edit of unknown outcome."""
 
     message: int = 0
-    owed: bool = False
+    sent_at: int = 0
+    owed: bool = False  # a new message is to be sent
     barred: bool = False  # the player has blocked the bot, so its cards stay until they lift that
     showing: tuple[FaceUp, ...] | None = ()
     not_before: int = 0

@@ -183,11 +183,11 @@ async def test_in_a_busy_chat_the_board_comes_back_down_about_once_a_lap(privacy
 
 
 @simulated
-async def test_in_a_quiet_chat_the_board_stays_where_it_is():
+async def test_in_a_quiet_chat_the_board_moves_at_most_once_a_lap_and_leaves_no_copy():
     async with club() as here:
         group = await here.playing(count=4)
         ids, _ = await play_laps(group, 5, chatter=0)
-        assert len(ids) <= 2
+        assert len(ids) <= 5 and sum("🃏 Draw" in post.labels for post in group.posts) == 1
 
 
 @simulated

@@ -88,14 +88,14 @@ async def test_a_drawn_card_can_be_seen_for_as_long_as_it_is_held():
 
 
 @simulated
-async def test_each_deal_sends_one_silent_protected_dm_without_cards():
+async def test_a_whole_match_sends_one_silent_protected_dm_without_cards():
     async with club() as here:
         group = await here.playing()
         await group.finish_match()
         anna = group.users[0]
         sent = [call.params for call in here.tg.calls if call.method == "sendMessage"]
         dms = [dm for dm in sent if dm["chat_id"] == anna.id and "Friends" in dm["text"]]
-        assert len(dms) == 3
+        assert len(dms) == 1
         assert all(dm["disable_notification"] and dm["protect_content"] for dm in dms)
         standing = [message.text for message in here.tg.private_chat(anna).messages]
         assert not any(suit in text for text in standing + [dm["text"] for dm in dms] for suit in "♠♥♦♣")
