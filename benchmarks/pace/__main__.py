@@ -11,6 +11,9 @@ table sends two commands a minute. A call to Telegram takes 50 ms.
             refused try again, after the countdown if there is one.
   Waiting   The time that a person against two computers does not spend on taps that are of use. They tap
             Draw whenever they have nothing else to do.
+  First     Six people join and look 1.5 s apart, and three onlookers each send a command. They are timed
+  minute    for a minute from the first turn, in as many new matches as there are minutes. The players also
+            guess, so that there are misses. Slaps include the misses.
 
 The exit status is 1 if a target is missed.
 """
@@ -23,7 +26,7 @@ from typing import NamedTuple
 
 from tests.harness import virtual_time
 from tests.harness.alone import waiting_share
-from tests.harness.pace import FLAWLESS, Pace, group_pace, share_within
+from tests.harness.pace import FLAWLESS, Pace, first_minute, group_pace, share_within
 
 SIZES = (2, 4, 6)
 
@@ -63,6 +66,23 @@ def rows(paces: dict[int, Pace], flawless: Pace, waiting: float) -> Iterator[Row
     yield Row(f"Waiting, alone against two computers: {waiting:.0%}", [], "under 35%", waiting < 0.35)
 
 
+def first_minute_rows(paces: list[Pace]) -> Iterator[Row]:
+    def six(figure: str, cell: str, target: str = "", met: bool = True) -> Row:
+        return Row(figure, ["", "", cell], target, met)
+
+    moves = [delay for pace in paces for delay in pace.won_slaps + pace.misses + pace.gifts]
+    share, slowest = share_within(moves, 3), max(moves, default=math.nan)
+    yield six(
+        "First minute: slaps and gifts within 3 s", f"{share:.1%} of {len(moves)}", "98%", share >= 0.98
+    )
+    yield six("  the slowest", f"{slowest:.1f} s", "5 s", slowest <= 5)
+    reply = max(delay for pace in paces for delay in pace.commands)
+    yield six("  the slowest reply", f"{reply:.1f} s", "none lost", reply < math.inf)
+    yield six("  the longest wait for a draw", f"{max(wait for pace in paces for wait in pace.draws):.1f} s")
+    refusals = sum(pace.refusals for pace in paces)
+    yield six("  429s", str(refusals), "0", not refusals)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         "python -m benchmarks.pace", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -77,6 +97,8 @@ def main() -> int:
     paces = {size: virtual_time.run(group_pace(size, minutes, seed=seed)) for size in SIZES}
     flawless = virtual_time.run(group_pace(4, minutes, seed=seed, style=FLAWLESS, commands_a_minute=0))
     found = list(rows(paces, flawless, virtual_time.run(waiting_share(minutes, seed=seed))))
+    starts = [virtual_time.run(first_minute(1_000 * seed + number)) for number in range(minutes)]
+    found += first_minute_rows(starts)
     heading = Row(
         f"{minutes} simulated minutes, seed {seed}", [f"{size} players" for size in SIZES], "Target"
     )

@@ -2,7 +2,7 @@
 
 from cambio_tg.chat.budget import Budget
 from tests.harness.alone import waiting_share
-from tests.harness.pace import FLAWLESS, group_pace, share_within
+from tests.harness.pace import FLAWLESS, first_minute, group_pace, share_within
 from tests.harness.virtual_time import simulated
 
 MINUTES = 8
@@ -19,6 +19,16 @@ async def test_quick_players_get_five_turns_a_minute_and_a_prompt_board_without_
     assert share_within(pace.draws, 12) >= 0.95
     assert pace.refusals == 0
     assert all((pace.won_slaps, pace.misses, pace.gifts, pace.calls, pace.commands, pace.draws))
+
+
+@simulated
+async def test_in_a_matchs_first_minute_slaps_and_gifts_are_prompt_and_every_command_is_answered():
+    paces = [await first_minute(seed) for seed in range(1, 7)]
+
+    for kind in ("won_slaps", "misses", "gifts"):
+        assert max(delay for pace in paces for delay in getattr(pace, kind)) <= 3
+    assert all(len(pace.commands) == 3 and max(pace.commands) < 60 for pace in paces)
+    assert not any(pace.refusals for pace in paces)
 
 
 @simulated
