@@ -52,7 +52,7 @@ def restore(settings: Settings, file: str, *, overwrite: bool) -> str:
 
 
 def _outline(path: Path, settings: Settings) -> Backup | None:
-    """The file's backup, if it is one, with its counts alone: two whole ones might not fit in memory."""
+    """The backup in the file, or None. Only its counts are kept, since two backups may not fit in memory."""
     try:
         old = backup.decode(path.read_bytes(), str(path), settings.bot_id)
     except Problem:
@@ -62,7 +62,7 @@ def _outline(path: Path, settings: Settings) -> Backup | None:
 
 
 def _refuse_to_shrink(path: Path, old: Backup | None, new: Backup) -> None:
-    """A store that was wiped has a few new records by the time of the nightly backup."""
+    """Refuses a much smaller store too, since a wiped one has a few new records by the next backup."""
     cure = "If the store was wiped, restore that file. If not, name a new file."
     if old is None and not new.records:
         raise Problem(f"The store is empty, so {path} was not replaced. {cure}")

@@ -21,7 +21,7 @@ from .opening import open_for_a_command, silent_service
 
 # Every worker reads the whole list every few seconds.
 MOST_BLOCKED = 10_000
-# Also long enough for an idle worker to find the ended tables, and show that on their boards.
+# By then every worker knows of a block, and even an idle one has shown the ended tables on their boards.
 _SETTLES_WITHIN = LEARNT_WITHIN + 2
 
 
@@ -39,7 +39,7 @@ async def block(settings: Settings, id: int) -> str:
     counted = f"{tables} table{'' if tables == 1 else 's'}"
     if id > 0:
         return f"Blocked user {id}, who left {counted}."
-    # A supergroup's id is below that of the group that it was.
+    # If the group has become a supergroup, the lower of its two ids is the current one.
     return f"Blocked group {id}, and ended {counted}. {await _leave(settings, min(ids))}"
 
 

@@ -30,5 +30,5 @@ async def set_maintenance(settings: Settings, switch: str, words: list[str]) -> 
 
 
 def _may_be_sent(char: str) -> bool:
-    """Not a control character, nor what stands for a byte that the terminal's encoding lacks."""
+    """Refuses control characters, and the surrogates that Python makes of bytes that it cannot decode."""
     return unicodedata.category(char) not in ("Cc", "Cs")

@@ -1,1 +1,1 @@
-"""Redis: the stored format, the one atomic commit, the schedule and the whole bot's flood budget."""
+"""The store: its format, its one atomic commit, its schedules and backups, on Redis or embedded."""

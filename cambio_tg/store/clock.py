@@ -14,7 +14,7 @@ def _own() -> float:
     return asyncio.get_running_loop().time() * 1_000
 
 
-class Clock:
+class RedisClock:
     """Times are in milliseconds."""
 
     def __init__(self) -> None:

@@ -97,7 +97,7 @@ def _through_sentinel(scheme: str, rest: str) -> Address:
 
 
 def _try_options(options: dict[str, Any]) -> None:
-    """redis-py would meet an unknown option only at its first command. This opens no socket."""
+    """Raises for an unknown option, which redis-py would notice only at its first command."""
     for_the_pool = ("connection_class", "max_connections", "timeout")
     own = {name: value for name, value in options.items() if name not in for_the_pool}
     options.get("connection_class", Connection)(**own)

@@ -82,9 +82,7 @@ class EmbeddedStore(Store):
         send_at = await super()._commit(transaction)
         # A notification names a schedule, and not the member that has moved in it.
         self._unsaved.update(
-            f"{_SCHEDULED_KINDS[schedule]}:{member}"
-            for schedule, member in transaction.schedule
-            if schedule in _SCHEDULED_KINDS
+            f"{_SCHEDULED_KINDS[schedule]}:{member}" for schedule, member in transaction.schedule
         )
         self.save()
         return send_at

@@ -11,7 +11,7 @@ from .shield import shielded
 from .store import Store
 
 RESTRICTIONS = "steering"  # the name that stores and backups already have it under
-LEARNT_WITHIN = 5.0
+LEARNT_WITHIN = 5.0  # seconds until every worker knows of a change
 
 
 class Restrictions(Struct, frozen=True, omit_defaults=True):
@@ -25,7 +25,7 @@ def decode(stored: bytes | None) -> Restrictions:
     try:
         return msgspec.json.decode(stored or b"{}", type=Restrictions)
     except (msgspec.MsgspecError, ValueError):
-        return Restrictions()  # or no update could be handled, and no command could mend it
+        return Restrictions()  # raising would stop every update, and every command that could mend it
 
 
 async def read(store: Store) -> Restrictions:
@@ -33,7 +33,7 @@ async def read(store: Store) -> Restrictions:
 
 
 async def change(store: Store, edit: Callable[[Restrictions], Restrictions]) -> Restrictions:
-    """Gives what was in force before."""
+    """Applies the edit atomically, and gives the restrictions that were in force before it."""
     key = store.prefix + RESTRICTIONS
 
     async def attempt(transaction: Pipeline) -> Restrictions:

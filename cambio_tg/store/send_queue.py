@@ -1,7 +1,7 @@
 """The whole bot's budget, as this worker's latest commit found it.
 
 A commit books a place in the queue for each call that it starts. The queue is kept short: beyond that,
-tables wait their turn in the waiting list, and take no place until they are called.
+calls wait in their worker, and take no place until it is their turn.
 """
 
 from .throttle import BROADCASTS_PER_SECOND
@@ -20,18 +20,14 @@ class SendQueue:
         self.message_gap = 0 if cap else 1_000 * _MARGIN / BROADCASTS_PER_SECOND
         self.free_at = 0.0
         self.messages_free_at = 0.0
-        self.waiting = 0
 
     @property
     def gap(self) -> float:
         return 1_000 * _MARGIN / self.rate
 
-    def booked(self, now: int) -> int:
-        return max(0, int(self.free_at - now))
-
     def backlog(self, now: int) -> int:
-        """How long a call would take to reach the front, behind the tables that wait."""
-        return self.booked(now) + int(self.waiting * self.gap)
+        """How long a call that is booked now would wait."""
+        return max(0, int(self.free_at - now))
 
     def message_backlog(self, now: int) -> int:
         """The same for a new message."""

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 async def shielded(work: Awaitable[T]) -> T:
-    """With `asyncio.shield` alone, an outage that nobody waits to hear of would be logged as an error."""
+    """Like `asyncio.shield`, but once the waiter is cancelled, an outage is not logged as an error."""
     task = asyncio.ensure_future(work)
     try:
         return await asyncio.shield(task)

@@ -12,12 +12,12 @@ from redis.asyncio import Redis
 from redis.commands.core import AsyncScript
 from redis.exceptions import RedisError, ResponseError
 
-from .clock import Clock
+from .clock import RedisClock
 from .format import HEADER, NewerFormat
 from .meter import Meter
 from .scripts import CLAIM, COMMIT
 from .send_queue import SendQueue
-from .transaction import DUE, TIDY, WAITING, Transaction, Write
+from .transaction import DUE, TIDY, Transaction, Write
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -28,7 +28,7 @@ _ENTRY_OVERHEAD = 200
 _CLAIM_LASTS = 2_000
 _CLAIM_AT_ONCE = 100
 _FULL_ABOVE = 0.85
-_SHARED_KEYS = ("sends", "new_messages", DUE, TIDY, WAITING)
+_SHARED_KEYS = ("sends", "new_messages", DUE, TIDY)
 
 
 class Unavailable(Exception):
@@ -49,11 +49,11 @@ class Store:
         self.prefix = f"{bot_id}:"
         self.channel = self.prefix + "changed"
         self.meter = Meter()
-        self.clock = Clock()
+        self.clock = RedisClock()
         self.sends = SendQueue(sends_per_second)
         self._shared_keys = [self.prefix + name for name in _SHARED_KEYS]
         self._commit_script, self._claim_script = redis.register_script(COMMIT), redis.register_script(CLAIM)
-        # Only a guess at what Redis holds, which saves a round trip when it is right. Every commit checks it.
+        # The records as this worker last saw them, which saves reading them. Every commit checks them.
         self._seen: OrderedDict[str, bytes] = OrderedDict()
         self._seen_bytes = 0
         self._locks: WeakValueDictionary[int | str, asyncio.Lock] = WeakValueDictionary()
@@ -94,24 +94,21 @@ class Store:
         return stored or b""
 
     async def next_due(self) -> int | None:
-        """One plain command, which is all that an idle worker sends."""
+        """When the next table is due. This is the only command that an idle worker sends."""
         first = await self.ask(self.redis.zrange(self.prefix + DUE, 0, 0, withscores=True))
         return int(first[0][1]) if first else None
 
     async def claim(self, schedule: str) -> tuple[list[tuple[str, int]], int | None]:
-        """What is due and since when, kept from other workers for a moment, and the next due time."""
+        """Gives the members that are due, each with its time, and the time of the schedule's next member.
+
+        The due ones are moved a little into the future, so that other workers leave them alone.
+        """
         now = self.now()
         due, first = await self._run(
             self._claim_script, [self.prefix + schedule], [now, now + _CLAIM_LASTS, _CLAIM_AT_ONCE]
         )
         claimed = [(member.decode(), int(float(at))) for member, at in zip(due[::2], due[1::2], strict=True)]
         return claimed, int(float(first[1])) if first else None
-
-    async def call_waiting(self, most: int) -> list[str]:
-        """Take the tables that have waited longest off the waiting list."""
-        called = await self.ask(self.redis.zpopmin(self.prefix + WAITING, most))
-        self.sends.waiting = max(1, self.sends.waiting - most) if len(called) == most else 0
-        return [member.decode() for member, _ in called]
 
     async def nearly_full(self) -> bool:
         try:
@@ -188,7 +185,7 @@ class Store:
         for metric, table, text in transaction.warnings:
             self.meter.count(metric)
             log.warning("%s", text, extra={"table": str(table)})
-        send_at, message_at, sends.waiting = map(int, reply.split()[1:])
+        send_at, message_at = map(int, reply.split()[1:])
         sends.free_at, sends.messages_free_at = send_at / 1_000 + costs[0], message_at / 1_000 + costs[1]
         return max(send_at, message_at if transaction.new_messages else 0) / 1_000
 

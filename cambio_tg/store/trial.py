@@ -17,8 +17,6 @@ redis.call('DEL', KEYS[1])
 redis.call('ZADD', KEYS[2], 0, 'trial')
 redis.call('ZRANGEBYSCORE', KEYS[2], 0, 0)
 redis.call('ZRANGE', KEYS[2], 0, 0)
-redis.call('ZCARD', KEYS[2])
-redis.call('ZPOPMIN', KEYS[2])
 redis.call('ZREM', KEYS[2], 'trial')
 """
 

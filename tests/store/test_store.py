@@ -140,24 +140,6 @@ async def test_new_messages_keep_to_the_limit_on_broadcasts_however_fast_edits_g
     assert edit.send_at < first.send_at + 50_000
 
 
-async def test_the_waiting_list_calls_the_oldest_first_and_counts_in_every_workers_backlog(worker):
-    one, other = await worker(sends_per_second=1), await worker(sends_per_second=1)
-
-    def join(chat, at):
-        def change(records):
-            records.now = at
-            records.join_waiting_list(TableId(chat, 0))
-
-        return change
-
-    for at, chat in enumerate((-3, -1, -2, -3)):
-        await decide(one, join(chat, at))
-    await decide(other, topics)
-    assert await decide(other, lambda change: change.backlog) == 3_150
-    assert await other.call_waiting(2) + await other.call_waiting(2) == ["-3:0", "-1:0", "-2:0"]
-    assert other.sends.waiting == 0
-
-
 async def test_the_commit_works_after_redis_has_lost_its_scripts(worker):
     store = await worker()
     await decide(store, add_topic(1))
