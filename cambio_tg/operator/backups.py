@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 from cambio_tg.problem import Problem
@@ -42,10 +43,10 @@ def back_up(settings: Settings, file: str, *, overwrite: bool) -> str:
 
 def restore(settings: Settings, file: str, *, overwrite: bool) -> str:
     try:
-        content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as opened:
+            saved = backup.read(opened, "The input" if file == "-" else file, settings.bot_id)
     except OSError as error:
         raise Problem(f"{file} cannot be read: {error.strerror}. Check its name.") from None
-    saved = backup.decode(content, "The input" if file == "-" else file, settings.bot_id)
     in_force = asyncio.run(_restore(settings, saved, overwrite))
     reminder = " Maintenance is on." if in_force.maintenance else ""
     return f"Restored {saved.summary()}.{reminder} Store: {describe_store(settings)}"
@@ -54,7 +55,8 @@ def restore(settings: Settings, file: str, *, overwrite: bool) -> str:
 def _outline(path: Path, settings: Settings) -> Backup | None:
     """The backup in the file, or None. Only its counts are kept, since two backups may not fit in memory."""
     try:
-        old = backup.decode(path.read_bytes(), str(path), settings.bot_id)
+        with path.open("rb") as file:
+            old = backup.read(file, str(path), settings.bot_id)
     except Problem:
         return None
     old.entries.raw.clear()

@@ -5,9 +5,11 @@ import re
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Iterable, Iterator
+from functools import partial
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import msgspec
 import webencodings
@@ -158,11 +160,15 @@ def parts(backup: Backup) -> Iterator[bytes]:
 
 
 def decode(file: bytes, source: str, bot: int) -> Backup:
+    return read(BytesIO(file), source, bot)
+
+
+def read(file: BinaryIO, source: str, bot: int) -> Backup:
     """Refuses the whole file unless all of it is sound. `source` names it in the message."""
     damaged = Problem(f"{source} is damaged, or is not a backup. Use an intact copy.")
     newer = Problem(f"{source} was written by a newer cambio-tg. Upgrade this one.")
     try:
-        envelope = msgspec.json.decode(_text(file, source), type=_Envelope)
+        envelope = msgspec.json.decode(_as_utf8(file, source), type=_Envelope)
         if envelope.format == FORMAT and envelope.version > VERSION:
             raise newer
         checksum = sha256(envelope.content).hexdigest()
@@ -179,16 +185,22 @@ def decode(file: bytes, source: str, bot: int) -> Backup:
     return backup
 
 
-def _text(file: bytes, source: str) -> str:
-    """PowerShell's redirection writes UTF-16 or UTF-8 with a byte order mark, and the mark says which."""
+def _as_utf8(file: BinaryIO, source: str) -> bytearray:
+    """PowerShell's redirection writes UTF-16, or UTF-8 with a byte order mark, and the mark says which.
+
+    It is decoded a part at a time, since the whole as one Python string could be four times as large.
+    """
+    content = bytearray()
     try:
-        text: str = webencodings.decode(file, "utf-8", errors="strict")[0]
+        texts, _ = webencodings.iter_decode(iter(partial(file.read, 2**20), b""), "utf-8", errors="strict")
+        for text in texts:
+            content += text.encode()
     except UnicodeDecodeError:
         raise Problem(
             f"{source} is damaged: it is not text in UTF-8, or in UTF-16 with a byte order mark. "
             "Use an intact copy."
         ) from None
-    return text
+    return content
 
 
 def write_file(path: Path, content: Iterable[bytes]) -> None:
