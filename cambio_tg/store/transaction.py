@@ -29,7 +29,7 @@ from .throttle import Throttle
 
 T = TypeVar("T")
 
-DUE, TIDY, WAITING = "due", "tidy", "waiting"
+DUE, TIDY = "due", "tidy"
 ASIDE = "aside"
 _THROTTLE = Kind("throttle", Throttle, HOUR)
 _SET_ASIDE_FOR = 30 * DAY
@@ -120,10 +120,6 @@ class Transaction:
 
     def wake_table_at(self, id: TableId, due: int | None) -> None:
         self.schedule[DUE, str(id)] = due
-
-    def join_waiting_list(self, id: TableId) -> None:
-        """A table that is on it already keeps its place."""
-        self.schedule[WAITING, str(id)] = self.now
 
     def announce(self, id: TableId) -> None:
         """Tell the feed, if this commit changes the table."""
