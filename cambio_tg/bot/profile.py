@@ -11,7 +11,7 @@ from .methods import Call
 
 
 def profile_digest() -> str:
-    """Made from the sources, so that a worker need not load every language to learn that nothing changed."""
+    """A digest of the source texts. It shows that nothing changed without loading every language."""
     english = repr((about.COMMANDS, about.DESCRIPTION, about.SHORT_DESCRIPTION)).encode()
     return sha256(english + b"".join(path.read_bytes() for path in sorted(LOCALES.glob("*.po")))).hexdigest()
 

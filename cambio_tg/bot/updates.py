@@ -32,7 +32,7 @@ class _RepliedTo(Struct):
 
 
 class _Present(Struct):
-    """A field that only matters by being there."""
+    """A field of which we only need to know whether it is present."""
 
 
 class Message(Struct):
@@ -72,7 +72,7 @@ class Message(Struct):
         return msgspec.json.encode(data) in bytes(self.reply_markup)
 
     def argument(self, verb: Verb) -> str:
-        """That of this message's button with that verb, if it has one."""
+        """The argument of this message's button with this verb, or an empty string."""
         found = re.search(rb'"1%s:[^"]*:([\w-]{0,28})"' % verb.encode(), bytes(self.reply_markup))
         return found[1].decode() if found else ""
 

@@ -1,4 +1,4 @@
-"""One worker: it takes updates, wakes what is due and delivers. It keeps nothing that matters."""
+"""One worker: it handles updates, runs timers and makes calls. All lasting state is in the store."""
 
 import asyncio
 import logging
@@ -72,10 +72,10 @@ class Worker:
         await asyncio.gather(self._throttling.running.finish(0), self._outages.running.finish(0))
 
     async def handle(self, body: bytes) -> bytes | None:
-        """Commit one update, and return the method that rides in the response, if any.
+        """Commit one update, and return the call to make in the webhook's response, if any.
 
-        Raises `Unavailable` if it should come again. One that can never be handled is only logged, or it
-        would block its queue.
+        Raises `Unavailable` if Telegram should send the update again. An update that can never be handled
+        is only logged, since it would otherwise block those behind it.
         """
         self._store.meter.count("updates")
         self._outages.updates += 1

@@ -95,7 +95,7 @@ class _Handlers:
             text = await metrics.render(self._store, self._monitor, await self._census.get())
         except Unavailable:
             return _try_again()
-        return web.Response(body=text, headers={"Content-Type": metrics.CONTENT_TYPE.decode()})
+        return web.Response(body=text, headers={"Content-Type": metrics.CONTENT_TYPE})
 
     def _refuse(self, response: web.Response, why: str) -> web.Response:
         self._store.meter.count("refused")

@@ -19,7 +19,7 @@ class JsonLines(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         message = record.getMessage()
         if record.name == "asyncio":
-            # What follows is the repr of a task or a callback, with its arguments and its error's text.
+            # asyncio adds the repr of a task or a callback, which can quote a hidden card.
             message = re.split(r"[\n(<]", message, maxsplit=1)[0].strip()
         entry: dict[str, object] = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),

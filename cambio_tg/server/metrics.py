@@ -18,7 +18,7 @@ from cambio_tg.store.trial import try_commit
 
 from .monitor import Monitor
 
-CONTENT_TYPE = b"text/plain; version=0.0.4; charset=utf-8"
+CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 FLUSH_EVERY = 5.0
 _OVERDUE_AFTER = 1_000
 _LAST_UPDATE = "last_update"
@@ -71,7 +71,7 @@ async def keep_flushing(store: Store) -> None:
 
 
 async def flush(store: Store) -> None:
-    """Round trips alone wait for other news, so that an idle worker stays quiet."""
+    """Nothing is sent if only round trips were counted, so that an idle worker leaves Redis alone."""
     if not store.meter.counts.keys() - {"round_trips"}:
         return
     counts = dict(store.meter.counts)
@@ -94,7 +94,7 @@ async def flush(store: Store) -> None:
 
 
 async def render(store: Store, monitor: Monitor, census: Census | None) -> bytes:
-    # Most workers are never scraped, and need not carry this library.
+    # The import is late to save memory, since most workers are never scraped.
     from prometheus_client import generate_latest
     from prometheus_client.core import (
         CounterMetricFamily,
@@ -104,7 +104,7 @@ async def render(store: Store, monitor: Monitor, census: Census | None) -> bytes
         Metric,
     )
 
-    # A full Redis refuses the write, and is when the figures are most wanted.
+    # A full Redis refuses the write, but that is when the figures are needed most.
     with suppress(Unavailable):
         await flush(store)
     reading = store.redis.pipeline(transaction=False)

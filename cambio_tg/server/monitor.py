@@ -1,4 +1,4 @@
-"""A worker's regular look at Telegram, since a revoked token or a lost webhook shows only as silence."""
+"""Asking Telegram about the webhook regularly. A revoked token or a lost webhook causes no other error."""
 
 import asyncio
 import logging
@@ -43,7 +43,7 @@ class Webhook(NamedTuple):
 
 
 class Monitor:
-    """Every worker keeps its own, so it costs no Redis command and works while Redis does not."""
+    """Each worker has its own monitor, so it costs no Redis command and works while Redis is down."""
 
     def __init__(self, settings: Settings, api: Api) -> None:
         self.webhook: Webhook | None = None
@@ -74,8 +74,8 @@ class Monitor:
             return
         self.answers, self.token_refused = True, False
         self._say(self._describe(webhook))
-        # A copy that works keeps the updates, or two would take them from each other for ever.
-        # The second look gives one that only restarts the time to do so.
+        # Another copy of the bot keeps the updates while it works, or two copies would fight over them.
+        # We act only at the second look, so that a copy that is restarting has time to come back.
         stranded = self.lost and (webhook.failing if webhook.url else webhook.waiting > 0)
         if stranded and self._was_stranded:
             await self._take_back()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Platform(NamedTuple):
-    """It always sets the variable `marker`. The one named by `domain`, plus `suffix`, is its address."""
+    """`marker` is a variable that it always sets. The variable `domain`, plus `suffix`, is the app's URL."""
 
     name: str
     marker: str

@@ -24,7 +24,7 @@ _encode = msgspec.json.Encoder(enc_hook=BotCommand.to_dict).encode
 
 
 async def refresh_profile(api: Api, store: Store) -> None:
-    """The stored value lists a digest of each call that was made, and at the end one of the whole."""
+    """The store lists a digest of each call that was made. Once all are made, it adds `profile_digest`."""
     key, whole = store.prefix + PROFILE, profile_digest()
     while True:
         try:

@@ -1,4 +1,4 @@
-"""A misspelt variable counts as none, and the bot would then run in a way that nobody asked for."""
+"""Finding misspelt variables. The bot would ignore them, and run in a way that nobody asked for."""
 
 import logging
 from collections.abc import Collection, Mapping
@@ -11,7 +11,7 @@ from .settings import VARIABLES
 log = logging.getLogger(__name__)
 
 _ALIKE = 0.8
-# What other bots call them.
+# Other bots use these names for the same settings.
 _OTHER_NAMES = {
     "TOKEN": "BOT_TOKEN",
     "API_TOKEN": "BOT_TOKEN",

@@ -27,7 +27,7 @@ from .settings import Settings
 
 log = logging.getLogger(__name__)
 
-# With the 3 s that the bot takes at most to give up its leases, these add up to under 5 s.
+# The bot needs up to 3 s more to give up its leases, and the whole stop must take under 5 s.
 _FINISH_UPDATES = 1
 _LAST_FLUSH = 0.2
 # Python collects garbage after 700 new objects. A decoded table has hundreds, and no cycles to collect.

@@ -31,16 +31,18 @@ class _Turnstile:
             answers, worker = await asyncio.open_connection("127.0.0.1", self._worker_port)
             await asyncio.gather(self._pass_on(requests, worker), self._hold(answers, browser))
 
-    async def round_trip(self):
-        """Waits until the browser can get no further, and gives it its answers. Returns their size."""
+    async def quiet(self):
+        """Waits until the browser can get no further."""
         with suppress(TimeoutError):
             while True:
                 self._moved.clear()
                 await asyncio.wait_for(self._moved.wait(), _QUIET)
+
+    def let_through(self):
         held, self._held = self._held, []
         for browser, data in held:
             browser.write(data)
-        return sum(len(data) for _, data in held)
+        return b"".join(data for _, data in held)
 
     async def _pass_on(self, requests, worker):
         with closing(worker):
@@ -81,10 +83,16 @@ async def _open(page, url, turnstile):
         await page.goto(url, wait_until="commit")
         await page.locator("[data-action=add_computer]").wait_for(timeout=60_000)
 
-    shown, sizes = asyncio.create_task(show()), []
-    while not shown.done():
-        sizes.append(await turnstile.round_trip())
-        await asyncio.wait([shown], timeout=_QUIET)
+    shown, answers = asyncio.create_task(show()), []
+    while True:
+        await turnstile.quiet()
+        if shown.done():
+            break
+        answers.append(turnstile.let_through())
     await shown
     await page.close()
-    return Opening(sum(map(bool, sizes)), sum(sizes))
+    await turnstile.quiet()
+    turnstile.let_through()
+    # Pings go on while the browser draws, and it does not wait for them.
+    needed = [each for each in answers if b"HTTP/1.1 " in each or b'"type":"view"' in each]
+    return Opening(len(needed), sum(map(len, answers)))
