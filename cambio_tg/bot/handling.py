@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import msgspec
 from telegram.error import TelegramError
 
 from cambio_tg.chat.links import Links
@@ -16,6 +17,7 @@ from cambio_tg.service.submit import Service, Tables
 
 from .api import Api
 from .replies import Replies
+from .updates import Member
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +38,7 @@ class Bot:
         return self.links.username
 
     async def is_admin(self, origin: Origin) -> bool:
-        """Asked afresh each time, so that rights end when Telegram says they do."""
+        """Telegram is asked each time, so that a former admin has no rights left."""
         if origin.private or origin.person is None:
             return origin.private or origin.anonymous_admin
         if member := await self.ask("getChatMember", origin, user_id=origin.user):
@@ -44,6 +46,11 @@ class Bot:
         # Telegram promises the first method only to a bot that is an admin itself.
         admins = await self.ask("getChatAdministrators", origin) or ()
         return any(admin["user"]["id"] == origin.user for admin in admins)
+
+    async def is_member(self, origin: Origin) -> bool | None:
+        """None if Telegram will not say: it promises an answer only to a bot that is an admin."""
+        member = await self.ask("getChatMember", origin, user_id=origin.user)
+        return msgspec.convert(member, Member).in_chat if member else None
 
     async def may_manage(self, origin: Origin) -> bool:
         """An admin, or the table's opener."""

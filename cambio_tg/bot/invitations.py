@@ -22,7 +22,6 @@ from cambio_tg.words import words
 
 from . import methods
 from .handling import Bot
-from .members import Members
 
 _LOBBIES_REMEMBERED = 1_000
 
@@ -61,7 +60,7 @@ async def accept_button(bot: Bot, origin: Origin, tap: Tap) -> Popup:
             answer = Answer(CommandCode.SEATED_FROM_AFAR, answer.badge)
         return say_beside_table(chat_words(tables, there), answer)
 
-    if await bot.service.transact(there.chat, is_open) and await Members(bot).is_member(there) is False:
+    if await bot.service.transact(there.chat, is_open) and await bot.is_member(there) is False:
         return await bot.popup(there, CommandCode.NOT_A_MEMBER)
     return await bot.service.transact(there.chat, join)
 

@@ -21,7 +21,6 @@ from . import blocked, failures, inline, messages, methods
 from .api import Api
 from .handling import Bot
 from .invitations import Invitations
-from .members import Members
 from .outages import Outages
 from .queries import answer_query
 from .replies import Replies
@@ -47,7 +46,7 @@ class Worker:
         self.service.listeners += [self._sweeper.expect, self._sender.take, Invitations(self._bot).take]
         self.service.drawers.append(self._sender.try_to_show)
         self._recovery = Recovery(self.service)
-        self.members = Members(self._bot)
+        self.members = self._bot  # the live table asks it who is in a group
         self._sweep = Background()
         self._queued = QueuedTables(self.service.queue, self._sweeper.admit)
         self._outages = Outages(api, self.service)

@@ -22,8 +22,7 @@ from .launch import LASTS, Forged, launch_key, read_launch
 from .outgoing import Outgoing
 from .refusals import Refusal
 from .room import Guest, Room
-from .socket import HELLO_WITHIN, Close, Closed, Socket, Wire
-from .tasks import until_one_ends
+from .socket import HELLO_WITHIN, Close, Closed, Socket, Wire, until_one_ends
 from .visit import Visit
 
 log = logging.getLogger(__name__)

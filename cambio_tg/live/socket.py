@@ -4,6 +4,7 @@ import asyncio
 import secrets
 import time
 from collections import deque
+from collections.abc import Coroutine
 from enum import IntEnum
 from statistics import median
 from typing import Any, Protocol
@@ -102,3 +103,15 @@ class Socket:
         # The number is random, so that a page cannot answer a ping before it has arrived.
         self._pinged_at, self._pong_owed = time.monotonic(), secrets.randbits(31)
         await self.send({"type": "ping", "n": self._pong_owed})
+
+
+async def until_one_ends(*parts: Coroutine[Any, Any, None]) -> None:
+    """Runs the parts of a socket's work side by side. Unlike a task group, it raises an error unwrapped."""
+    tasks = [asyncio.create_task(part) for part in parts]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    next(task for task in tasks if task in done).result()

@@ -16,8 +16,7 @@ from .frames import Act, Hello, Here, MalformedMove, Move
 from .moves import OPENING, make_move
 from .outgoing import Outgoing
 from .presence import Leases
-from .socket import Close, Closed, Socket
-from .tasks import until_one_ends
+from .socket import Close, Closed, Socket, until_one_ends
 
 # How soon a watcher who has been put out of the group loses the view, in milliseconds.
 CONFIRM_EVERY = 300_000
