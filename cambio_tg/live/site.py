@@ -54,7 +54,8 @@ class Site:
             web.get(PATH, self._index),
             web.get(f"{PATH}/", self._to_index),
             web.get(f"{PATH}/socket", self._socket),
-            web.get(f"{PATH}/{{version}}/{{name}}", self._file),
+            *(web.get(f"{PATH}/{self._page.version}/{name}", self._file) for name in self._page.others),
+            web.get(f"{PATH}/{{version}}/{{name}}", self._no_file),
         ]
 
     async def close_sockets(self, _: web.Application) -> None:
@@ -73,11 +74,11 @@ class Site:
         return web.Response(status=307, headers=_NEVER_KEPT | {"Location": f"..{PATH}{query and '?'}{query}"})
 
     async def _file(self, request: web.Request) -> web.Response:
-        """A request only chooses among the files in memory, so no path of its own reaches the disk."""
-        file = self._page.others.get(request.match_info["name"])
-        if file is None or request.match_info["version"] != self._page.version:
-            return web.Response(status=404, text="not found\n", headers=_NEVER_KEPT)
-        return _send(request, file, _ALWAYS_KEPT)
+        return _send(request, self._page.others[request.rel_url.name], _ALWAYS_KEPT)
+
+    async def _no_file(self, _: web.Request) -> web.Response:
+        """During a deploy another worker may have this file, so nobody should remember the refusal."""
+        return web.Response(status=404, text="not found\n", headers=_NEVER_KEPT)
 
     async def _socket(self, request: web.Request) -> web.StreamResponse:
         # aiohttp refuses a message that is exactly as large as its limit.

@@ -33,9 +33,11 @@ _HEAD_TOO_LARGE = (
     b"HTTP/1.1 431 Request Header Fields Too Large\r\ncontent-length: 0\r\nconnection: close\r\n\r\n"
 )
 
-# Anyone can send what is not HTTP, and aiohttp would log each such request as an error.
+# Anyone can send what is not HTTP, or hang up early, and aiohttp would log each such request as an error.
 logging.getLogger("aiohttp.server").addFilter(
-    lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+    lambda record: (
+        not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | ConnectionError))
+    )
 )
 
 
@@ -100,7 +102,8 @@ class _Guard(asyncio.Protocol):
         elif self._head is not None:
             self._connections.idle.pop(self, None)
             self._connections.silent.setdefault(self, monotonic())
-            head, end, _ = data.partition(b"\r\n\r\n")
+            # HTTP allows empty lines before a request, and they do not end its head.
+            head, end, _ = (data if self._head else data.lstrip(b"\r\n")).partition(b"\r\n\r\n")
             if self._head + len(head) > MAX_HEAD:
                 self._transport.write(_HEAD_TOO_LARGE)
                 return self._transport.close()

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import socket
 import sys
 from collections.abc import AsyncIterator
@@ -25,6 +26,8 @@ def serve(settings: Settings, *, remove_webhook: bool = False) -> None:
     with listen(settings.host, settings.port) as listener:
         # gunicorn forks, so it starts only after this process's own event loop has ended.
         if introduction := run_until_stopped(_start(settings, listener, remove_webhook)):
+            # On import gunicorn reads this variable, and fails on the quotes that we allow around it.
+            os.environ.pop("WEB_CONCURRENCY", None)
             from .pool import Pool  # gunicorn does not run on Windows
 
             Pool(settings, introduction, listener).run()

@@ -222,7 +222,8 @@ class Bot(Process):
         """Returns when every worker serves."""
         self.launch()
         several = "REDIS_URL" in self.variables and "PUBLIC_URL" in self.variables
-        await self.says("worker started", int(self.variables.get("WEB_CONCURRENCY", 1)) if several else 1)
+        workers = int(self.variables.get("WEB_CONCURRENCY", "1").strip('"')) if several else 1
+        await self.says("worker started", workers)
         await self.says("?startgroup")
 
     async def request(self, method, path, **options):

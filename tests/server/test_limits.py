@@ -19,7 +19,7 @@ from cambio_tg.store.embedded import Memory
 from cambio_tg.store.store import Store
 from tests.harness.processes import until
 
-SETTINGS = Settings(token="1:a", public_url="https://bot.example/cambio")
+SETTINGS = Settings(token="1:a", public_url="https://bot.example/j%C3%A1t%C3%A9k/cambio")
 SECRET = {"X-Telegram-Bot-Api-Secret-Token": SETTINGS.secret_token}
 POST = b"POST /telegram HTTP/1.1\r\nHost: bot\r\nX-Telegram-Bot-Api-Secret-Token: %s\r\n" % (
     SETTINGS.secret_token.encode()
@@ -76,8 +76,9 @@ async def closed(reader):
         await asyncio.wait_for(reader.read(), 8)
 
 
-async def test_a_head_over_the_limit_gets_431(start):
-    reader, writer = await (await start()).send(b"GET / HTTP/1.1\r\n")
+@pytest.mark.parametrize("before", [b"", b"\r\n\r\n"])
+async def test_a_head_over_the_limit_gets_431(start, before):
+    reader, writer = await (await start()).send(before + b"GET / HTTP/1.1\r\n")
     for _ in range(8):
         writer.write(HEADER)
         await asyncio.sleep(0.01)
@@ -149,7 +150,7 @@ async def test_silent_connections_make_room_for_a_new_one_the_oldest_first(start
     assert not idle.at_eof()
 
 
-@pytest.mark.parametrize("prefix", ["", "/cambio"])
+@pytest.mark.parametrize("prefix", ["", "/játék/cambio"])
 async def test_a_proxy_may_keep_or_strip_the_public_urls_path(start, prefix):
     server = await start()
     assert await server.ask(f"{prefix}/telegram", b"{}") == (200, "2")

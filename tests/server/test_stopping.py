@@ -83,7 +83,7 @@ async def test_sigterm_does_not_wait_for_a_redis_that_hangs(scene, redis_server)
 
 
 async def test_a_dead_worker_is_replaced_and_no_worker_outlives_the_supervisor(scene, redis_url):
-    bot = await scene.bot(REDIS_URL=redis_url, WEB_CONCURRENCY=2)
+    bot = await scene.bot(REDIS_URL=redis_url, WEB_CONCURRENCY='"2"')  # as `docker --env-file` passes it
     await scene.open_lobby()
     for pid in bot.workers:
         os.kill(pid, signal.SIGKILL)
