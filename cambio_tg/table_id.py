@@ -57,6 +57,11 @@ class TableId(Struct, frozen=True, array_like=True):
         return _LOWEST_CHAT <= self.chat < SUPERGROUP_IDS
 
     @property
+    def has_admins(self) -> bool:
+        """Whether it is in a group whose admins the bot can ask Telegram about."""
+        return self.can_post and not self.private
+
+    @property
     def can_post(self) -> bool:
         """Whether the bot can send and delete messages there, and so notify, and take commands.
 

@@ -73,10 +73,9 @@ async def answer_tap(bot: Bot, update: int, query: CallbackQuery, id: TableId) -
         return answer, table, table.chat.language if table.exists else chat_language(tables, origin)
 
     answer, table, language = await bot.service.transact(id.chat, decide)
-    w, match, menu = words(language), table.match, table.chat.menu
-    if button.verb is Verb.CHOOSE and answer.code == Code.OK and menu:
-        field = button.arg.partition("-")[0]
-        return settings.chosen(w, settings.InForce(menu.house, language), field, mid_match=match.running)
+    w, match = words(language), table.match
+    if button.verb is Verb.CHOOSE and answer.code == Code.OK:
+        return settings.chosen(w, settings.at_table(match, language), button.arg.partition("-")[0])
     answer = replace(answer, code=_REWORDED.get(answer.code, answer.code))
     if answer.code == CommandCode.OPENER_ONLY and (opener := match.seat_of(match.opener)):
         answer = replace(answer, badge=opener.badge)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from telegram.error import ChatMigrated
 
+from cambio_tg.chat.budget import BROWSING
 from cambio_tg.chat.delivery import Result
 from cambio_tg.chat.priority import Priority
 from cambio_tg.chat.screens.folding import folded
@@ -58,6 +59,7 @@ class Reply:
     by_dm: bool = False  # it reads just as well in private
     for_all: bool = False  # one answers everybody who asks
     unasked: bool = False  # it answers no command, so it counts towards no limit
+    browsing: bool = False  # it only turns the page of a menu, which must never delay a draw
     to_board: bool = False  # it quotes the board in place of the command, so that a tap leads there
 
 
@@ -146,6 +148,8 @@ class Replies:
         budget.unsent = {each: until for each, until in budget.unsent.items() if until > now}
         ahead = 0 if reply.managing else [*budget.unsent, key].index(key)
         at = min(budget.spare_at(ahead + 1), max(budget.free_at(), job.since + _OVERDUE_AFTER))
+        if reply.browsing:
+            at = max(at, min(budget.idle_at(), job.since + _OVERDUE_AFTER))
         if at <= now:
             # A choice made from now on is not in this edit, and needs one of its own.
             budget.unsent.pop(key, None)
@@ -215,7 +219,7 @@ def _key(reply: Reply) -> str:
     """Its name among the chat's unsent replies."""
     if not reply.message:
         return f"send {reply.origin.update}"
-    return f"{'edit' if reply.render else 'delete'} {reply.message}"
+    return f"{BROWSING if reply.browsing else 'edit' if reply.render else 'delete'} {reply.message}"
 
 
 def _question(tables: Tables, reply: Reply) -> Question:

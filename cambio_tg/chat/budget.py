@@ -21,6 +21,8 @@ _TURN_NEEDS_ROOM_AFTER = (1_000, 2_500, 4_500, 7_000)
 CALLS_OF_A_TURN = len(_TURN_NEEDS_ROOM_AFTER)
 # A draw waits for no more replies than this, so that a flood of commands cannot stop the game.
 _REPLIES_A_TURN = 2
+# No draw waits for an unsent reply whose name starts with this.
+BROWSING = "browse"
 # Any chat takes about a call a second, and a short burst.
 _BURST, _BURST_LASTS = 3, 3_000
 
@@ -62,13 +64,20 @@ class Budget(Struct, omit_defaults=True):
         """When a call delays no draw."""
         return self.room_at(GROUP_CALLS - _CALM + 1)
 
+    def idle_at(self) -> int:
+        """When a call delays no draw, even after the calls of a whole turn."""
+        return self.room_at(GROUP_CALLS - _CALM + CALLS_OF_A_TURN)
+
     def draw_at(self, discarded_at: int, now: int) -> int:
         """When the next draw may open. It is delayed a little as the window fills, to avoid one long wait."""
         used = 0 if self.private else sum(call > now - WINDOW for call in self.calls)
         filling = discarded_at + (used - _CALM) * _WAIT_A_CALL if used > _CALM else 0
         # After a burst nothing leaves the window for a long time, and what room is left must last until then.
         lasting = max(self.room_at(calls) - (calls - 3) * _SLOWEST_CALL_EVERY for calls in range(3, 10))
-        replies = min(_REPLIES_A_TURN, sum(until > now for until in self.unsent.values()))
+        replies = min(
+            _REPLIES_A_TURN,
+            sum(until > now and not key.startswith(BROWSING) for key, until in self.unsent.items()),
+        )
         return max(min(max(filling, lasting), discarded_at + _LONGEST_WAIT), self._turn_fits_at(replies))
 
     def spend(self, at: int) -> None:

@@ -48,6 +48,8 @@ class CommandCode(StrEnum):
     SEASON_ALREADY_CLOSED = "season_already_closed"
     LEADER_CHANGED = "leader_changed"
     STRUCK = "struck"
+    CHOICE_REFUSED = "choice_refused"  # the answer's text says why
+    CHANGED_MEANWHILE = "changed_meanwhile"
     # On an inline message.
     OPENER_ONLY = "opener_only"
     OLD_GAME = "old_game"

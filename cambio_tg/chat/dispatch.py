@@ -2,7 +2,6 @@
 
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import OK, Answer
-from cambio_tg.match.house import House
 from cambio_tg.match.state import Stage
 
 from . import reports, reposts, signals
@@ -44,12 +43,8 @@ def dispatch(context: Context, given: inputs.Input | signals.Signal) -> Answer:
             if match.active and language not in ("", chat.language):
                 chat.board.outdate(context.now + PROMPTLY, always=True)
             chat.title, chat.language = title or chat.title, language or chat.language
-        case signals.ShowMenu(house):
-            _show_menu(chat, house, context.now)
-        case signals.MenuChoice(house, language):
-            chat.language = language
-            context.apply(inputs.SetHouse(house))
-            _show_menu(chat, house, context.now)
+        case signals.ShowMenu(page):
+            _show_menu(chat, page, context.now)
         case signals.MovedIn(lobby):
             _move_in(context, lobby)
         case signals.InheritDms(dms):
@@ -59,10 +54,10 @@ def dispatch(context: Context, given: inputs.Input | signals.Signal) -> Answer:
     return OK
 
 
-def _show_menu(chat: Chat, house: House | None, now: int) -> None:
-    if (house is None) != (chat.menu is None):
+def _show_menu(chat: Chat, page: str | None, now: int) -> None:
+    if page is not None or chat.menu is not None:
         chat.board.hold_still(now)
-    chat.menu = Menu(house, now + _MENU_LASTS) if house else None
+    chat.menu = None if page is None else Menu(page, now + _MENU_LASTS)
     chat.board.outdate(now + PROMPTLY)
 
 

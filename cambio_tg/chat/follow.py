@@ -13,13 +13,15 @@ from .stored import AT_ONCE, MINOR, ONLY_MESSAGE, PROMPTLY, Chat, Dm, OwedVerdic
 
 # One DM serves a player for all of an evening's deals. By the next evening it may be far up their chat.
 _DM_SERVES_FOR = 6 * 3_600_000
+# One edit of the lobby should show several choices, since their menu takes calls too.
+_MORE_CHOICES_FOLLOW = 10_000
 # How long the board may wait, after a change that does nothing else to the chat.
 _PATIENCE: dict[type, int] = {
     changes.LessonAdvanced: AT_ONCE,
     changes.CallWaits: PROMPTLY,
     changes.ClockChanged: PROMPTLY,
     changes.ComputersChanged: PROMPTLY,
-    changes.HouseChanged: PROMPTLY,
+    changes.HouseChanged: _MORE_CHOICES_FOLLOW,
     changes.Proposed: PROMPTLY,
     changes.Readied: PROMPTLY,
     changes.Renamed: MINOR,

@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from cambio_tg.match.house import House
 from cambio_tg.match.ids import User
 from cambio_tg.match.state import Person
 
@@ -65,16 +64,9 @@ class Relabel(Signal, frozen=True):
 
 
 class ShowMenu(Signal, frozen=True):
-    """Put the settings in the board's place, or without a `house` bring the board back."""
+    """Put this page of the settings in the board's place, or with None bring the board back."""
 
-    house: House | None
-
-
-class MenuChoice(Signal, frozen=True):
-    """What is in force after a tap in those settings."""
-
-    house: House
-    language: str
+    page: str | None
 
 
 class MovedIn(Signal, frozen=True):

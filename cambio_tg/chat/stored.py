@@ -4,7 +4,6 @@ from msgspec import Struct, field
 
 from cambio_tg.game import Event
 from cambio_tg.match.answers import Answer
-from cambio_tg.match.house import House
 from cambio_tg.match.ids import NOBODY, Badge, Position, User
 from cambio_tg.match.state import FaceUp, SeatNews
 
@@ -137,7 +136,7 @@ class RecentTap(Struct, array_like=True):
 class Menu(Struct, frozen=True, array_like=True):
     """The settings, shown in the board's place where they cannot have a message of their own."""
 
-    house: House
+    page: str
     until: int
 
 

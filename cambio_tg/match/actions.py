@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from cambio_tg import game
 from cambio_tg.computer import Memory, remember
 from cambio_tg.game import Action, Call, Discarded, Event, Look, Outcome, Phase, Refused
@@ -38,7 +40,13 @@ def perform(context: Context, action: Action, rivals: tuple[Badge, ...] = ()) ->
 
     for event in outcome.events:
         if isinstance(event, Discarded):
-            _open_race(context, event)
+            match.seat_at(event.seat).turns += 1
+            _open_race(context, event.seat, _EXTRA_AFTER_POWER * event.after_power)
+        elif isinstance(event, game.Slapped | game.Gave) and after.slaps_open:
+            _open_race(context, event.seat)
+            if match.verdict and match.race:
+                # The table shows a verdict only beside its own race, and this one must still be seen.
+                match.verdict = replace(match.verdict, race=match.race.token)
         elif isinstance(event, game.Drew | game.Took):
             match.clock.since = began
     match.counts = match.counts or all(
@@ -124,9 +132,9 @@ def _remind_computers(context: Context, outcome: Outcome) -> None:
             )
 
 
-def _open_race(context: Context, event: Discarded) -> None:
+def _open_race(context: Context, discarder: int, extra_time: int = 0) -> None:
+    """Rules without slaps get a race too: it names the discard, and records when that was shown."""
     match = context.match
-    match.seat_at(event.seat).turns += 1
-    lasts = match.house.slap_seconds * 1_000 + _EXTRA_AFTER_POWER * event.after_power
-    match.race = Race(context.token(), match.version, Position(event.seat), lasts)
+    lasts = match.house.slap_seconds * 1_000 + extra_time
+    match.race = Race(context.token(), match.version, Position(discarder), lasts)
     match.reflexes = []

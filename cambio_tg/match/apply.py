@@ -3,12 +3,9 @@
 from random import Random
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from . import clocks, inputs, orders, presence, seating
+from . import clocks, house_changes, inputs, orders, presence, seating
 from .answers import OK, Answer, Code
-from .changes import Change, Context, HouseChanged, Rated
-from .house import House
+from .changes import Change, Context, Rated
 from .requests import resume, take_request
 from .state import Match
 
@@ -62,8 +59,10 @@ def _from_outside(context: Context, given: inputs.Input) -> Answer:
             return seating.start_lesson(context, pupil)
         case inputs.Close() if match.active:
             return orders.close(context)
-        case inputs.SetHouse(house) if match.active and match.lesson_step is None:
-            _set_house(context, house)
+        case inputs.SetHouse() if match.takes_house_rules:
+            house_changes.set_house(context, given)
+        case inputs.FollowChat():
+            match.own_house = None
         case inputs.Rename(person):
             seating.rename(context, person)
         case inputs.Depart(user, removed_by):
@@ -80,14 +79,3 @@ def _from_outside(context: Context, given: inputs.Input) -> Answer:
                     )
             context.tell(Rated())
     return OK
-
-
-def _set_house(context: Context, house: House) -> None:
-    """Clocks change at once, and rules wait for the next match."""
-    match, before = context.match, context.match.house
-    clocks_only = replace(before, turn_seconds=house.turn_seconds, slap_seconds=house.slap_seconds)
-    match.house = clocks_only if match.running else house
-    if match.running and match.house.turn_seconds != before.turn_seconds:
-        clocks.restart(context)
-    elif match.house != before:
-        context.tell(HouseChanged())

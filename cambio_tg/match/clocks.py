@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cambio_tg.game import Count, Start
 
-from . import absence, computers, hurry, presence, race, seating
+from . import absence, computers, house_changes, hurry, presence, race, seating
 from .actions import perform, release_call
 from .changes import ClockChanged, Context, Reminded, TimeRunningOut
 from .dealing import deal
@@ -14,6 +14,7 @@ from .result import result
 from .state import Break, Lateness, Match, Stage
 from .waits import (
     BREAK_LASTS,
+    FAIR_WAIT,
     Awaited,
     awaited,
     awaits_draw,
@@ -25,8 +26,8 @@ from .waits import (
 )
 
 LOBBY_LASTS = 30 * 60_000
-# With no clock on a person: when others may go on without them, and when the table gives way to a new one.
-FAIR_WAIT, STANDSTILL = 10 * 60_000, 30 * 60_000
+# With no clock on a person, the table gives way to a new one after this long.
+STANDSTILL = 30 * 60_000
 EXPIRY = 7 * 86_400_000
 # A little under a minute, for the reminder to arrive within one.
 _LATEST_REMINDER = 58_000
@@ -38,6 +39,7 @@ _CHECK_EVERY, _CHECK_LAST = 10_000, 120_000
 class Alarm(Enum):
     CLOSE_LOBBY = auto()
     OPEN_LOBBY = auto()
+    FIRST_DEAL = auto()
     DEAL = auto()
     START = auto()
     COUNT = auto()
@@ -129,6 +131,8 @@ def _timer_for(match: Match, what: Awaited) -> Timer | None:
     match what:
         case Awaited.NOTHING if match.next_lobby is not None:
             return _after(since, 0, Alarm.OPEN_LOBBY)
+        case Awaited.LOBBY if (deal_at := house_changes.waiting_deal_at(match)) is not None:
+            return Timer(deal_at, Alarm.FIRST_DEAL)
         case Awaited.LOBBY:
             return _after(since, LOBBY_LASTS, Alarm.CLOSE_LOBBY)
         case Awaited.BREAK if match.on_break:
@@ -233,6 +237,7 @@ def _doze(context: Context) -> None:
 _RING: dict[Alarm, Callable[[Context], object]] = {
     Alarm.CLOSE_LOBBY: lambda context: seating.close(context, Stage.IDLE),
     Alarm.OPEN_LOBBY: _open_next_lobby,
+    Alarm.FIRST_DEAL: house_changes.deal_once_shown,
     Alarm.DEAL: deal,
     Alarm.START: lambda context: perform(context, Start()),
     Alarm.COUNT: lambda context: perform(context, Count()),

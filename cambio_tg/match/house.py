@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from zlib import crc32
 
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from cambio_tg.game import (
@@ -130,6 +131,11 @@ def choose_all(house: House, words: Mapping[str, str]) -> House:
     for field in sorted(words, key=lambda field: (field != "preset", field != "deals")):
         house = choose(house, field, words[field])
     return house
+
+
+def fingerprint(house: House, language: str) -> str:
+    """A short name for these settings. A choice carries it, to say which settings its maker was shown."""
+    return f"{crc32(json.encode((house, language))):08x}"
 
 
 def _read(field: str, word: str) -> Value:

@@ -179,7 +179,15 @@ class Close(Input, frozen=True):
 
 
 class SetHouse(Input, frozen=True):
+    """`fields` are the settings that were chosen. `impartial` is true of an admin who has no seat."""
+
     house: House
+    fields: tuple[str, ...] = ()
+    impartial: bool = False
+
+
+class FollowChat(Input, frozen=True):
+    """The chat's settings were changed here after the match, so a rematch takes them."""
 
 
 class Depart(Input, frozen=True):

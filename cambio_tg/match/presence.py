@@ -49,6 +49,8 @@ def show(context: Context, version: int, at: int) -> None:
     match.shown = max(match.shown, version)
     if match.clock.since is None and match.clock.version <= version:
         match.clock.since = at
+    if match.new_rules and match.new_rules.shown_at is None and match.new_rules.version <= version:
+        match.new_rules.shown_at = at
     if match.race is not None and match.race.shown_at is None and match.race.version <= version:
         match.race.shown_at, match.race.seen_live = at, list(match.presence)
         computers.see_discard(context)

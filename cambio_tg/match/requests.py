@@ -2,10 +2,9 @@
 
 from cambio_tg.game import Reason
 
-from . import absence, clocks, hurry, inputs, seating
+from . import absence, clocks, house_changes, hurry, inputs, seating
 from .answers import OK, Answer, Code
 from .changes import ClockChanged, Context, Proposed, Readied, Resumed, SeatChanged
-from .dealing import deal
 from .playing import play
 from .state import Match, News, Seat, Stage, Standing
 from .waits import held_until
@@ -126,7 +125,7 @@ def _in_the_lobby(context: Context, request: inputs.Request) -> Answer:
         return seating.set_level(context, request.badge, request.level)
     if len(context.match.seats) < 2:
         return Answer(Code.NEED_TWO)
-    deal(context)
+    house_changes.deal_once_shown(context)
     return Answer(Code.DEALING)
 
 

@@ -3,7 +3,7 @@
 from cambio_tg.computer import Level
 from cambio_tg.game import MAX_PLAYERS
 
-from . import lesson
+from . import house_changes, lesson
 from .answers import Answer, Code
 from .changes import ComputersChanged, Context, Forgotten, LobbyOpened, Renamed, SeatChanged
 from .counting import end_play
@@ -26,6 +26,7 @@ def open_lobby(context: Context, lobby: Lobby) -> Answer:
         return Answer(Code.LOBBY_FOLLOWS)
     last = match.present if lobby.rematch else []
     dealer = match.order[match.deal.dealer] if lobby.rematch and match.deal else None
+    other_rules = lobby.rematch and lobby.house != match.house
     context.tell(LobbyOpened(after=match.stage))
     fresh = Match(id=lobby.id or context.token(), stage=Stage.LOBBY, house=lobby.house)
     fresh.private, fresh.counts_wait = lobby.private, lobby.counts_wait
@@ -34,6 +35,9 @@ def open_lobby(context: Context, lobby: Lobby) -> Answer:
     match.seats = [Seat(old.badge, old.name, old.user, old.level) for old in last if not old.asleep]
     match.missing = [Person(old.user, old.name) for old in last if old.asleep and old.user]
     match.last_dealer = dealer
+    match.own_house = lobby.house if lobby.own_house else None
+    if other_rules:
+        house_changes.announce(context)
     answer = join(context, lobby.opener) if lobby.opener else Answer(Code.LOBBY_FOLLOWS)
     if lobby.opener and match.seat_of(lobby.opener.user):
         match.opener, answer = lobby.opener.user, Answer(Code.LOBBY_OPENED, answer.badge)

@@ -203,6 +203,14 @@ class Reflex(Struct, frozen=True, array_like=True, order=True):
     may_call: bool
 
 
+class NewRules(Struct, array_like=True):
+    """The lobby's house rules changed in this `version`. A Deal waits until that has been shown."""
+
+    version: int
+    shown_at: int | None = None
+    deal_waits: bool = False
+
+
 class Lobby(Struct, frozen=True):
     """A lobby to open."""
 
@@ -212,6 +220,7 @@ class Lobby(Struct, frozen=True):
     private: bool = False  # nobody else can come, so a computer sits down
     counts_wait: bool = False
     id: str = ""  # for a match whose buttons are out before it opens
+    own_house: bool = False  # `house` was chosen at this table, and is not just the chat's
 
 
 class Public(Struct, kw_only=True, omit_defaults=True):
@@ -220,6 +229,7 @@ class Public(Struct, kw_only=True, omit_defaults=True):
     id: str = ""
     version: int = 0  # counts the changes
     house: House = House()
+    own_house: House | None = None  # what was chosen at this table, which its rematch will play
     stage: Stage = Stage.DESERTED
     opener: User = NOBODY
     seats: list[Seat] = []
@@ -250,6 +260,11 @@ class Public(Struct, kw_only=True, omit_defaults=True):
     @property
     def active(self) -> bool:
         return self.stage is Stage.LOBBY or self.running
+
+    @property
+    def takes_house_rules(self) -> bool:
+        """Whether settings that are changed here are this table's, and not just the chat's."""
+        return self.active and self.lesson_step is None
 
     @property
     def players(self) -> list[Seat]:
@@ -364,6 +379,7 @@ class Public(Struct, kw_only=True, omit_defaults=True):
 
 class Match(Public, kw_only=True, omit_defaults=True):
     deal: Deal | None = None
+    new_rules: NewRules | None = None
     looks: dict[Badge, list[FaceUp]] = {}
     memories: dict[Badge, Memory] = {}
     race: Race | None = None

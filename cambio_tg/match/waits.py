@@ -11,6 +11,8 @@ from .ids import Badge
 from .state import Match, Stage
 
 GET_READY = 30_000
+# With no clock on a person, the others may go on without them after this long.
+FAIR_WAIT = 10 * 60_000
 BREAK_LASTS = 15 * 60_000
 
 

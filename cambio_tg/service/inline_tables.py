@@ -4,15 +4,15 @@ from msgspec.structs import replace
 
 from cambio_tg.chat.buttons import Verb, first_match
 from cambio_tg.chat.codes import ChatCode, CommandCode
-from cambio_tg.chat.signals import MenuChoice, ShowMenu, Tap
-from cambio_tg.match.answers import OK, Answer, Code
+from cambio_tg.chat.screens.settings import page_after
+from cambio_tg.chat.signals import ShowMenu, Tap
+from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.inputs import Seen
 from cambio_tg.match.state import Stage
-from cambio_tg.store.format import DAY
 from cambio_tg.table import Table
 from cambio_tg.words import LANGUAGES
 
-from .choices import read_choice
+from .choices import make_choices
 from .lobbies import TableRequest, ask_for_table
 from .origin import Origin
 from .submit import Tables
@@ -50,8 +50,8 @@ def open_menu(tables: Tables, table: Table, origin: Origin, tap: Tap) -> Answer:
         return Answer(Code.ALREADY_DEALT)
     if origin.user != match.opener:
         return Answer(Code.NOT_ALLOWED)
-    if (chat := tables.chat(origin.chat)).first_time(origin.update):
-        tables.submit(table, ShowMenu(chat.house if match.running else match.house))
+    if tables.chat(origin.chat).first_time(origin.update):
+        tables.submit(table, ShowMenu(""))
     return Answer(CommandCode.MENU_OPENED)
 
 
@@ -67,17 +67,7 @@ def close_menu(tables: Tables, table: Table, origin: Origin, _: Tap) -> Answer:
 
 
 def take_choice(tables: Tables, table: Table, origin: Origin, tap: Tap) -> Answer:
-    """The chat keeps it for its next lobbies. Its other tables, with their own openers, do not change."""
     if table.chat.menu is None:
         return Answer(CommandCode.MENU_CLOSED)
-    if origin.user != table.match.opener:
-        return Answer(Code.NOT_ALLOWED)
-    chat, (field, _, word) = tables.chat(origin.chat), tap.button.arg.partition("-")
-    choice = read_choice(table.chat.menu.house, field, word)
-    if choice is None:
-        return Answer(ChatCode.UNKNOWN_BUTTON)
-    if chat.first_time(origin.update):
-        chat.active_day = tables.now // DAY
-        chat.house, chat.language = choice.house, choice.language or chat.language
-        tables.submit(table, MenuChoice(chat.house, choice.language or table.chat.language))
-    return OK
+    field, _, word = tap.button.arg.partition("-")
+    return make_choices(tables, origin, {field: word}, tap.button.seen.race, page=page_after(field, word))

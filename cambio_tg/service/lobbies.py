@@ -130,22 +130,25 @@ def _open(tables: Tables, request: TableRequest, table: Table) -> Answer:
     for old in sorted(paused, key=lambda each: -each.match.moved_at)[_MOST_PAUSED:]:
         tables.submit(old, inputs.Close())
 
-    language = chat_language(tables, origin)
+    language = chat.language or chat_language(tables, origin)
     chat.topics = [*(each.id.within for each in others if each.match.active), table.id.within]
     chat.active_day = tables.now // DAY
     if not origin.private:
         chat.language = language
-    tables.submit(table, Relabel(origin.title, language))
+    rematch = request.rematch and request.instead_of == table.match.id
+    own_house = table.match.own_house if rematch else None
+    keeps_language = own_house is not None and not origin.private
+    tables.submit(table, Relabel(origin.title, "" if keeps_language else language))
     if request.lesson and origin.person:
         return tables.submit(table, inputs.StartLesson(origin.person), origin.request)
     next_game.lobby_opened(chat, origin.user, tables.now)
-    rematch = request.rematch and request.instead_of == table.match.id
     lobby = Lobby(
-        chat.house,
+        own_house or chat.house,
         origin.person,
         rematch,
         origin.private,
         counts_wait=not table.id.can_post,
         id=request.match,
+        own_house=own_house is not None,
     )
     return tables.submit(table, inputs.Open(lobby), origin.request)

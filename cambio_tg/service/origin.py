@@ -41,12 +41,12 @@ class Origin(Struct, frozen=True):
 
 
 def chat_language(tables: Tables, origin: Origin) -> str:
-    """The language of all that is said in a chat. An app's language only counts until the chat has one."""
-    if language := tables.chat(origin.chat).language:
-        return language
+    """An open table's language, or else the chat's. An app's language only counts until the chat has one."""
     table = tables.get(origin.table)
     if table.match.active:
         return table.chat.language
+    if language := tables.chat(origin.chat).language:
+        return language
     return (origin.person and origin.person.language) or DEFAULT_LANGUAGE
 
 

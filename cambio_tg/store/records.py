@@ -13,6 +13,8 @@ _MOST_RECEIPTS = 64
 class ChatRecord(Struct, kw_only=True, omit_defaults=True):
     house: House = field(default_factory=House)
     language: str | None = None
+    saved_by_admin: bool = False  # until then, `house` and `language` follow the latest table's
+    quick_edits: list[int] = []  # checksums of the latest editor of the settings, and of what they replaced
     admins_only: list[str] = []  # what its admins keep to themselves
     topics: list[int | str] = []  # where it has had a table lately: topics, or inline messages
     stats: dict[User, Stats] = {}  # of this season
@@ -41,6 +43,7 @@ class ChatRecord(Struct, kw_only=True, omit_defaults=True):
         """No name stays behind."""
         if self != ChatRecord():
             supergroup.house, supergroup.language = self.house, self.language or supergroup.language
+            supergroup.saved_by_admin = self.saved_by_admin
             supergroup.admins_only, supergroup.season = self.admins_only, self.season
         supergroup.stats |= self.stats
         supergroup.practice |= self.practice

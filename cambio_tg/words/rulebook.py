@@ -45,6 +45,10 @@ def points(w: Words, rules: Rules) -> str:
     return " · ".join(text for _, text in sorted([*parts, (2, w("2 to 10 as printed"))]))
 
 
+def power_lines(w: Words, rules: Rules) -> list[str]:
+    return [f"{names}: {power(w, rules.steps(each))}" for each, names in _powers(w, rules).items()]
+
+
 def short_powers(w: Words, rules: Rules) -> list[str]:
     """A line for each power, short enough for several to fit into a popup."""
     powers = _powers(w, rules)
@@ -73,7 +77,7 @@ def differences(w: Words, house: House) -> list[str]:
 def sections(w: Words, house: House) -> dict[str, list[str]]:
     """The whole rulebook as plain text: each heading with its lines."""
     rules = house.rules
-    powers = [f"{names}: {power(w, rules.steps(each))}" for each, names in _powers(w, rules).items()]
+    powers = power_lines(w, rules)
     found = {
         w("The aim"): _aim(w, house),
         w("Points"): [points(w, rules)],

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from cambio_tg.game import JOKER, POINTS_FIELDS, POWER_FIELDS, LastLap, Power, SlapMatch, Slaps
-from cambio_tg.match.house import CLOCKS, House, Preset, Value, target_of, value_of
-from cambio_tg.words import Words, later, signed
+from cambio_tg.game import JOKER, POINTS_FIELDS, POWER_FIELDS, LastLap, OutOfRange, Power, SlapMatch, Slaps
+from cambio_tg.match.house import CHOICES, CLOCKS, House, NoGame, Preset, Value, target_of, value_of
+from cambio_tg.words import Words, later, signed, words
 from cambio_tg.words.marks import rank_mark
 
 
@@ -19,7 +19,7 @@ GROUPS = {
     "points": Group("💯", later("Points"), (*POINTS_FIELDS.values(), "jokers")),
     "powers": Group("✨", later("Powers"), (*POWER_FIELDS.values(), "swap_takes_own")),
     "turn": Group("🃏", later("Your turn"), ("may_take_discard",)),
-    "slaps": Group("👋", later("Slaps"), ("slaps", "slap_match", "slap_starts_race", "penalty_cards")),
+    "races": Group("👋", later("Slaps"), ("slaps", "slap_match", "slap_starts_race", "penalty_cards")),
     "call": Group(
         "📣",
         later("The call"),
@@ -32,6 +32,7 @@ GROUPS = {
     ),
     "out": Group("🙌", later("Going out"), ("going_out_ends_deal", "going_out_score")),
 }
+LANGUAGE = "language"
 MATCH_FIELDS = ("deals", "halves", *CLOCKS)
 
 _NAMES = {
@@ -40,6 +41,7 @@ _NAMES = {
     "halves": later("An exact hit halves the total"),
     "turn_seconds": later("Turn clock"),
     "slap_seconds": later("Time to slap"),
+    LANGUAGE: later("Language"),
     "jokers": later("Jokers in the deck"),
     "swap_takes_own": later("A swap must take your own"),
     "may_take_discard": later("Top discard may be taken"),
@@ -89,7 +91,7 @@ MOOT_WHEN: dict[str, tuple[str, tuple[Value, ...]]] = {
     "joker_points": ("jokers", (False,)),
     "halves": ("deals", (1, 2, 3, 5, 7, 10)),
     **dict.fromkeys(
-        (*GROUPS["slaps"].fields[1:], *GROUPS["out"].fields, "caller_may_slap", "slap_seconds"),
+        (*GROUPS["races"].fields[1:], *GROUPS["out"].fields, "caller_may_slap", "slap_seconds"),
         ("slaps", (Slaps.NONE,)),
     ),
 }
@@ -100,6 +102,11 @@ def matters(house: House, field: str) -> bool:
         return True
     other, values = MOOT_WHEN[field]
     return value_of(house, other) not in values
+
+
+def is_switch(field: str) -> bool:
+    """Whether the setting's values are just yes and no."""
+    return field not in _VALUES and field in CHOICES and isinstance(CHOICES[field][0], bool)
 
 
 def kind_name(w: Words, kind: str) -> str:
@@ -123,6 +130,21 @@ def value_name(w: Words, field: str, value: Value) -> str:
     if isinstance(value, bool):
         return w("Yes") if value else w("No")
     return duration(w, value) if field in CLOCKS else signed(value)
+
+
+def language_name(language: str) -> str:
+    return words(language).within("the name of this language, in this language", "English")
+
+
+def why_refused(w: Words, error: OutOfRange | NoGame) -> str:
+    if isinstance(error, NoGame):
+        return w("Only a match to a target score can halve a total. Nothing was changed.")
+    return w(
+        "“{setting}” takes a whole number from {low} to {high}. Nothing was changed.",
+        setting=setting_name(w, error.field),
+        low=signed(error.allowed[0]),
+        high=signed(error.allowed[-1]),
+    )
 
 
 def duration(w: Words, seconds: int) -> str:

@@ -13,12 +13,12 @@ async def test_settings_belong_to_admins_and_the_opener_and_the_lobby_says_what_
         anna, ben = group.users
         await group.lobby()
         await group.say(ben, "/settings")
-        assert "Only" in await group.tap(ben, group.choice("preset-international"))
-        assert await group.tap(anna, group.choice("preset-international"), wait=3) == "Rules: International"
-        await group.tap(group.admin, group.choice("turn_seconds-120"), wait=20)
+        assert "no say" in await group.tap(ben, "📜 Rules: Italian")
+        assert await group.set(anna, "preset-international", wait=3) == "Rules: International"
+        await group.set(group.admin, "turn_seconds-120", wait=20)
         lobby = group.with_button("▶️ Deal").text
         assert "Rules: International · Turn clock: 2 min" in lobby and "Deals" not in lobby
-        assert "Slaps match: By rank" in group.last.text and "Turn clock: 2 min" in group.last.text
+        assert "Rules: International" in group.last.text and "Turn clock: 2 min" in group.last.text
 
 
 @simulated
@@ -26,10 +26,12 @@ async def test_many_quick_choices_flood_nothing_and_the_menu_ends_up_right():
     async with club() as here:
         group = await here.group(2)
         await group.say(group.admin, "/settings")
-        for deals in [1, 2, 5, 7] * 15 + [10]:
-            await group.tap(group.admin, group.choice(f"deals-{deals}"), wait=0.3)
+        await group.turn_to(group.admin, "jokers-no")
+        for _ in range(60):
+            await group.tap(group.admin, group.menu.labels[-3], wait=0.3)
         await asyncio.sleep(70)
-        assert "Deals: 10" in group.last.text
+        await group.set(group.admin, "jokers-no")
+        assert "Jokers in the deck: No" in group.last.text
         assert here.tg.flood.refusals == here.tg.flood.waits == 0
 
 
@@ -84,7 +86,7 @@ async def test_done_closes_a_members_own_menu_even_after_an_admin_used_it_but_no
         group = await here.group(2)
         anna, ben = group.users
         await group.say(anna, "/settings")
-        await group.tap(group.admin, group.choice("deals-5"), wait=3)
+        await group.set(group.admin, "deals-5", wait=3)
         assert "Deals: 5" in group.last.text and "someone else" in await group.tap(ben, "Done", wait=3)
         await group.tap(anna, "Done", wait=3)
         assert "Done" not in group.last.labels
@@ -95,9 +97,9 @@ async def test_a_choice_that_is_delivered_again_does_not_undo_a_later_one():
     async with club() as here:
         group = await here.group(2)
         await group.say(group.admin, "/settings")
-        first = group.press(group.admin, group.choice("deals-5"))
+        first = group.press(group.admin, await group.turn_to(group.admin, "deals-5"))
         await asyncio.sleep(3)
-        await group.tap(group.admin, group.choice("deals-7"), wait=3)
+        await group.set(group.admin, "deals-7", wait=3)
         await here.tg.deliver(first)
         await asyncio.sleep(3)
         assert "Deals: 7" in group.last.text
@@ -111,14 +113,13 @@ async def test_admins_can_keep_the_settings_to_themselves_and_only_they_hold_tho
         await group.lobby()
         await group.say(anna, "/settings")
         for switch in ("settings-admins", "opening-admins"):
-            assert "only admins" in await group.tap(anna, group.choice(switch))
-        assert (
-            await group.tap(group.admin, group.choice("settings-admins"), wait=3) == "Settings: admins only"
-        )
-        assert "only admins" in await group.tap(anna, group.choice("deals-1"))
+            assert "only admins" in await group.set(anna, switch)
+        assert await group.set(group.admin, "settings-admins", wait=3) == "Settings: admins only"
+        await group.turn_to(group.admin, "deals-1")
+        assert "only admins" in await group.set(anna, "deals-1")
         assert "only admins" in await group.tap(anna, "⚙️ Settings")
-        await group.tap(group.admin, group.choice("settings-usual"), wait=3)
-        assert await group.tap(anna, group.choice("deals-1")) == "Deals: 1"
+        await group.set(group.admin, "settings-usual", wait=3)
+        assert await group.set(anna, "deals-1") == "Deals: 1"
 
 
 @simulated
@@ -126,8 +127,8 @@ async def test_in_mid_match_a_choice_says_when_it_takes_effect():
     async with club() as here:
         group = await here.playing(count=2)
         await group.say(group.admin, "/settings")
-        assert "next match" in await group.tap(group.admin, group.choice("deals-1"), wait=3)
-        assert "at once" in await group.tap(group.admin, group.choice("turn_seconds-0"), wait=100)
+        assert "next match" in await group.set(group.admin, "deals-1", wait=3)
+        assert "at once" in await group.set(group.admin, "turn_seconds-0", wait=100)
         assert "💤" not in group.board.text
 
 
@@ -139,7 +140,7 @@ async def test_all_that_a_chat_is_told_is_in_its_language_whatever_the_askers_ap
         here.tg.join(hugo, group.chat)
         assert "lobby is open" in await group.tap(hugo, "🃏 New game", wait=3)
         assert await group.tap(hugo, "⚙️ Settings", wait=3) == "See the message below."
-        assert await group.tap(hugo, group.choice("deals-1"), wait=3) == "Deals: 1"
+        assert await group.set(hugo, "deals-1", wait=3) == "Deals: 1"
         assert "not one of mine" in await group.tap(hugo, on=group.last, data="nonsense")
         assert "takes two" in await group.tap(hugo, "▶️ Deal")
         await group.say(hugo, "/rules")
@@ -159,3 +160,134 @@ async def test_a_private_chat_follows_the_app_only_between_games():
         await alone.tap(anna, "🛑 Stop it", wait=5)
         await alone.say(anna, "/rules")
         assert "Cambio" in alone.last.text and "How to play" not in alone.last.text
+
+
+async def change(table, user, *choices):
+    await table.say(user, "/settings")
+    for _ in range(70):
+        await asyncio.sleep("Done" not in table.last.labels)
+    answers = [await table.set(user, choice) for choice in choices]
+    await table.tap(user, "Done", wait=5)
+    return answers[-1]
+
+
+async def rules_of_a_new_game(group, user):
+    await asyncio.sleep(60)
+    await group.say(user, "/stop")
+    await group.tap(user, group.last.labels[0], wait=40)
+    await group.say(user, "/cambio")
+    return group.with_button("▶️ Deal").text
+
+
+@simulated
+async def test_an_openers_choices_are_the_chats_until_an_admin_saves_its_own():
+    async with club() as here:
+        group = await here.group(2)
+        anna = group.users[0]
+        await group.say(anna, "/cambio")
+        await change(group, anna, "preset-dutch")
+        assert "Rules: Dutch" in await rules_of_a_new_game(group, anna)
+        await group.say(anna, "/settings")
+        assert "only admins" in await group.tap(anna, "💾 Save for this chat")
+        assert "this chat's own" in await group.tap(group.admin, "💾 Save for this chat", wait=3)
+        await group.tap(anna, "Done", wait=3)
+        await change(group, anna, "preset-cabo", "queen_points-40")
+        await asyncio.sleep(40)
+        assert "Rules: Cabo · Q = 40" in group.with_button("▶️ Deal").text
+        assert "Rules: Dutch" in await rules_of_a_new_game(group, anna)
+
+
+@simulated
+async def test_a_rematch_keeps_its_tables_rules_with_what_was_chosen_for_it_in_mid_match():
+    async with club() as here:
+        group = await here.group(2)
+        anna = group.users[0]
+        await group.choose("deals-1")
+        await group.lobby()
+        await change(group, anna, "ace_points-5")
+        await group.deal()
+        await group.look()
+        assert "next match" in await change(group, anna, "penalty_cards-2")
+        await group.finish_deal()
+        await group.tap(anna, "🔁 Rematch", wait=20)
+        assert "A = 5 · Cards for a wrong slap: 2 · Deals: 1" in group.with_button("▶️ Deal").text
+        assert "A = 5" not in await rules_of_a_new_game(group, anna)
+
+
+@simulated
+async def test_a_lobbys_clock_and_language_never_reach_another_topics_match():
+    async with club() as here:
+        forum = await here.group(3, forum=True)
+        playing = forum.in_topic(here.tg.add_topic(forum.chat), forum.users[:2])
+        other, cili = forum.in_topic(here.tg.add_topic(forum.chat), forum.users[2:]), forum.users[2]
+        await playing.start()
+        await other.say(cili, "/cambio")
+        await other.say(cili, "/settings")
+        await other.set(cili, "turn_seconds-86400")
+        await other.set(cili, "language-hu", wait=70)
+        assert "💤" in playing.line("Anna") and "Done" not in other.last.labels
+
+
+@simulated
+async def test_the_opener_cannot_make_the_others_wait_a_day_and_neither_can_an_admin_who_plays():
+    async with club() as here:
+        group = await here.playing(count=2)
+        anna, ben = group.users
+        group.chat.members[ben.id] = "administrator"
+        for user in anna, ben:
+            assert "only add time" in await change(group, user, "turn_seconds-86400")
+        await asyncio.sleep(90)
+        assert "💤" in group.line("Anna")
+
+
+@simulated
+async def test_of_two_who_choose_at_once_the_second_is_refused_but_one_persons_quick_taps_all_count():
+    async with club() as here:
+        group = await here.group(2)
+        anna = group.users[0]
+        await group.lobby()
+        await group.say(anna, "/settings")
+        safe = await group.turn_to(anna, "caller_is_safe-no")
+        await group.tap(anna, safe, wait=0.2)
+        assert "just changed" in await group.tap(group.admin, "Last lap: Everyone", wait=0.2)
+        await group.tap(anna, await group.turn_to(anna, "caller_may_slap-no"), wait=20)
+        lobby = group.with_button("▶️ Deal").text
+        assert "safe: No · Caller may slap: No" in lobby and "Last lap" not in lobby
+
+
+@simulated
+async def test_a_deal_waits_until_the_lobby_has_shown_the_new_rules():
+    async with club() as here:
+        group = await here.group(2)
+        anna = group.users[0]
+        await group.lobby()
+        await group.say(anna, "/settings")
+        texts = []
+        group.chat.subscribe(lambda change: texts.append(change.message.text))
+        await group.set(anna, "preset-cabo", wait=0)
+        await group.tap(anna, "▶️ Deal", wait=0)
+        await asyncio.sleep(15)
+        lobby = next(at for at, text in enumerate(texts) if "who is in" in text and "Rules: Cabo" in text)
+        assert texts.index(group.board.text) > lobby
+
+
+@simulated
+async def test_browsing_the_settings_does_not_slow_a_table():
+    async def seconds_for_twelve_turns(browsing):
+        async with club() as here:
+            group = await here.playing(count=2)
+            await group.say(group.admin, "/settings")
+
+            async def browse():
+                while browsing:
+                    await group.tap(
+                        group.admin, group.menu.labels[-2 if "↩️ Back" in group.menu.labels else 0]
+                    )
+
+            browser, began = asyncio.create_task(browse()), asyncio.get_running_loop().time()
+            for _ in range(12):
+                await group.turn(group.mover)
+            browser.cancel()
+            return asyncio.get_running_loop().time() - began
+
+    assert await seconds_for_twelve_turns(True) <= 1.1 * await seconds_for_twelve_turns(False)

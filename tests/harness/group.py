@@ -5,6 +5,8 @@ import re
 
 from cambio_tg.words.marks import BADGES
 
+from .menu import makes, next_button
+
 # A little over the second within which the same button counts as a bounce.
 BEAT = 1.2
 
@@ -90,16 +92,31 @@ class Group:
         await self.deal()
         await self.look()
 
-    def choice(self, choice):
-        """The label of a settings button, such as that of `deals-3`."""
-        return next(
-            each.label for each in self.with_button("Done").buttons if each.data.endswith(f":{choice}")
-        )
+    @property
+    def menu(self):
+        return self.with_button("Done")
+
+    async def turn_to(self, user, choice):
+        """Turn the menu's pages to the button for a choice such as `deals-3`, and give its label."""
+        for _ in range(12):
+            if makes(button := next_button(self.menu, choice), choice):
+                return button and button.label
+            shown = self.menu.keyboard
+            await self.tap(user, button.label, self.menu, wait=2)
+            for _ in range(90):
+                if self.menu.keyboard == shown:
+                    await asyncio.sleep(1)
+        raise AssertionError(f"no page has {choice}:\n{self.menu.text}")
+
+    async def set(self, user, choice, *, wait=3):
+        """Make one choice in the open menu. Gives the answer."""
+        label = await self.turn_to(user, choice)
+        return label and await self.tap(user, label, self.menu, wait=wait)
 
     async def choose(self, *choices):
         await self.say(self.admin, "/settings")
         for choice in choices:
-            await self.tap(self.admin, self.choice(choice), self.with_button("Done"), wait=3)
+            await self.set(self.admin, choice)
         await self.tap(self.admin, "Done", wait=3)
 
     async def draw(self, user):

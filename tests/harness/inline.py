@@ -39,7 +39,7 @@ class InlineTable(Group):
     async def choose(self, *choices):
         await self.tap(self.users[0], "⚙️ Settings", wait=3)
         for choice in choices:
-            await self.tap(self.users[0], self.choice(choice), wait=3)
+            await self.set(self.users[0], choice)
         await self.tap(self.users[0], "Done", wait=3)
 
     def _note_count(self, change):

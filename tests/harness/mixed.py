@@ -19,6 +19,7 @@ from . import account, moves
 from .account import Json, LiveMove, Sighting
 from .house_rules import HouseRules
 from .live_players import LivePlayer
+from .menu import makes, next_button
 from .phones import Hangup, Phone, start_parameter
 from .players import PATIENCE, Party, Player, Style
 from .reading import ADD_COMPUTER, JOIN, LEAVE, Kind, Screen
@@ -214,8 +215,12 @@ class Guest(Player):
             party.tg.say(self.user, party.chat, "/settings")
             await self._until(menu)
             return False
-        data = next(button.data for button in menu().buttons if button.data.endswith(f":{choice}"))
-        return await party.tg.tap(self.user, menu(), data=data).answered() is not None
+        shown = menu()
+        if (button := next_button(shown, choice)) is None:
+            return True
+        answer = await party.tg.tap(self.user, shown, data=button.data).answered()
+        await self._until(lambda: menu().keyboard != shown.keyboard)
+        return answer is not None and makes(button, choice)
 
     async def _until(self, condition: Callable[[], object], within: float = PATIENCE) -> None:
         for _ in range(round(within * 2)):

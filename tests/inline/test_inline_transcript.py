@@ -32,7 +32,7 @@ async def test_a_whole_match_in_a_private_chat_between_two_people_reads_as_the_t
         await taps(anna, "➕ Join")
         await taps(ben, "➕ Join", "⚙️ Settings")
         await taps(anna, "⚙️ Settings")
-        await taps(anna, table.choice("deals-2"), "Done", "▶️ Deal")
+        await taps(anna, "🔢 Deals: 3", "2", "Done", "▶️ Deal")
         await scribe.taps((anna, "👀 Look"), (ben, "👀 Look"))
         await wait(25)
         await taps(anna, "🃏 Draw", "🦊2")

@@ -1,5 +1,7 @@
 """The replies to commands, at their longest and in every language."""
 
+from random import Random
+
 import pytest
 
 from cambio_tg.bot import methods
@@ -9,21 +11,22 @@ from cambio_tg.chat.links import Links
 from cambio_tg.chat.screens import about, menus, ranking, settings
 from cambio_tg.chat.screens.command_answers import say_beside_table
 from cambio_tg.chat.screens.folding import folded
-from cambio_tg.chat.screens.keyboard import Screen, Where
+from cambio_tg.chat.screens.keyboard import Where
 from cambio_tg.chat.stored import Chat
 from cambio_tg.match.answers import Answer
-from cambio_tg.match.house import CHOICES, House, choose
+from cambio_tg.match.house import CHOICES, NUMBERS, PRESETS, House, value_of, word_for
 from cambio_tg.match.ratings import Rating
 from cambio_tg.match.state import Person, Tally
 from cambio_tg.match.stats import MOST_PLAYERS, Champion, Stats
 from cambio_tg.table_id import TableId
 from cambio_tg.words import LANGUAGES, words
-from cambio_tg.words.rulebook import rulebook
+from cambio_tg.words.settings import matters
+from tests.harness.house_rules import random_house
 from tests.sandbox.scene import Scene
 
 BOT, USER, NAME = "B" * 29 + "bot", 2**52, "<&" + "🎉" * 18
 GROUP, PRIVATE = TableId(-(2**52), 2**31 - 1), TableId(USER)
-FIELDS = [*settings.SETTINGS, settings.LANGUAGE, *settings.RESERVABLE]
+FIELDS = [*CHOICES, *NUMBERS, settings.LANGUAGE, *settings.RESERVABLE]
 every_language = pytest.mark.parametrize("language", LANGUAGES)
 
 
@@ -32,6 +35,23 @@ def fullest_records():
     stats = Stats(NAME, 0, 99_999, 99_999, Tally(*[99_999] * 8), Rating())
     players = dict.fromkeys(range(USER, USER + MOST_PLAYERS), stats)
     return ranking.Records(players, players, 999, [Champion(n // 4, USER + n, NAME, 0) for n in range(12)])
+
+
+def menu_pages(language):
+    """Every page that buttons lead to, each with the settings that it shows."""
+    w, rng = words(language), Random(1)
+    houses = [House(), PRESETS["cabo"], random_house(rng, turn_seconds=0)]
+    for house, table, scope in zip(houses, (GROUP, PRIVATE, GROUP), reversed(settings.Scope), strict=True):
+        in_force, pages = settings.InForce(house, language, settings.RESERVABLE, scope, House()), [""]
+        for page in pages:
+            screen = settings.menu(w, in_force, table, str(USER), page)
+            yield screen, in_force
+            turns = (each.removeprefix("page-") for each in arguments(screen) if each.startswith("page-"))
+            pages += [each for each in dict.fromkeys(turns) if each not in pages]
+
+
+def arguments(screen):
+    return [read_button(key["callback_data"]).arg for row in screen.keyboard for key in row]
 
 
 def screens(language):
@@ -44,19 +64,12 @@ def screens(language):
         where = Where(table, Links(BOT))
         yield from (about.no_game(w, where), about.help_page(w, BOT, topic, private=table.private))
         yield about.privacy(w, BOT, NAME, private=table.private)
-        yield settings.menu(w, settings.InForce(House(), language, settings.RESERVABLE), table, str(USER))
     for records in (full, full._replace(stats={}), ranking.Records({}, {})):
         yield from (ranking.stats(w, records, asker, Where(GROUP, Links(BOT))) for asker in (USER, 1, None))
         yield from (ranking.ask_season(w, records, topic), ranking.list_names(w, records, 99, topic))
         yield ranking.ask_strike(w, records, USER, topic)
     yield ranking.season_closed(w, full)
-    for house in (
-        choose(House(), field, str(value)) for field in settings.SETTINGS for value in CHOICES[field]
-    ):
-        yield from (
-            settings.menu(w, settings.InForce(house, language), GROUP, ""),
-            Screen(rulebook(w, house)),
-        )
+    yield from (page for page, _ in menu_pages(language))
 
 
 @every_language
@@ -73,19 +86,30 @@ async def test_telegram_accepts_every_reply_whole_and_folded_and_we_can_read_its
 
 @every_language
 def test_no_answer_beside_the_table_is_cut(language):
-    w, in_force = words(language), settings.InForce(House(), language)
+    w, in_force = words(language), settings.InForce(House(turn_seconds=30), language, playing=House())
     popups = [say_beside_table(w, Answer(code)) for code in CommandCode]
-    popups += [settings.chosen(w, in_force, field, mid_match=True) for field in FIELDS]
+    popups += [settings.chosen(w, in_force, field) for field in FIELDS]
     assert not any(popup.text.endswith("…") or "{" in popup.text for popup in popups)
 
 
-@every_language
-def test_each_setting_ticks_one_button_and_marks_the_others_with_the_icon_of_its_line(language):
-    screen = settings.menu(words(language), settings.InForce(House(), language), GROUP, "")
-    keys = [key for row in screen.keyboard for key in row]
-    for field, line in zip(FIELDS, screen.text.split("\n\n")[1].splitlines(), strict=True):
-        signs = [key["text"].split()[0] for key in keys if f":{field}-" in key["callback_data"]]
-        assert signs.count("✓") == 1 and set(signs) == {"✓", line.split()[0]}
+def test_the_settings_open_on_eight_rows_and_no_page_has_over_ten_even_with_thirty_languages(monkeypatch):
+    thirty = [f"l{number}" for number in range(30)]
+    monkeypatch.setattr(settings, "LANGUAGES", thirty)
+    screens = [screen for screen, _ in menu_pages("en")]
+    assert len(screens[0].keyboard) == 8 and max(len(screen.keyboard) for screen in screens) <= 10
+    assert {f"language-{each}" for each in thirty} <= {
+        each for screen in screens for each in arguments(screen)
+    }
+
+
+def test_every_value_of_every_setting_that_matters_is_in_force_or_has_a_button():
+    offered = {}
+    for screen, in_force in menu_pages("en"):
+        offered.setdefault(in_force.house, set()).update(arguments(screen))
+    for house, found in offered.items():
+        for field, values in (CHOICES | NUMBERS).items():
+            others = {f"{field}-{word_for(value)}" for value in values if value != value_of(house, field)}
+            assert others <= found or not matters(house, field)
 
 
 def test_the_records_tell_namesakes_apart():

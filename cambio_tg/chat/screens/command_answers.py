@@ -25,6 +25,9 @@ _POPUPS: dict[str, str] = {
     CommandCode.JUST_ABOVE: later("A game is on here. I brought its board down a moment ago: look above."),
     CommandCode.LEADER_CHANGED: later("The leader has changed since I asked. Read the question again."),
     CommandCode.ADMINS_ONLY: later("In this chat only admins can do that."),
+    CommandCode.CHANGED_MEANWHILE: later(
+        "Someone has just changed the settings, so your change was not made. Look at them, and try again."
+    ),
     CommandCode.ADMINS_OPEN: later("In this chat only admins can open a game or a rematch."),
     CommandCode.NEEDS_A_PERSON: later("I cannot tell who you are. Send that under your own name."),
     CommandCode.GROUPS_ONLY: later("That is for groups."),
@@ -43,6 +46,8 @@ _POPUPS: dict[str, str] = {
 
 
 def say_beside_table(w: Words, answer: Answer, bot: str = "") -> Popup:
+    if answer.code == CommandCode.CHOICE_REFUSED:
+        return Popup(answer.text, alert=True)
     if text := _POPUPS.get(answer.code) or _TOASTS.get(answer.code):
         return Popup(w(text, who=BADGES[answer.badge], bot=f"@{bot}"), alert=answer.code in _POPUPS)
     return say(w, answer)

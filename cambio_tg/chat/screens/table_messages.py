@@ -12,12 +12,11 @@ from cambio_tg.words.marks import BADGES
 
 from .board import board, quiet_board
 from .count import count
-from .inline import menu
+from .inline_menu import menu
 from .keyboard import Screen, Where
 from .lobby import closed, lobby
 from .pause import pause_notice
 from .popups import card_line
-from .settings import InForce
 
 
 def table_screen(view: SeatView, table: TableId, chat: Chat, links: Links) -> Screen:
@@ -25,7 +24,7 @@ def table_screen(view: SeatView, table: TableId, chat: Chat, links: Links) -> Sc
     if chat.notice:
         return pause_notice(w, chat.notice, table)
     if chat.menu:
-        return menu(w, view, table, InForce(chat.menu.house, chat.language))
+        return menu(w, view, where, chat.language, chat.menu.page)
     if view.stage is Stage.DEAL:
         return quiet_board(w, view, where) if chat.board.quiet else board(w, view, where, chat.story)
     if view.stage is Stage.LOBBY:

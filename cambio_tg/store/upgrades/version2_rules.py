@@ -31,16 +31,16 @@ def upgrade(kind: str, old: _Json) -> _Json:
         _upgrade_houses(old)
     if kind == "table" and (deal := old.get("match", {}).get("deal")):
         deal["rules"] = _rules(deal["rules"], international=deal["rules"].get("court_points") == 10)
+    if kind == "table" and (menu := old.get("chat", {}).get("menu")):
+        menu[0] = ""  # It held the house rules, and now names its page.
     return old
 
 
 def _upgrade_houses(holder: _Json) -> None:
-    """A chat has house rules, and so do a match, its next lobby and an inline table's open menu."""
+    """A chat has house rules, and so do a match and its next lobby."""
     for name, value in holder.items():
         if name == "house":
             _upgrade_house(value)
-        elif name == "menu" and value:
-            _upgrade_house(value[0])
         elif isinstance(value, dict):
             _upgrade_houses(value)
 
