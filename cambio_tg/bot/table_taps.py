@@ -8,7 +8,7 @@ from cambio_tg.chat.buttons import Verb
 from cambio_tg.chat.codes import ChatCode
 from cambio_tg.chat.screens import about, menus
 from cambio_tg.chat.screens.help import help_now
-from cambio_tg.chat.screens.popups import TOASTS, Popup, say
+from cambio_tg.chat.screens.popups import Popup, say
 from cambio_tg.chat.signals import Tap
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.seat_view import seat_view
@@ -41,11 +41,9 @@ def put_in_words(bot: Bot, origin: Origin, answer: Answer, table: Table, languag
             time_slap(bot.service.store.meter, "chat_slap", bot.service.store.now() - race.shown_at)
         return None
     w = words(language)
-    if answer.code in TOASTS and not answer.cards:
-        return say(w, answer)
     view = seat_view(table.match, origin.user, bot.service.store.now())
     if answer.code == ChatCode.HELP:
-        return help_now(w, view)
+        return help_now(w, view, origin.user)
     return say(w, answer, view, about.command("cambio", bot.username, private=origin.private))
 
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from cambio_tg.match.inputs import Seen
+from cambio_tg.match.offers import Act
 
 _DATA = re.compile(r"1([a-zA-Z]):(\d{0,10}):(\w{0,8}):(\d{0,3}):(\w{0,8}):([\w-]{0,28})", re.ASCII)
 
@@ -49,6 +50,25 @@ class Verb(StrEnum):
     STRIKE = "X"
 
 
+# The button of each act that the chat has one for. A card's button serves every act on a card.
+BUTTONS = {
+    Act.JOIN: Verb.JOIN,
+    Act.LEAVE: Verb.LEAVE,
+    Act.DEAL: Verb.DEAL,
+    Act.ADD_COMPUTER: Verb.ADD_COMPUTER,
+    Act.REMATCH: Verb.REMATCH,
+    Act.NEW_TABLE: Verb.NEW_TABLE,
+    Act.PLAY_COMPUTERS: Verb.NEW_TABLE,
+    Act.LOOK: Verb.LOOK,
+    Act.DRAW: Verb.DRAW,
+    Act.TAKE: Verb.PILE,
+    Act.USE: Verb.USE,
+    Act.DISCARD: Verb.DISCARD,
+    Act.CALL: Verb.CALL,
+    Act.SKIP: Verb.SKIP,
+    Act.BREAK: Verb.BREAK,
+    Act.RESUME: Verb.END_BREAK,
+}
 # Telegram drops a tap on a button whose data has changed, so no others carry the race's token.
 NAME_THE_RACE = (Verb.CARD, Verb.PILE)
 _VERBS = {verb.value: verb for verb in Verb}

@@ -1,16 +1,17 @@
 """What a tap on a table's button means: a bounce, a confirmation, or an input of the match."""
 
 from cambio_tg.computer import Level
-from cambio_tg.game import Phase, Place
+from cambio_tg.game import Place
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.consent import Stopping, stopping
 from cambio_tg.match.ids import NOBODY, Badge, User
+from cambio_tg.match.offers import ON_A_CARD, PLAIN, Act, card_act
 from cambio_tg.match.race import would_miss
 from cambio_tg.match.state import Stage
 
 from . import reposts
-from .buttons import Verb
+from .buttons import BUTTONS, Verb
 from .codes import ChatCode
 from .context import Context
 from .signals import Tap
@@ -22,19 +23,7 @@ _QUESTIONS = (Code.CONFIRM_CALL, Code.CONFIRM_LEAVE, ChatCode.CONFIRM_STOP)
 _CONFIRM_FROM, _CONFIRM_UNTIL = 1_000, 10_000
 _MOST_RESENDS = 8
 
-_PLAIN: dict[Verb, type[inputs.Request]] = {
-    Verb.JOIN: inputs.Join,
-    Verb.DEAL: inputs.Ready,
-    Verb.ADD_COMPUTER: inputs.AddComputer,
-    Verb.LOOK: inputs.Look,
-    Verb.DRAW: inputs.Draw,
-    Verb.PILE: inputs.Take,
-    Verb.USE: inputs.Use,
-    Verb.DISCARD: inputs.Discard,
-    Verb.SKIP: inputs.Skip,
-    Verb.BREAK: inputs.Break,
-    Verb.END_BREAK: inputs.EndBreak,
-}
+_PLAIN = {verb: PLAIN[act] for act, verb in BUTTONS.items() if act in PLAIN}
 
 
 def take_tap(context: Context, tap: Tap) -> Answer:
@@ -140,16 +129,14 @@ def _card(context: Context, tap: Tap, place: Place) -> inputs.Move | ChatCode:
     match, person, seen = context.match, tap.person, tap.button.seen
     seat = match.present_seat_of(person.user)
     if match.stage is Stage.DEAL and seat and seen.deal == match.deal_number:
-        deal, me = match.dealt, match.position_of(seat)
         if context.chat.power_cut == person.user:
             return ChatCode.POWER_CUT
-        if me is not None and deal.giver == me:
-            return inputs.Give(person, seen, place)
-        if deal.turn == me and deal.phase in (Phase.HOLD, Phase.POWER):
-            # A thumb that was on its way to slap must not swap the new card away.
-            if context.now < context.chat.drew_at + _STEADY_AFTER_DRAW:
-                return ChatCode.TOO_SOON
-            return (inputs.Pick if deal.phase is Phase.POWER else inputs.Swap)(person, seen, place)
+        act = card_act(match.dealt, match.position_of(seat))
+        # A thumb that was on its way to slap must not swap the new card away.
+        if act in (Act.SWAP, Act.PICK) and context.now < context.chat.drew_at + _STEADY_AFTER_DRAW:
+            return ChatCode.TOO_SOON
+        if act is not Act.SLAP:
+            return ON_A_CARD[act](person, seen, place)
     return inputs.Slap(person, seen, place, tap.update)
 
 

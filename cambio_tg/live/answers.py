@@ -1,77 +1,45 @@
-"""A move's answer in words. The view shows what a move did, so only a refusal or a slap needs any."""
+"""A move's answer in words. It needs none if the view shows what the move did."""
 
 from msgspec.structs import replace
 
 from cambio_tg.chat.codes import ChatCode, CommandCode
 from cambio_tg.chat.screens.command_answers import say_beside_table
-from cambio_tg.chat.screens.popups import say
 from cambio_tg.game import Reason
-from cambio_tg.match.answers import Answer, Code
+from cambio_tg.match.answers import Answer, Code, Effect
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.words import Words, later
+from cambio_tg.words import Words
+from cambio_tg.words.answers import answer_text
+from cambio_tg.words.lessons import lesson
 
 MALFORMED = Answer(ChatCode.UNKNOWN_BUTTON)
 
-_MADE = {
-    Code.OK,
-    Code.JOINED,
-    Code.JOINED_NEXT_DEAL,
-    Code.JOINED_REMATCH,
-    Code.WELCOME_BACK,
-    Code.ALREADY_SEATED,
-    Code.LEFT,
-    Code.DEALING,
-    Code.READY,
-    Code.COMPUTER_SEATED,
-    Code.LEVEL_SET,
-    Code.REMOVED,
-    Code.LOBBY_OPENED,
-    Code.LOBBY_FOLLOWS,
-    Code.OPENING_LOOK,
-    Code.LOOK,
-    Code.HOLDING,
-    Code.TAKEN,
-    Code.SWAPPED,
-    Code.DISCARDED,
-    Code.CHOOSE_OWN,
-    Code.CHOOSE_OTHER,
-    Code.CHOOSE_FIRST,
-    Code.CHOOSE_SECOND,
-    Code.POWER_DONE,
-    Code.NO_TARGET,
-    Code.NO_STOCK,
-    Code.GAVE,
-    Code.CALLED,
-    Code.CALL_WAITS,
-    Code.SKIPPED,
-    Code.BREAK_BEGUN,
-    Code.BREAK_OVER,
-}
-_SLAPS = {Code.WON, Code.WON_GIVE, Code.BEATEN, Code.WRONG, Code.WRONG_NO_PENALTY}
-_MOVED_ON = later("The table has moved on since.")
-# Where the chat's words speak of its boards and commands, or name a card: an answer may come again later.
-_OWN_WORDS: dict[str, str] = {
-    Code.WRONG: later("❌ No match, so you take a penalty card."),
-    Code.WRONG_NO_PENALTY: later("❌ No match."),
-    Code.SLOW_OLD_RACE: later("🐢 Too slow: slaps are closed."),
-    Code.PILE: later("That card cannot be taken now."),
-    Code.OLD_DEAL: _MOVED_ON,
-    Code.MATCH_OVER: _MOVED_ON,
-    CommandCode.IN_THE_GAME: _MOVED_ON,
-    CommandCode.GAME_IS_ON: _MOVED_ON,
-    Reason.ALREADY_DRAWN: later("You hold a card already."),
-    MALFORMED.code: later("I cannot read that move. Close the table and open it again."),
+_LATE = (Code.BEATEN, Code.TOO_SLOW, Code.SLOW_OLD_RACE, Reason.SLAPS_CLOSED)
+# The words of these speak of the chat's boards and commands. Here they only mean that the move came too late.
+_INSTEAD: dict[str, Code] = {
+    Code.SLOW_OLD_RACE: Code.TOO_SLOW,
+    Code.PILE: Code.OVERTAKEN,
+    Code.OLD_DEAL: Code.OVERTAKEN,
+    Code.MATCH_OVER: Code.OVERTAKEN,
+    CommandCode.IN_THE_GAME: Code.OVERTAKEN,
+    CommandCode.GAME_IS_ON: Code.OVERTAKEN,
+    Reason.ALREADY_DRAWN: Code.OVERTAKEN,
 }
 
 
 def answer_frame(w: Words, id: str, answer: Answer, view: SeatView) -> dict[str, object]:
-    code = answer.code
-    if code in _MADE:
-        text = ""
-    elif code in _OWN_WORDS:
-        text = w(_OWN_WORDS[code])
-    elif code == Code.HINT:
-        text = say(w, Answer(code), view).text
-    else:
-        text = say_beside_table(w, replace(answer, cards=(), public_card=None)).text
-    return {"type": "answer", "id": id, "ok": code in _MADE or code in _SLAPS, "text": text}
+    late = answer.code in _LATE
+    return {"type": "answer", "id": id, "ok": answer.made, "text": _text(w, answer, view), "late": late}
+
+
+def _text(w: Words, answer: Answer, view: SeatView) -> str:
+    # The lesson says how a move went itself, in the place that an answer would cover.
+    if answer.effect is Effect.SHOWN or (answer.made and view.lesson_step is not None):
+        return ""
+    if answer.code == Code.HINT and view.lesson_step is not None:
+        return "🎓 " + lesson(w, view.lesson_step)
+    # An answer may be sent again much later, so it names no card.
+    code = Code.OVERTAKEN if answer.code == Code.HINT else _INSTEAD.get(answer.code, answer.code)
+    plain = replace(answer, code=code, cards=(), public_card=None)
+    if code in (*ChatCode, *CommandCode):
+        return say_beside_table(w, plain).text
+    return answer_text(w, plain, view.house.rules)

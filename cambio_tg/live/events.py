@@ -38,5 +38,5 @@ def _event(view: SeatView, what: Event | SeatNews, *, with_card: bool) -> Json:
     if isinstance(what, game.Took | game.Discarded | game.Slapped | game.Missed):
         event["card"] = (with_card and what.card) or None
     if isinstance(what, game.Missed):
-        event["penalised"], event["penalty"] = what.penalised, what.penalty_slot
+        event["penalties"] = what.penalty_slots
     return event

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from enum import StrEnum, auto
 from typing import Annotated, Literal
 
 import msgspec
@@ -10,6 +9,8 @@ from msgspec import Meta, Struct
 
 from cambio_tg.computer import Level
 from cambio_tg.match.ids import BADGES
+from cambio_tg.match.offers import ON_A_CARD
+from cambio_tg.match.offers import Act as Act
 
 # A slap without a reaction counts from its arrival.
 _UNMEASURED = 2**40
@@ -18,37 +19,6 @@ _Id = Annotated[str, Meta(min_length=1, max_length=32)]
 _Token = Annotated[str, Meta(max_length=32)]
 _Badge = Annotated[int, Meta(ge=0, lt=BADGES)]
 _Small = Annotated[int, Meta(ge=0, lt=1_000)]
-
-
-class Act(StrEnum):
-    JOIN = auto()
-    LEAVE = auto()
-    ADD_COMPUTER = auto()
-    SET_LEVEL = auto()
-    REMOVE_COMPUTER = auto()
-    DEAL = auto()
-    REMATCH = auto()
-    NEW_TABLE = auto()
-    PLAY_COMPUTERS = auto()
-    LOOK = auto()
-    PUT_DOWN = auto()
-    DRAW = auto()
-    TAKE = auto()
-    SWAP = auto()
-    USE = auto()
-    PICK = auto()
-    DISCARD = auto()
-    SLAP = auto()
-    GIVE = auto()
-    CALL = auto()
-    PASS = auto()
-    SKIP = auto()
-    WAKE = auto()
-    BREAK = auto()
-    RESUME = auto()
-
-
-ON_A_CARD = (Act.SWAP, Act.PICK, Act.GIVE, Act.SLAP)
 
 
 class _Frame(Struct, frozen=True, tag_field="type", tag=str.lower):
@@ -74,6 +44,7 @@ class Move(_Frame, frozen=True):
     act: Act
     match: _Token
     deal: _Small
+    turn: Annotated[int, Meta(ge=0)] | None = None
     race: _Token = ""
     place: tuple[_Badge, _Small] | None = None
     reaction: Annotated[int, Meta(ge=0, le=_UNMEASURED)] = _UNMEASURED

@@ -4,33 +4,16 @@ from cambio_tg.game import Place, Reason
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.ids import NOBODY, Badge
+from cambio_tg.match.offers import ON_A_CARD, PLAIN, Act
 from cambio_tg.match.state import Person, Public
 from cambio_tg.service import lobbies
 from cambio_tg.service.origin import Origin
 from cambio_tg.service.submit import Tables
 from cambio_tg.table_id import TableId
 
-from .frames import Act, Move
+from .frames import Move
 
 OPENING = (Act.REMATCH, Act.NEW_TABLE, Act.PLAY_COMPUTERS)
-
-_PLAIN: dict[Act, type[inputs.Request]] = {
-    Act.JOIN: inputs.Join,
-    Act.ADD_COMPUTER: inputs.AddComputer,
-    Act.DEAL: inputs.Ready,
-    Act.LOOK: inputs.Look,
-    Act.PUT_DOWN: inputs.PutDown,
-    Act.DRAW: inputs.Draw,
-    Act.TAKE: inputs.Take,
-    Act.USE: inputs.Use,
-    Act.DISCARD: inputs.Discard,
-    Act.PASS: inputs.Pass,
-    Act.SKIP: inputs.Skip,
-    Act.WAKE: inputs.Wake,
-    Act.BREAK: inputs.Break,
-    Act.RESUME: inputs.EndBreak,
-}
-_ON_A_CARD = {Act.SWAP: inputs.Swap, Act.PICK: inputs.Pick, Act.GIVE: inputs.Give}
 
 
 def make_move(
@@ -57,10 +40,10 @@ def make_move(
 
 
 def _input(match: Public, person: Person, move: Move) -> inputs.Input | None:
-    seen, badge = inputs.Seen(move.match, move.deal, move.race), Badge(move.badge or 0)
+    seen, badge = inputs.Seen(move.match, move.deal, move.race, move.turn), Badge(move.badge or 0)
     match move.act:
-        case act if act in _PLAIN:
-            return _PLAIN[act](person, seen)
+        case act if act in PLAIN:
+            return PLAIN[act](person, seen)
         case Act.CALL:  # the page has asked, as it does before leaving
             return inputs.Call(person, seen, sure=True)
         case Act.LEAVE:
@@ -74,4 +57,4 @@ def _input(match: Public, person: Person, move: Move) -> inputs.Input | None:
     place = Place(match.order.index(Badge(move.place[0])), move.place[1])
     if move.act is Act.SLAP:
         return inputs.Slap(person, seen, place, reaction=move.reaction)
-    return _ON_A_CARD[move.act](person, seen, place)
+    return ON_A_CARD[move.act](person, seen, place)

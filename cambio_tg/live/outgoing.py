@@ -5,17 +5,18 @@ from msgspec.structs import replace
 
 from cambio_tg import receipts
 from cambio_tg.chat.links import Links
+from cambio_tg.chat.screens.keyboard import Where
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.race import CHAT_CREDIT
 from cambio_tg.match.seat_view import SeatView, seat_view
-from cambio_tg.match.state import Match, Person, Stage
+from cambio_tg.match.state import Match, Person
 from cambio_tg.receipts import RequestId
 from cambio_tg.table import Table
 from cambio_tg.words import Words, words
 
 from .answers import answer_frame
 from .events import Events
-from .texts import page_texts
+from .texts import texts_frame
 from .views import Json, page_view
 
 _encode = msgspec.json.Encoder().encode
@@ -28,7 +29,8 @@ class Outgoing:
         self.answers: dict[str, Answer] = {}  # by the move's id, until they are sent
         self.stale_at: int | None = None
         self.person, self._links, self._events = person, links, Events(since)
-        self._language, self._last_view = "", b""
+        self._last_view = b""
+        self._texts_of: object = None
         self._made_from: object = None
 
     def frames(self, table: Table, now: int) -> list[Json]:
@@ -43,9 +45,9 @@ class Outgoing:
         # In a private chat the chat's language is the person's own choice.
         language = (not table.id.private and self.person.language) or table.chat.language
         w = words(language)
-        if language != self._language:
-            self._language = language
-            frames.append({"type": "texts", "language": language, "texts": page_texts(w)})
+        if (language, view.house) != self._texts_of:
+            self._texts_of = language, view.house
+            frames.append(texts_frame(language, view.house))
 
         # Half of all commits are a lease or someone else's pass, which leave this seat's view as it was.
         if (made_from := (replace(view, now=0), language, table.chat.title)) != self._made_from:
@@ -61,10 +63,8 @@ class Outgoing:
         return frames
 
     def _view_frames(self, w: Words, view: SeatView, table: Table) -> list[Json]:
-        # A table on an inline message is where that offer leads.
-        inviting = table.id.private or (view.stage is Stage.LOBBY and not table.id.inline)
-        invite = self._links.friend if inviting else None
-        shown = _encode(page_view(w, view, self.person.user, table.chat.title, invite))
+        where = Where(table.id, self._links)
+        shown = _encode(page_view(w, view, self.person.user, table.chat, where))
         events = self._events.take(view)
         # A frame with nothing new would still give away that someone has passed, or slapped.
         if shown == self._last_view and not events:

@@ -1,55 +1,70 @@
-"""A seat's view as the page reads it. Like a chat's screen, this is given nothing else of the match."""
+"""A seat's view as the page reads it, with every word and figure that the page shows.
 
+Like a chat's screen, this is given nothing else of the match.
+"""
+
+from functools import partial
 from typing import Any
 
-from cambio_tg.game import Place, rank
+from cambio_tg.chat.screens.keyboard import Where
+from cambio_tg.chat.screens.status import proposed
+from cambio_tg.chat.stored import Chat
+from cambio_tg.game import Card, Place
 from cambio_tg.match.ids import User
-from cambio_tg.match.result import standings, winners
+from cambio_tg.match.offers import ON_A_CARD, Act, lesson_step, offers, targets
+from cambio_tg.match.result import result, standings, winners
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.state import IN_HAND, Seat, Stage, Verdict
 from cambio_tg.match.waits import Wait, Why
-from cambio_tg.words import Words
-from cambio_tg.words.lessons import lesson, what_is_left
-from cambio_tg.words.marks import BADGES, plain_name
+from cambio_tg.words import Words, story
+from cambio_tg.words.labels import deal_title, why_closed
+from cambio_tg.words.lessons import what_is_left
+from cambio_tg.words.marks import Naming, plain_player
+from cambio_tg.words.prompts import about_card, prompt, question
 from cambio_tg.words.results import additions, honours, small_print
-from cambio_tg.words.rulebook import differences
-
-from .offers import LESSON_ACTS, lesson_move, offers
 
 Json = dict[str, Any]
 
 
-def page_view(w: Words, view: SeatView, user: User, title: str, invite: str | None) -> Json:
-    rules, dealt_in = view.house.rules, [view.seat_with(badge) for badge in view.order]
+def page_view(w: Words, view: SeatView, user: User, chat: Chat, where: Where) -> Json:
+    dealt_in = [view.seat_with(badge) for badge in view.order]
     waiting = [seat for seat in view.present if seat.badge not in view.order]
+    may, name, step = offers(view, user), partial(plain_player, w), lesson_step(view)
+    played = view.running or view.count is not None
+    proposals = proposed(w, view, where) if view.running else []
     return {
         "match": view.id,
         "stage": view.stage,
-        "title": title,
         "me": view.me and view.me.badge,
         "number": view.deal_number,
-        "deals": view.house.deals,
-        "rules": {
-            "court_points": rules.jack_points,
-            "call_price": rules.added_when_call_fails,
-            "powers": {rank(card): rules.power(card) for card in rules.deck if rules.power(card)},
-            "slap_match": rules.slap_match,
-            "notes": differences(w, view.house),
-        },
+        "turn": view.turn_number,
+        "heading": _heading(w, view) if played else chat.title,
+        "prompt": prompt(w, view, user, may, name),
+        "story": [*story.latest(w, view, chat.story, name), *proposals] if played else [],
+        "notice": _notice(w, view, name),
         "seats": [_seat(view, seat) for seat in dealt_in + waiting],
-        "may": offers(view, user),
+        "may": may,
+        "held": _held(view, may),
+        "asks": {act: text for act in may if (text := question(w, view, act))},
+        "tap": next((_tap(view, act) for act in may if act in ON_A_CARD), None),
         "wait": view.wait and _wait(view.wait),
         "paused": view.paused,
-        "deal": _deal(view) if view.stage is Stage.DEAL else None,
+        "deal": _deal(w, view) if view.stage is Stage.DEAL else None,
         "looks": [
-            {"place": (look.badge, look.slot), "card": look.card, "until": look.until}
+            {
+                "place": (look.badge, look.slot),
+                "card": look.card,
+                "points": _points(view, look.card),
+                "until": look.until,
+            }
             for look in view.looks
             if look.slot != IN_HAND
         ],
         "verdict": view.verdict and _verdict(view.verdict),
-        "count": _count(w, view) if view.count else None,
-        "lesson": None if view.lesson_step is None else _lesson(w, view, view.lesson_step),
-        "invite": invite,
+        "count": _count(w, view, name, proposals) if view.count else None,
+        "lesson": None if view.lesson_step is None else {"act": step and step[0]},
+        # The link starts another game in another chat, so a table that friends can join does not offer it.
+        "invite": where.links.friend if where.table.private else None,
     }
 
 
@@ -59,6 +74,24 @@ def place_of(view: SeatView, place: Place | None) -> tuple[int, int] | None:
 
 def _badge(view: SeatView, position: int | None) -> int | None:
     return None if position is None else view.order[position]
+
+
+def _points(view: SeatView, card: Card | None) -> int | None:
+    return view.dealt.rules.points(card) if card else None
+
+
+def _heading(w: Words, view: SeatView) -> str:
+    last_lap = view.stage is Stage.DEAL and view.dealt.caller is not None and view.lesson_step is None
+    return w("📣 Cambio! The last lap") if last_lap else deal_title(w, view)
+
+
+def _held(view: SeatView, may: list[Act]) -> dict[Act, int | None]:
+    """The page opens these by its own clock, so a draw loses no time on its way there."""
+    return {act: None if view.covered else view.draw_at or 0 for act in (Act.DRAW, Act.TAKE) if act in may}
+
+
+def _tap(view: SeatView, act: Act) -> Json:
+    return {"act": act, "targets": [place_of(view, place) for place in targets(view, act)]}
 
 
 def _seat(view: SeatView, seat: Seat) -> Json:
@@ -80,7 +113,7 @@ def _verdict(verdict: Verdict) -> Json:
     return {"race": verdict.race, "winner": verdict.winner, "times": verdict.times}
 
 
-def _deal(view: SeatView) -> Json:
+def _deal(w: Words, view: SeatView) -> Json:
     deal = view.dealt
     return {
         "phase": deal.phase,
@@ -88,59 +121,68 @@ def _deal(view: SeatView) -> Json:
         "stock": view.stock,
         "pile": view.pile,
         "top": deal.top,
+        "top_points": _points(view, deal.top),
+        "about_top": about_card(w, deal.rules, deal.top) if deal.top else "",
         "covered": view.covered,
         "race": view.race,
         "open": deal.slaps_open,
-        "draw_at": view.draw_at,
+        "penalty_cards": deal.rules.penalty_cards,
         "giver": _badge(view, deal.giver),
         "gap": place_of(view, deal.gap),
         "caller": _badge(view, deal.caller),
-        "must_swap": deal.must_swap,
         "drawn": deal.drawn,
-        "steps": deal.steps,
+        "drawn_points": _points(view, deal.drawn),
         "picked": place_of(view, deal.picked),
     }
 
 
-def _count(w: Words, view: SeatView) -> Json:
+def _count(w: Words, view: SeatView, name: Naming, proposals: list[str]) -> Json:
     count, over = view.count, view.stage is Stage.OVER
     assert count is not None
-    won = winners(view) if over else []
+    listed, won = standings(view), winners(view)
+    if over:
+        places = {each.seat.badge: each.place for each in result(view).placings}
+    else:
+        places = {seat.badge: 1 + sum(other.total < seat.total for other in listed) for seat in listed}
     return {
         "hands": [
-            {"badge": badge, "cards": score.cards, "added": score.added, "score": score.total}
+            {
+                "badge": badge,
+                "cards": score.cards,
+                "points": [_points(view, card) for card in score.cards],
+                "added": score.added,
+                "score": score.total,
+            }
             for badge, score in zip(view.order, count.scores, strict=True)
         ],
         "caller": _badge(view, view.dealt.caller),
-        "held": count.call_held,
+        "suspense": story.how_it_ended(w, view, name, all_up=False),
+        "ending": story.how_it_ended(w, view, name),
+        "winners": story.who_won(w, view, name) if over else "",
         "standings": [
             {
                 "badge": seat.badge,
+                "place": places.get(seat.badge),
                 "total": seat.total,
                 "won": seat in won,
                 "rating": seat.rating,
+                "provisional": seat.provisional,
                 "change": None if seat.rating is None else seat.rating_change,
             }
-            for seat in standings(view)
+            for seat in listed
         ],
-        "notes": _notes(w, view) if over else additions(w, view),
+        "notes": [*_notes(w, view, name), *proposals],
     }
 
 
-def _notes(w: Words, view: SeatView) -> list[str]:
+def _notes(w: Words, view: SeatView, name: Naming) -> list[str]:
     if view.lesson_step is not None:
         return what_is_left(w)
-    return [
-        *additions(w, view),
-        *small_print(w, view),
-        *honours(w, view, lambda seat: f"{BADGES[seat.badge]} {plain_name(w, seat.name)}"),
-    ]
+    notes = [*additions(w, view), *(story.removal(w, seat, name) for seat in standings(view) if seat.removed)]
+    return [*notes, *small_print(w, view), *honours(w, view, name)] if view.stage is Stage.OVER else notes
 
 
-def _lesson(w: Words, view: SeatView, step: int) -> Json:
-    move = lesson_move(view)
-    if move is None:
-        return {"text": lesson(w, step)}
-    slot = getattr(move, "slot", None)
-    place = getattr(move, "place", None) if slot is None else Place(move.seat, slot)
-    return {"text": lesson(w, step), "act": LESSON_ACTS[type(move)], "place": place_of(view, place)}
+def _notice(w: Words, view: SeatView, name: Naming) -> str:
+    if not (why := why_closed(w, view)):
+        return ""
+    return " ".join([why, *([story.who_won(w, view, name)] if winners(view) else []), *small_print(w, view)])

@@ -5,21 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from cambio_tg import game
-from cambio_tg.game import Outcome, Phase, Reason, Refused, Step, check_call
+from cambio_tg.game import Outcome, Phase, Reason, Refused, check_call
 
 from . import actions, hurry, inputs, lesson, race
-from .answers import OK, Answer, Code
+from .answers import OK, Answer, Code, next_pick
 from .changes import Context, Readied
 from .ids import Badge, Position
 from .seat_view import face_up
 from .state import IN_HAND, Match, Seat
 from .waits import Why, awaits_draw, current_wait, held_until
 
-_NEXT_PICK = {
-    Step.LOOK_OWN: Code.CHOOSE_OWN,
-    Step.LOOK_OTHER: Code.CHOOSE_OTHER,
-    Step.SWAP_TWO: Code.CHOOSE_FIRST,
-}
 _WAITS = {Why.SLAPS: Code.WAIT_FOR_SLAPS, Why.PACE: Code.WAIT_FOR_CHAT, Why.BOARD: Code.WAIT_FOR_BOARD}
 
 
@@ -67,10 +62,6 @@ def _only_repeats(match: Match, move: inputs.Move, position: Position) -> bool:
     """Whether the move does nothing but show or hide what the player may see already."""
     opening_look = isinstance(move, inputs.Look) and match.dealt.hands[position].unseen
     return isinstance(move, inputs.Look | inputs.PutDown) and not opening_look
-
-
-def next_pick(deal: game.Deal | game.View) -> Code:
-    return Code.CHOOSE_SECOND if deal.picked else _NEXT_PICK[deal.steps[0]]
 
 
 def _look(player: _Player, _: inputs.Look) -> Answer:

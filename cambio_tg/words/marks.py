@@ -1,13 +1,17 @@
 """The board's own signs: seats, slots and cards."""
 
+from collections.abc import Callable
 from html import escape
 
 from cambio_tg.game import JOKER, Card, rank
-from cambio_tg.match.state import Public, Seat
+from cambio_tg.match.state import Person, Public, Seat
 from cambio_tg.words import Words
 
 BADGES = "🦊🐼🐸🐙🦁🐧🦉🐝🐨🐬🦄🐯🐰🐮🐷🐵"
 SUITS = {"s": "♠️", "h": "♥️", "d": "♦️", "c": "♣️"}
+
+# How a front end writes a player's name into a sentence.
+Naming = Callable[[Seat | Person], str]
 
 
 def slot_mark(badge: int, slot: int) -> str:
@@ -44,7 +48,15 @@ def player(w: Words, seat: Seat) -> str:
     return f"{BADGES[seat.badge]} {name_text(w, seat.name)}"
 
 
-def called(w: Words, match: Public, seat: Seat) -> str:
-    """A name for the middle of a sentence. The emoji follows it only to tell two of one name apart."""
-    twin = any(other.name == seat.name and other.badge != seat.badge for other in match.seats)
-    return name_text(w, seat.name) + f" {BADGES[seat.badge]}" * twin
+def called(w: Words, match: Public, who: Seat | Person) -> str:
+    """A name for the middle of a sentence. A seat's emoji follows it only to tell two of one name apart."""
+    if isinstance(who, Seat) and any(
+        each.name == who.name and each.badge != who.badge for each in match.seats
+    ):
+        return f"{name_text(w, who.name)} {BADGES[who.badge]}"
+    return name_text(w, who.name)
+
+
+def plain_player(w: Words, who: Seat | Person) -> str:
+    """An emoji and a name as plain text, which a line never breaks between."""
+    return (f"{BADGES[who.badge]}\u00a0" if isinstance(who, Seat) else "") + plain_name(w, who.name)

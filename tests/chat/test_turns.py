@@ -56,7 +56,7 @@ async def test_repeating_a_tap_never_undoes_or_skips_a_step_of_a_power():
         assert await group.twice(anna, "✨ Use") == await group.tap(anna, "✨ Use")
         assert "different card" in await group.twice(anna, "🦊1")
         await group.tap(anna, "🐼2")
-        assert "Anna swapped 🦊1 and 🐼2" in group.board.text
+        assert "Anna swapped 🦊1 with 🐼2" in group.board.text
 
 
 @simulated

@@ -16,21 +16,6 @@ from .players import Style
 _UNKNOWN = 7  # points that a card it has not seen is taken for
 
 
-def points(rules, card):
-    if card in ("Joker", "Kh", "Kd"):
-        return 0 if card == "Joker" else -1
-    rank = card[:-1]
-    return int(rank) if rank.isdecimal() else 1 if rank == "A" else rules["court_points"]
-
-
-def match(rules, one, other):
-    return (
-        one[:-1] == other[:-1]
-        if rules["slap_match"] == "rank"
-        else points(rules, one) == points(rules, other)
-    )
-
-
 class LivePlayer:
     """`done` counts the moves that were made, by act, and `refused` those that were not."""
 
@@ -40,6 +25,7 @@ class LivePlayer:
         self.finished = set()  # the matches whose last count it saw
         self.stopping = False
         self._seats, self._deal = seats, None
+        self._points = {}  # of each card whose points the page has shown
         self._forget_the_deal()
         phone.received.subscribe(self._read)
 
@@ -69,8 +55,8 @@ class LivePlayer:
                 await self.phone.news.wait()
 
     def _wait_to_draw(self, view):
-        deal = view["deal"]
-        return math.inf if deal["covered"] else max(0, (deal["draw_at"] or 0) + 1 - self.phone.now) / 1_000
+        opens = view["held"].get("draw", 0)
+        return math.inf if opens is None else max(0, opens + 1 - self.phone.now) / 1_000
 
     def _choose(self, view):
         may = view["may"]
@@ -111,16 +97,20 @@ class LivePlayer:
             if filled
         ]
 
-    def _worth(self, view, place):
-        return points(view["rules"], self._known[place]) if self._known.get(place) else _UNKNOWN
+    def _worth(self, place):
+        return self._points.get(self._known.get(place), _UNKNOWN)
+
+    def _matches(self, card, top):
+        """Under any rules, cards match if they have both the same rank and the same points."""
+        return card[:-1] == top[:-1] and (card[0] != "K" or self._points.get(card) == self._points[top])
 
     def _worst(self, view):
-        return max(self._places(view, own=True), key=lambda place: self._worth(view, place), default=None)
+        return max(self._places(view, own=True), key=lambda place: self._worth(place), default=None)
 
     def _aim(self, view):
         style, places = self.style, self._places(view, own=None if self.style.gifts else True)
         known = [place for place in places if self._known.get(place)]
-        right = [place for place in known if match(view["rules"], self._known[place], view["deal"]["top"])]
+        right = [place for place in known if self._matches(self._known[place], view["deal"]["top"])]
         if self.random.random() >= (style.slaps if right else style.guesses):
             return None
         return self.random.choice(right if right and self.random.random() >= style.misses else places)
@@ -129,15 +119,13 @@ class LivePlayer:
         may, worst = view["may"], self._worst(view)
         if "use" in may and self.random.random() < 0.8:
             return "use", {}
-        better = worst and points(view["rules"], view["deal"]["drawn"]) < self._worth(view, worst)
+        better = worst and view["deal"]["drawn_points"] < self._worth(worst)
         if worst and (better or not self._known.get(worst) or "discard" not in may):
             return "swap", {"place": worst}
         return "discard", {}
 
     def _pick(self, view):
-        deal = view["deal"]
-        places = self._places(view, own={"own": True, "other": False, "swap": None}[deal["steps"][0]])
-        places = [place for place in places if list(place) != deal["picked"]]
+        places = [tuple(place) for place in view["tap"]["targets"]]
         return "pick", {"place": self.random.choice([p for p in places if not self._known.get(p)] or places)}
 
     def _forget_the_deal(self):
@@ -155,7 +143,10 @@ class LivePlayer:
         for event in frame["events"]:
             self._follow(event, view["me"])
         self._held = view["deal"] and view["deal"]["drawn"]
+        if deal := view["deal"]:
+            self._points |= {deal[name]: deal[f"{name}_points"] for name in ("top", "drawn") if deal[name]}
         for look in view["looks"]:
+            self._points[look["card"]] = look["points"]
             if (key := (look["until"], *look["place"])) not in self._thought_of:
                 self._thought_of.add(key)
                 self._known[tuple(look["place"])] = look["card"]

@@ -8,8 +8,8 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-from cambio_tg.chat.screens.popups import POPUPS, TOASTS
 from cambio_tg.match.answers import Code
+from cambio_tg.words.answers import POPUPS, TOASTS
 
 from . import reading
 
@@ -37,6 +37,9 @@ _ACKNOWLEDGES = {
     Code.NO_TARGET: Move.DISCARD,
     Code.CHOOSE_OWN: Move.POWER_STEP,
     Code.CHOOSE_OTHER: Move.POWER_STEP,
+    Code.CHOOSE_ANY: Move.POWER_STEP,
+    Code.CHOOSE_OWN_AND_OTHER: Move.POWER_STEP,
+    Code.CHOOSE_SEEN: Move.POWER_STEP,
     Code.CHOOSE_FIRST: Move.POWER_STEP,
     Code.CHOOSE_SECOND: Move.FIRST_OF_TWO,
     Code.POWER_DONE: Move.POWER_END,

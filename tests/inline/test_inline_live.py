@@ -102,11 +102,16 @@ async def test_without_a_main_mini_app_the_way_in_leads_through_the_bots_dm():
     ("inline_mode", "invite"), [(True, "https://t.me/CambioBot?start=friend"), (False, None)]
 )
 @simulated
-async def test_the_live_lobby_offers_play_with_a_friend_only_where_inline_mode_is_on(inline_mode, invite):
+async def test_only_a_private_lobby_offers_play_with_a_friend_and_only_with_inline_mode_on(
+    inline_mode, invite
+):
     async with inline_club(inline_mode=inline_mode) as here:
         group = await here.group(2)
         await group.lobby()
-        assert (await here.phone(group.users[0], group)).view["invite"] == invite
+        assert (await here.phone(group.users[0], group)).view["invite"] is None
+        alone = await here.alone()
+        await alone.say(alone.users[0], "/cambio")
+        assert (await here.phone(alone.users[0], alone)).view["invite"] == invite
 
 
 @pytest.mark.parametrize(("length", "fits"), [(27, True), (32, True), (51, True), (52, False)])

@@ -34,7 +34,7 @@ async def all_live(here, stack=FIVES, count=3, **options):
 
 async def discard(phone):
     view = await phone.until(lambda view: "draw" in view["may"] and not view["deal"]["covered"])
-    await asyncio.sleep(max(0, (view["deal"]["draw_at"] or 0) + 1 - phone.now) / 1_000)
+    await asyncio.sleep(max(0, view["held"]["draw"] + 1 - phone.now) / 1_000)
     assert (await phone.move("draw"))["ok"]
     assert (await phone.move("discard"))["ok"]
 

@@ -10,20 +10,15 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from cambio_tg.game import ITALIAN
 from cambio_tg.live.site import FOLDER
-from cambio_tg.live.texts import page_texts
-from cambio_tg.words import words
+from cambio_tg.live.texts import texts_frame
+from cambio_tg.match.house import House
+from cambio_tg.match.offers import ON_A_CARD
 from tests.harness.processes import PATIENCE, until
 
 PATH = "/behind/a/prefix/app"
 LAUNCH = "user=%7B%22id%22%3A1%7D&start_param=table&hash=signed"
 SMALL, LARGE = {"width": 320, "height": 568}, {"width": 390, "height": 844}
-RULES = {
-    "court_points": 11,
-    "powers": {card[:-1]: ITALIAN.power(card) for card in ITALIAN.deck if ITALIAN.power(card)},
-    "slap_match": "points",
-}
 NOTE_SOCKETS = """
 window.sockets = [];
 WebSocket = class extends WebSocket {
@@ -44,8 +39,16 @@ def seats(players=2, cards=4, name="Anna"):
 
 
 def view(**changes):
-    match = {"match": "m", "stage": "deal", "me": 0, "number": 2, "deals": 3, "rules": RULES}
-    return match | {"seats": seats(), "may": []} | changes
+    match = {"match": "m", "stage": "deal", "me": 0, "number": 2}
+    on_a_card = [act for act in changes.get("may", ()) if act in ON_A_CARD]
+    asks = {act: f"{act}?" for act in changes.get("may", ()) if act == "call"}
+    tap = {"act": on_a_card[0]} if on_a_card else None
+    return match | {"seats": seats(), "may": [], "tap": tap, "asks": asks} | changes
+
+
+def hand(badge, *cards, added=0):
+    points = [House().rules.points(card) for card in cards]
+    return {"badge": badge, "cards": cards, "points": points, "added": added, "score": sum(points) + added}
 
 
 def deal(**changes):
@@ -113,8 +116,8 @@ class ScriptedPage:
                 moves += [sent] if sent["type"] == "move" else []
         return moves
 
-    async def speak(self, language):
-        await self.tell({"type": "texts", "language": language, "texts": page_texts(words(language))})
+    async def speak(self, language, house=None):
+        await self.tell(texts_frame(language, house or House()))
 
     async def show(self, view, *events):
         self.version += 1

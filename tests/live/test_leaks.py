@@ -13,11 +13,11 @@ from msgspec.structs import replace
 from cambio_tg.chat.links import Links
 from cambio_tg.game import DECK, Phase
 from cambio_tg.live.answers import answer_frame
-from cambio_tg.live.offers import offers
 from cambio_tg.live.outgoing import Outgoing
 from cambio_tg.match import inputs
 from cambio_tg.match.actions import LOOK_LASTS
 from cambio_tg.match.apply import apply
+from cambio_tg.match.offers import offers
 from cambio_tg.match.seat_view import seat_view
 from cambio_tg.match.state import Person, Stage
 from cambio_tg.table import Table
@@ -91,6 +91,7 @@ def test_a_frame_names_a_card_only_where_and_while_the_rules_show_it(played):
             deal = view.get("deal") or {}
             allowed = {
                 ".view.deal.top": not deal.get("covered"),
+                ".view.deal.about_top": not deal.get("covered"),
                 ".view.deal.drawn": view.get("me") is not None and deal.get("turn") == view["me"],
                 ".view.count.hands.cards": view.get("stage") in ("count", "over"),
                 ".view.looks.card": True,

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.live.scripted_page import LAUNCH, deal, seats, view
+from tests.live.scripted_page import LAUNCH, deal, hand, seats, view
 
 pytestmark = pytest.mark.slow
 
@@ -67,7 +67,7 @@ async def test_a_wrong_slaps_card_turns_down_when_it_moves_and_a_count_goes_with
     await table.show(view(deal=deal()), {"kind": "exchanged", "seat": 1, "one": [0, 0], "other": [1, 2]})
     assert await table.face_up() == ["7♣️"]
 
-    hands = [{"badge": 0, "cards": ["Joker"], "score": 0}, {"badge": 1, "cards": ["10h"], "score": 10}]
+    hands = [hand(0, "Joker"), hand(1, "10h")]
     await table.show(view(stage="count", count={"hands": hands, "standings": []}))
     assert await table.face_up() == ["10♥️", "Joker"]
     await table.show(view(number=3, deal=deal(top=None, covered=True)))
@@ -84,18 +84,17 @@ async def test_a_wrong_slaps_card_turns_down_when_it_moves_and_a_count_goes_with
 
 async def test_a_name_stays_text_on_every_screen(table):
     name = "<u>{slot}$&</u>"
-    named = {"seats": seats(name=name), "title": name}
-    hands = [{"badge": badge, "cards": ["As"], "score": 1} for badge in (0, 1)]
+    named = {"seats": seats(name=name), "heading": name}
+    hands = [hand(0, "As"), hand(1, "As")]
     count = {"hands": hands, "standings": [{"badge": 1, "total": 1, "won": True}], "notes": [name]}
-    looked = {"kind": "looked", "seat": 1, "place": [0, 0]}
+    count |= {"winners": name}
     for screen, places in [
         (view(**named, stage="lobby"), 3),
-        (view(**named, deal=deal()), 3),
-        (view(**named, deal=deal()), 4),
-        (view(**named, stage="over", count=count), 4),
+        (view(**named, deal=deal(), story=[name], prompt=name), 5),
+        (view(**named, stage="over", count=count), 5),
         (view(**named, stage="stopped"), 3),
     ]:
-        await table.show(screen, looked)
+        await table.show(screen)
         assert (await table.page.text_content("body")).count(name) == places
         assert await table.page.locator("u").count() == 0
 
@@ -116,7 +115,7 @@ async def test_a_slap_carries_its_reaction_and_is_sent_again_until_it_is_answere
     assert (await table.reconnect())["since"] == 2
     lost = view(deal=deal(), verdict={"race": "r1", "winner": 1, "times": [[1, slap["reaction"] - 250]]})
     assert await table.show(lost) == [slap]
-    await table.tell({"type": "answer", "id": slap["id"], "ok": False, "text": "🐢 Too slow."})
+    await table.tell({"type": "answer", "id": slap["id"], "ok": False, "text": "🐢 Too slow.", "late": True})
     await expect(table.page.get_by_role("alert")).to_have_text("🐢 Too slow.")
     await expect(table.page.locator("[data-winner]")).to_contain_text("🦊+0.25 s")
     await table.reconnect()
@@ -153,7 +152,7 @@ async def test_the_page_soon_leaves_a_frozen_worker_but_waits_longer_and_longer_
 async def test_a_draw_waits_for_the_slaps_a_call_asks_first_and_a_verdict_ends_with_its_race(table):
     page, verdict = table.page, {"race": "r1", "winner": 1, "times": [[1, 400], [0, 520]]}
     await table.show(
-        view(deal=deal(turn=0, draw_at=table.now + 2_000), may=["draw", "call"], verdict=verdict)
+        view(deal=deal(turn=0), held={"draw": table.now + 2_000}, may=["draw", "call"], verdict=verdict)
     )
     await expect(page.locator('[data-winner="🐼"]')).to_contain_text("+0.12 s")
     await page.keyboard.press("d")
@@ -169,15 +168,14 @@ async def test_a_draw_waits_for_the_slaps_a_call_asks_first_and_a_verdict_ends_w
 
 async def test_a_match_that_stands_still_offers_a_new_game_beside_the_way_to_play_on(table):
     count = {"hands": [], "standings": []}
-    for screen, way_on, prompt in [
-        (view(deal=deal(turn=0)), "draw", "Your turn"),
-        (view(deal=deal(), me=None), "join", "Nothing has moved"),
-        (view(deal=deal(), paused=True), "wake", "Paused"),
-        (view(stage="count", count=count), "deal", "Nothing has moved"),
-        (view(stage="count", count=count, paused=True), "wake", "Paused"),
+    for screen, way_on in [
+        (view(deal=deal(turn=0)), "draw"),
+        (view(deal=deal(), me=None), "join"),
+        (view(deal=deal(), paused=True), "wake"),
+        (view(stage="count", count=count), "deal"),
+        (view(stage="count", count=count, paused=True), "wake"),
     ]:
         await table.show(screen | {"may": ["new_table", way_on]})
-        await expect(table.page.locator("#prompt")).to_contain_text(prompt)
         await expect(table.page.locator(".primary")).to_have_attribute("data-action", way_on)
         await table.page.click('[data-action="new_table"]')
         assert [move["act"] for move in await table.tell()] == ["new_table"]

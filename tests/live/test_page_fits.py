@@ -4,9 +4,10 @@ from itertools import product
 
 import pytest
 
+from cambio_tg.match.house import House
 from cambio_tg.words import words
 from cambio_tg.words.lessons import what_is_left
-from tests.live.scripted_page import LARGE, RULES, SMALL, deal, seats, view
+from tests.live.scripted_page import LARGE, SMALL, deal, hand, seats, view
 
 pytestmark = pytest.mark.slow
 
@@ -49,20 +50,25 @@ def screens(players, language, now):
     looks = [{"place": [0, slot], "card": "10h", "until": now + 15_000} for slot in (0, 1)]
     verdict = {"race": "r1", "winner": 1, "times": [[1, 1640], [0, 1760], [2, 1900]][:players]}
     count = {
-        "hands": [{"badge": n, "cards": TWELVE, "added": 10, "score": 69} for n in range(players)],
+        "hands": [hand(n, *TWELVE, added=10) for n in range(players)],
         "standings": [
-            {"badge": n, "total": 169, "won": n < 2, "rating": 1200, "change": -120} for n in range(players)
+            {"badge": n, "place": n + 1, "total": 169, "won": n < 2, "rating": 1200, "change": -120}
+            for n in range(players)
         ],
         "caller": 1,
+        "ending": [f"🐼 {LONGEST_NAME} called Cambio but was not lowest"],
+        "winners": f"🎉 🦊 {LONGEST_NAME}, 🐼 {LONGEST_NAME} share the win with 169!",
         "notes": [f"⚡ Most races won: 🐼 {LONGEST_NAME} (4)"] * 3,
     }
-    lesson = {"text": "A 9 that you have just drawn has a power: a look at another player's card. " * 2}
+    lesson = {"lesson": {"act": "use"}}
+    step = "A 9 that you have just drawn has a power: a look at another player's card. " * 2
+    timed |= {"story": [f"🐼 {LONGEST_NAME} swapped 🐼12 with 🦊12"], "heading": "Deal 10 of 10"}
+    timed |= {"prompt": "Tap a card of yours to swap it in, or ✨ Use it: look at another player's."}
     return {
         "lobby": view(
             stage="lobby",
             seats=computers,
             may=["leave", "deal", "add_computer", "set_level", "remove_computer"],
-            rules=RULES | {"notes": ["Rules: international", "Deals: 10", "Time to slap: 12 s"]},
             invite="https://t.me/bot",
         ),
         "holding": view(
@@ -83,11 +89,11 @@ def screens(players, language, now):
         "taught": view(
             stage="over",
             count={"hands": count["hands"][:2], "standings": [], "notes": what_is_left(words(language))},
-            lesson=lesson,
+            **lesson,
             may=["play_computers"],
             invite="https://t.me/bot",
         ),
-        "lesson": view(deal=deal(), lesson=lesson, may=["use"]),
+        "lesson": view(deal=deal(), **lesson, prompt=step, may=["use"]),
     }
 
 
@@ -104,7 +110,7 @@ async def test_every_screen_fits_with_up_to_ten_players_and_twelve_cards_in_a_ha
     swap = {"kind": "exchanged", "seat": 1, "one": [0, 11], "other": [1, 11]}
     faults = {}
     for players, language in tables:
-        await table.speak(language)
+        await table.speak(language, House(deals=10, slap_seconds=12, turn_seconds=600))
         for name, screen in screens(players, language, table.now).items():
             await table.show(screen, swap)
             if found := await table.page.evaluate(FAULTS):

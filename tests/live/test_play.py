@@ -234,8 +234,10 @@ async def test_the_lesson_is_played_by_doing_what_each_view_asks():
             view = await phone.until(lambda view: view["count"] or view["lesson"].get("act") in view["may"])
             if view["count"]:
                 break
-            await asyncio.sleep(max(0.5, ((view["deal"]["draw_at"] or 0) + 1 - phone.now) / 1_000))
-            assert (await phone.move(view["lesson"]["act"], place=view["lesson"]["place"]))["ok"]
+            await asyncio.sleep(max(0.5, ((view["held"].get("draw") or 0) + 1 - phone.now) / 1_000))
+            assert (await phone.move(view["lesson"]["act"], place=view["tap"] and view["tap"]["targets"][0]))[
+                "ok"
+            ]
         assert (view["count"]["standings"][0]["won"], view["may"]) == (True, ["play_computers"])
         await asyncio.sleep(2)
         await phone.move("play_computers")
@@ -283,7 +285,7 @@ async def test_anyone_may_replace_a_match_once_it_stands_still_and_not_before(tu
         await asyncio.sleep(STANDSTILL / 1_000 + 120)
         anna, watcher = await here.phones(group, [group.users[0], group.onlooker])
         assert (anna.view["paused"], "new_table" in anna.view["may"]) == (paused, True)
-        assert watcher.view["may"] == ["new_table", "join"]
+        assert watcher.view["may"] == (["new_table"] if paused else ["new_table", "join"])
         assert (await watcher.move("new_table"))["ok"]
         view = await anna.until(lambda view: view["stage"] == "lobby", within=5)
         assert ([seat["name"] for seat in view["seats"]], view["may"]) == ([group.onlooker.name], ["join"])
@@ -324,7 +326,7 @@ async def test_a_name_that_looks_like_markup_reaches_the_page_as_its_text():
         group = await here.group(await here.people(['<img src> & "x"']), title="<b>&")
         await group.lobby()
         (phone,) = await here.phones(group)
-        assert (phone.view["seats"][0]["name"], phone.view["title"]) == ('<img src> & "x"', "<b>&")
+        assert (phone.view["seats"][0]["name"], phone.view["heading"]) == ('<img src> & "x"', "<b>&")
 
 
 @simulated

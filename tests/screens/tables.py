@@ -64,7 +64,7 @@ def screen_of(table, bot="bot", now=2):
 
 
 def help_of(table, user):
-    return help_now(words(table.chat.language), view_of(table, user))
+    return help_now(words(table.chat.language), view_of(table, user), user)
 
 
 def every_event(card):

@@ -108,12 +108,6 @@ def test_a_translation_keeps_the_gaps_the_opening_sign_and_the_names_of_buttons(
         assert "📣 Cambio!" not in text or w("📣 Cambio!") in translation, text
 
 
-@every_catalogue
-def test_the_chat_and_the_live_table_have_one_word_for_skipping(language):
-    w = words(language)
-    assert w("⏭ Skip").split()[1:] == w("⏩ Skip").split()[1:]
-
-
 @pytest.mark.parametrize("language", ["hu", "it", "es", "ru"])
 def test_a_model_translated_catalogue_says_so(language):
     assert "Model-translated" in read(LOCALES / f"{language}.po").header_comment

@@ -14,7 +14,7 @@ from cambio_tg.chat.buttons import read_button
 from cambio_tg.chat.codes import ChatCode
 from cambio_tg.chat.screens import about
 from cambio_tg.chat.screens.keyboard import Screen
-from cambio_tg.chat.screens.popups import ANSWER_LENGTH, POPUPS, TOASTS, Popup, say
+from cambio_tg.chat.screens.popups import ANSWER_LENGTH, Popup, say
 from cambio_tg.chat.screens.table_messages import dm_screen
 from cambio_tg.computer import Level
 from cambio_tg.game import Card, Phase, Reason, Refused
@@ -25,6 +25,7 @@ from cambio_tg.match.house import CHOICES, choose, word_for
 from cambio_tg.match.state import IN_HAND, FaceUp, Stage
 from cambio_tg.table_id import TableId
 from cambio_tg.words import LANGUAGES, units, words
+from cambio_tg.words.answers import POPUPS, TOASTS
 from cambio_tg.words.marks import card_mark
 from cambio_tg.words.rulebook import rulebook, short_powers
 from tests.game.random_play import random_action
@@ -191,8 +192,8 @@ def test_help_gives_advice_and_the_powers_in_every_phase(language):
     assert len({text.partition("\n")[0] for _, text in told}) >= 18
     for house, text in told:
         assert whole(Popup(text))
-        # The longest advice is about a power in use, and leaves no room for the list of them.
-        in_power = text == words(language)(POPUPS[Code.CHOOSE_FIRST])
+        # Advice about a power names that power, and leaves no room for the list of them.
+        in_power = text.startswith(words(language)(POPUPS[Code.CHOOSE_FIRST])) or "→" in text
         assert in_power or text.endswith("\n".join(short_powers(words(language), house.rules))), text
 
 

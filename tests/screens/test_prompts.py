@@ -61,7 +61,7 @@ def test_help_offers_nothing_that_would_be_refused():
     assert "Use" in advice(playing(phase=Phase.HOLD, drawn="8h"), 1)
     assert "Use" not in advice(playing(phase=Phase.HOLD, drawn="2h"), 1)
     assert advice(playing(caller=1), 1) == "Your last turn: tap 🃏 Draw."
-    assert advice(playing(HOUSES[1], caller=1), 2) == "Cambio! Your cards are locked."
+    assert advice(playing(HOUSES[1], caller=1), 2) == "It is 🦊's turn."
     assert advice(playing(giver=1, gap=game.Place(2, 0)), 1) == "🐼 must give a card first."
     table = playing()
     table.match.seats.append(Seat(3, "Dani", user=4))

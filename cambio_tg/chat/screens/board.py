@@ -1,41 +1,45 @@
 """The board of a running deal. A phone shows its end, so what matters least comes first."""
 
+from telegram.constants import MessageLimit
+
 from cambio_tg.chat.stored import Line
 from cambio_tg.game import Phase
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.state import Seat
-from cambio_tg.words import Words, signed
+from cambio_tg.words import Words, signed, units
 from cambio_tg.words.lessons import lesson
 from cambio_tg.words.marks import BADGES, card_mark, name_text, player
 
 from .board_keys import board_keys
 from .keyboard import Screen, Where
-from .narration import story
+from .narration import narration
 from .status import halt, proposed, standstill, status
 
-# What Telegram's 4,096 characters leave beside sixteen seats and the status lines.
+# The most characters that the story takes. It gets fewer if the seats and the status leave less room.
 _OLDER_ROOM, _RECENT_ROOM = 900, 600
 _NAMED_AT_MOST = 3
 
 
 def board(w: Words, view: SeatView, where: Where, lines: list[Line]) -> Screen:
-    older = story(w, view, [line for line in lines if line.folded], _OLDER_ROOM)
-    recent = story(w, view, [line for line in lines if not line.folded], _RECENT_ROOM)
     if view.lesson_step is None:
         last = [*proposed(w, view, where), *status(w, view)]
     else:
         last = halt(w, view) or [f"🎓 <b>{lesson(w, view.lesson_step)}</b>", *standstill(w, view)]
-    text = [
-        _title(w, view),
-        *([f"<blockquote expandable><i>{_lines(older)}</i></blockquote>"] if older else []),
+    waiting = [seat for seat in view.present if seat.badge not in view.order]
+    seats = [
         *(_seat_line(w, view, position) for position in range(len(view.order))),
-        *(
-            f"{player(w, seat)} · {late(w, view, seat)}"
-            for seat in view.present
-            if seat.badge not in view.order
-        ),
+        *(f"{player(w, seat)} · {late(w, view, seat)}" for seat in waiting),
+    ]
+    title, last = _title(w, view), [_pile(w, view), *last]
+    room = MessageLimit.MAX_TEXT_LENGTH - units(_lines([title, *seats, *last]))
+    recent = narration(w, view, [line for line in lines if not line.folded], min(room, _RECENT_ROOM))
+    room -= units(_lines(recent))
+    older = narration(w, view, [line for line in lines if line.folded], min(room, _OLDER_ROOM))
+    text = [
+        title,
+        *([f"<blockquote expandable><i>{_lines(older)}</i></blockquote>"] if older else []),
+        *seats,
         f"<blockquote>{_lines(recent)}</blockquote>" if recent else "",
-        _pile(w, view),
         *last,
     ]
     return Screen(_lines(text), board_keys(w, view, where))

@@ -7,8 +7,8 @@ come and go are therefore at the top.
 from telegram.constants import InlineKeyboardMarkupLimit
 
 from cambio_tg.chat.buttons import Verb
-from cambio_tg.game import JOKER, ROW, Call, Draw, Give, OpeningLook, Phase, Pick, Slap, Swap, Use
-from cambio_tg.match import lesson
+from cambio_tg.game import JOKER, ROW, Phase, Place
+from cambio_tg.match.offers import Act, lesson_step, passing_offers
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.words import Words, signed
 from cambio_tg.words.marks import BADGES, card_mark, slot_mark
@@ -20,47 +20,49 @@ _MOST_BUTTONS = int(InlineKeyboardMarkupLimit.TOTAL_BUTTON_NUMBER)
 # A row's buttons are equally wide, so only a fourth row shows every label whole at 320 px. With more players
 # than this, that row would push the seats off the screen.
 _ROOMY_UP_TO = 3
-_VERBS: dict[type, Verb] = {OpeningLook: Verb.LOOK, Draw: Verb.DRAW, Use: Verb.USE, Call: Verb.CALL}
+_HALTS = (Act.RESUME, Act.NEW_TABLE)
 
 
 def board_keys(w: Words, view: SeatView, where: Where, *, quiet: bool = False) -> list[list[Key]]:
     keys = Keys.of(where, view, race="" if quiet else view.race)
-    lit = None if quiet else _to_tap(view)
+    lit_act, lit_place = (None if quiet else _to_tap(view)) or (None, None)
 
-    def key(label: str, verb: Verb, arg: str = "") -> Key:
-        return keys(label, verb, arg, "primary" if (verb, arg) == lit else None)
+    def act(act: Act) -> Key:
+        return keys.act(w, act, "primary" if act is lit_act else None)
+
+    def card(place: Place, *, filled: bool) -> Key:
+        # A gap's button carries its slot, so it works as soon as a card is there.
+        label = slot_mark(view.order[place.seat], place.slot) if filled else "·"
+        return keys(label, Verb.CARD, f"{place.seat}{place.slot}", "primary" if place == lit_place else None)
 
     def hands(*, padded: bool) -> list[list[Key]]:
         rows = []
         for position, slots in enumerate(view.dealt.rows):
             width = max(ROW, len(slots) + -len(slots) % ROW * padded)
-            # A gap's button carries its slot, so it works as soon as a card is there.
             cards = [
-                key(slot_mark(view.order[position], slot) if filled else "·", Verb.CARD, f"{position}{slot}")
+                card(Place(position, slot), filled=filled)
                 for slot, filled in enumerate(slots + (False,) * (width - len(slots)))
             ]
             rows += [cards[start : start + ROW] for start in range(0, width, ROW)]
         return rows
 
-    seating, help_ = seating_keys(w, view, keys), key(w("❓ Help"), Verb.HELP)
-    pile = key("🎴" if quiet else _top_card(w, view), Verb.PILE)
-    look, call = key(w("👀 Look"), Verb.LOOK), key(w("📣 Cambio!"), Verb.CALL)
-    draw, use = key(w("🃏 Draw"), Verb.DRAW), key(w("✨ Use"), Verb.USE)
-    discard = key(w("🗑 Discard"), Verb.DISCARD)
+    seating, help_ = seating_keys(w, view, keys), keys(w("❓ Help"), Verb.HELP)
+    pile = keys("🎴" if quiet else _top_card(w, view), Verb.PILE)
+    look, call, draw, use, discard = map(act, (Act.LOOK, Act.CALL, Act.DRAW, Act.USE, Act.DISCARD))
     if len(view.order) <= _ROOMY_UP_TO:
         moves = [[pile, look, help_], [use, call], [draw, discard]]
     else:
         seating.append(help_)
         moves = [[pile, look, call], [draw, use, discard]]
     halted = [] if quiet else halt_keys(w, view, where)
-    passing: list[Key] = []
-    if view.alone or view.clock.overdue:
-        (seating if view.private else passing).insert(0, key(w("⏭ Skip"), Verb.SKIP))
+    # A board saves the room of a button that a command can stand in for.
+    skipped = (*_HALTS, Act.BREAK) if where.table.can_post else _HALTS
+    passing = [act(each) for each in passing_offers(view) if each not in skipped]
+    if view.private:
+        seating, passing = passing + seating, []
     seating[:0] = live_keys(w("🎴 Live"), where)
     if not where.table.can_post:
-        # No command reaches such a table.
-        passing += [] if view.on_break or view.alone else [key(w("☕ Break"), Verb.BREAK)]
-        passing.append(key(w("🛑 Stop"), Verb.STOP))
+        passing.append(keys(w("🛑 Stop"), Verb.STOP))
     rows = [halted, passing, seating, *hands(padded=True), *moves]
     if sum(map(len, rows)) > _MOST_BUTTONS:
         rows = [halted, passing, seating, *hands(padded=False), *moves]
@@ -71,14 +73,15 @@ def board_keys(w: Words, view: SeatView, where: Where, *, quiet: bool = False) -
 
 
 def seating_keys(w: Words, view: SeatView, key: Keys) -> list[Key]:
-    leave = key(w("🚪 Leave"), Verb.LEAVE)
-    return [leave] if view.private else [key(w("➕ Join"), Verb.JOIN), leave]
+    return [key.act(w, act) for act in ([Act.LEAVE] if view.private else [Act.JOIN, Act.LEAVE])]
 
 
 def halt_keys(w: Words, view: SeatView, where: Where) -> list[Key]:
-    if view.on_break:
-        return [Keys.of(where, view)(w("☕ End break"), Verb.END_BREAK, style="primary")]
-    return [Keys(where.table.topic)(w("🃏 New game"), Verb.NEW_TABLE)] if view.gives_way else []
+    """The way on from a table that stands still."""
+    passing = passing_offers(view)
+    if Act.RESUME in passing:
+        return [Keys.of(where, view).act(w, Act.RESUME, "primary")]
+    return [Keys(where.table.topic).act(w, Act.NEW_TABLE)] if Act.NEW_TABLE in passing else []
 
 
 def _top_card(w: Words, view: SeatView) -> str:
@@ -91,14 +94,8 @@ def _top_card(w: Words, view: SeatView) -> str:
     return f"{card} {turn}" if turn else f"{card} = {signed(seen.rules.points(seen.top))}"
 
 
-def _to_tap(view: SeatView) -> tuple[Verb, str] | None:
-    """The verb and argument of the button to light: only one that is right until the next edit."""
-    match lesson.next_move(view) if lesson.awaits_pupil(view) else None:
-        case None:
-            return (Verb.LOOK, "") if view.dealt.phase is Phase.OPENING and view.lesson_step is None else None
-        case Swap(slot=slot) | Give(slot=slot):
-            return Verb.CARD, f"{lesson.PUPIL}{slot}"
-        case Slap(place=place) | Pick(place=place):
-            return Verb.CARD, f"{place.seat}{place.slot}"
-        case move:
-            return _VERBS[type(move)], ""
+def _to_tap(view: SeatView) -> tuple[Act, Place | None] | None:
+    """The button to light: only one that is right until the next edit."""
+    if view.lesson_step is not None:
+        return lesson_step(view)
+    return (Act.LOOK, None) if view.dealt.phase is Phase.OPENING else None

@@ -1,17 +1,19 @@
 """What only inline mode needs: the way to it, the lobby that it posts, its settings, the reminder by DM."""
 
-from cambio_tg.chat.buttons import Verb, first_match
+from cambio_tg.chat.buttons import first_match
 from cambio_tg.chat.links import Links
+from cambio_tg.game import ITALIAN
 from cambio_tg.match.ids import User
 from cambio_tg.match.inputs import Seen
+from cambio_tg.match.offers import Act
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.table_id import TableId
 from cambio_tg.words import Words
 from cambio_tg.words.marks import player
+from cambio_tg.words.prompts import primer
 
 from . import settings
 from .keyboard import Key, Keys, Screen, Where, page_key, paragraphs
-from .lobby import primer
 
 
 def friend_keys(w: Words, links: Links) -> list[list[Key]]:
@@ -33,8 +35,12 @@ def pick_a_friend(w: Words, links: Links) -> Screen:
 
 def posted_lobby(w: Words, language: str) -> Screen:
     """It has no table yet, and Telegram may post it many times, so it tells nothing of any."""
-    blocks = [[f"<b>{w('🃏 Cambio · who is in?')}</b>"], primer(w), [f"<b>{w('Tap ➕ Join to play.')}</b>"]]
-    join = Keys(seen=Seen(first_match(language)))(w("➕ Join"), Verb.JOIN, style="primary")
+    blocks = [
+        [f"<b>{w('🃏 Cambio · who is in?')}</b>"],
+        primer(w, ITALIAN),
+        [f"<b>{w('Tap ➕ Join to play.')}</b>"],
+    ]
+    join = Keys(seen=Seen(first_match(language))).act(w, Act.JOIN, "primary")
     return Screen(paragraphs(blocks), [[join]])
 
 

@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
-from cambio_tg.chat.buttons import NAME_THE_RACE, Button, Verb
+from cambio_tg.chat.buttons import BUTTONS, NAME_THE_RACE, Button, Verb
 from cambio_tg.chat.links import Links
 from cambio_tg.match.inputs import Seen
+from cambio_tg.match.offers import Act
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.table_id import TableId
 from cambio_tg.words import Words
+from cambio_tg.words.labels import LABELS
 
 Key = dict[str, str | dict[str, str | bool]]
 
@@ -45,6 +47,9 @@ class Keys(NamedTuple):
         if style:
             key["style"] = style
         return key
+
+    def act(self, w: Words, act: Act, style: str | None = None) -> Key:
+        return self(w(LABELS[act]), BUTTONS[act], style=style)
 
 
 def next_game_keys(w: Words, where: Where) -> list[list[Key]]:

@@ -1,41 +1,29 @@
 """The lobby, and what is left of a table that ended without a winner."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.computer import Level
 from cambio_tg.match.ids import Badge
+from cambio_tg.match.offers import Act
 from cambio_tg.match.result import standings, winners
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.match.state import Stage
-from cambio_tg.words import Words, later, signed
-from cambio_tg.words.marks import BADGES, name_text, player
+from cambio_tg.words import Words, signed
+from cambio_tg.words.labels import why_closed
+from cambio_tg.words.marks import BADGES, called, name_text, player
+from cambio_tg.words.prompts import lobby_prompt, primer
 from cambio_tg.words.results import small_print
 from cambio_tg.words.rulebook import LEVELS, differences, rulebook
+from cambio_tg.words.story import who_won
 
-from .count import ratings_line, winners_line
+from .count import ratings_line
 from .keyboard import Key, Keys, Screen, Where, link, live_keys, next_game_keys, paragraphs
-
-_ENDINGS = {
-    Stage.IDLE: later("🌙 This lobby closed after 30 quiet minutes."),
-    Stage.STOPPED: later("🛑 This table was stopped."),
-    Stage.DESERTED: later("🌙 Everyone has left, so this table is closed."),
-    Stage.ABANDONED: later("🌙 This match was not played to its end."),
-}
-
-
-def primer(w: Words) -> list[str]:
-    return [
-        "🎯 " + w("You get four hidden cards. The lowest total wins."),
-        "🃏 " + w("On your turn, draw a card: swap it in, use its power or discard it."),
-        "👋 " + w("Know a card that matches a discard? Tap it first, to slap it! A wrong slap costs a card."),
-        "📣 " + w("Think that you are lowest? Call Cambio."),
-    ]
 
 
 def lobby(w: Words, view: SeatView, where: Where, last_totals: Sequence[tuple[Badge, int]] = ()) -> Screen:
     title = w("🃏 Cambio · you against computers") if view.private else w("🃏 Cambio · who is in?")
-    rules = primer(w)
+    rules = primer(w, view.house.rules)
     if not where.table.can_post:
         rules.append(f"<blockquote expandable>{rulebook(w, view.house)}</blockquote>")
     house = ["⚙️ " + " · ".join(changed)] if (changed := differences(w, view.house)) else []
@@ -46,7 +34,7 @@ def lobby(w: Words, view: SeatView, where: Where, last_totals: Sequence[tuple[Ba
     if last_totals:
         totals = " · ".join(f"{BADGES[badge]} {signed(total)}" for badge, total in last_totals)
         seats.append(w("Last match: {totals}", totals=totals))
-    blocks = [[f"<b>{title}</b>"], rules, house, seats, [f"<b>{_prompt(w, view)}</b>"]]
+    blocks = [[f"<b>{title}</b>"], rules, house, seats, [f"<b>{lobby_prompt(w, view)}</b>"]]
     return Screen(paragraphs(blocks), _keyboard(w, view, where))
 
 
@@ -56,38 +44,27 @@ def closed(w: Words, view: SeatView, where: Where) -> Screen:
         f"{player(w, seat)}{' 🏆' * (seat in won)} · " + w("total {total}", total=signed(seat.total))
         for seat in standings(view)
     ]
-    left = view.private and view.stage is Stage.DESERTED
-    ending = [w("🌙 You left, so this table is closed.") if left else w(_ENDINGS[view.stage])]
+    ending = [why_closed(w, view)]
     if view.stopped_by and not view.private:
         ending.append(w("Stopped by: {who}", who=name_text(w, view.stopped_by.name)))
-    outcome = [f"<b>{winners_line(w, view)}</b>"] if won else []
+    outcome = [f"<b>{who_won(w, view, partial(called, w, view))}</b>"] if won else []
     blocks = [ending, totals, [*outcome, *small_print(w, view)], ratings_line(w, view)]
-    again = Keys(where.table.topic)(w("🃏 New game"), Verb.NEW_TABLE)
+    again = Keys(where.table.topic).act(w, Act.NEW_TABLE)
     return Screen(paragraphs(blocks), [*next_game_keys(w, where), [again]])
-
-
-def _prompt(w: Words, view: SeatView) -> str:
-    if view.private:
-        return w("Tap ▶️ Deal to start.") if len(view.seats) > 1 else w("It takes two: tap 🤖 Add computer.")
-    if len(view.seats) > 1:
-        return w("Tap ➕ Join to play, and ▶️ Deal when everyone is in.")
-    if view.seats:
-        return w("It takes two: a friend taps ➕ Join, or you tap 🤖 Add computer.")
-    return w("Tap ➕ Join to play.")
 
 
 def _keyboard(w: Words, view: SeatView, where: Where) -> list[list[Key]]:
     """A chat grows upwards, so what comes and goes is on top. A second tap on Rematch hits the last row."""
     key, links = Keys.of(where, view), where.links
     ways = live_keys(w("🎴 Live table"), where)
-    leave = key(w("🚪 Leave"), Verb.LEAVE)
+    leave = key.act(w, Act.LEAVE)
     first = key(w("📖 Rules"), Verb.RULES) if where.table.can_post else key(w("🛑 Stop"), Verb.STOP)
     about = [first, key(w("⚙️ Settings"), Verb.SETTINGS)]
-    add, deal = key(w("🤖 Add computer"), Verb.ADD_COMPUTER), key(w("▶️ Deal"), Verb.DEAL, style="success")
+    add, deal = key.act(w, Act.ADD_COMPUTER), key.act(w, Act.DEAL, "success")
     if view.private:
         return [*_computer_rows(w, view, key), [*ways, leave], [add], [deal], about]
     ways.append(link(w("💬 Cards by DM"), f"https://t.me/{links.username}?start=dm"))
-    join = key(w("➕ Join"), Verb.JOIN, style="primary")
+    join = key.act(w, Act.JOIN, "primary")
     return [*_computer_rows(w, view, key), ways, about, [add], [leave, deal], [join]]
 
 

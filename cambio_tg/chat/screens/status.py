@@ -3,6 +3,8 @@
 The board is not edited when a wait ends or a card is drawn, so each line is worded to be true after that too.
 """
 
+from functools import partial
+
 from cambio_tg.chat.pacing import countdown
 from cambio_tg.game import Phase
 from cambio_tg.match.seat_view import SeatView
@@ -11,6 +13,7 @@ from cambio_tg.match.waits import Why
 from cambio_tg.words import Words
 from cambio_tg.words.marks import called, player
 from cambio_tg.words.results import proposals
+from cambio_tg.words.story import notices
 
 from .keyboard import Where
 
@@ -24,15 +27,7 @@ _ON_ITS_WAY = 200
 def status(w: Words, view: SeatView) -> list[str]:
     if halted := halt(w, view):
         return halted
-    seen, lines = view.dealt, []
-    if view.last_deal and view.deal_number < view.house.deals:
-        lines.append(w("The match ends with this deal."))
-    if view.break_asked is not None:
-        who = called(w, view, view.seat_with(view.break_asked))
-        lines.append(w("☕ {who} called a break. It begins after the slaps.", who=who))
-    if view.waiting_call is not None:
-        who = called(w, view, view.seat_at(view.waiting_call))
-        lines.append(w("📣 {who} has called: it counts after this slap and its gift", who=who))
+    seen, lines = view.dealt, notices(w, view, partial(called, w, view))
     if seen.caller is not None and seen.last_turns:
         lines.append(w.plural("📣 Cambio! {n} turn left", "📣 Cambio! {n} turns left", len(seen.last_turns)))
     if seen.phase is Phase.OPENING:

@@ -1,6 +1,6 @@
 /** A card on the screen. One that lies face down has no face at all, so there is nothing to find under it. */
 
-/** @import {Card, Rules} from "./protocol.js" */
+/** @import {Card} from "./protocol.js" */
 
 import { element, mark, symbol } from "./dom.js";
 import { t } from "./words.js";
@@ -16,11 +16,9 @@ const rankOf = (card) => card.slice(0, -1);
 const suitOf = (card) => card.slice(-1);
 /** @param {Card} card */
 const isRed = (card) => "hd".includes(suitOf(card));
-/** @param {Card} card */
-const isRedKing = (card) => rankOf(card) === "K" && isRed(card);
 
 /** @param {string} rank */
-export function rankName(rank) {
+function rankName(rank) {
   return Number(rank) ? rank : t(`rank_${rank}`);
 }
 
@@ -38,24 +36,6 @@ export function cardName(card) {
  */
 export function cardMark(card) {
   return card === JOKER ? card : rankOf(card) + SUITS[suitOf(card)];
-}
-
-/**
- * @param {Rules} rules
- * @param {Card} card
- */
-export function points(rules, card) {
-  if (card === JOKER) return 0;
-  if (isRedKing(card)) return -1;
-  return COURT.includes(rankOf(card)) ? rules.court_points : Number(rankOf(card)) || 1;
-}
-
-/**
- * @param {Rules} rules
- * @param {Card} card
- */
-export function power(rules, card) {
-  return isRedKing(card) ? [] : (rules.powers[rankOf(card)] ?? []);
 }
 
 /**

@@ -6,12 +6,11 @@
 import { now } from "./clock.js";
 import { arrange, byId, element, kept, mark, present, shrinkToFit, write } from "./dom.js";
 import { givesWay, heldBack, mover } from "./offers.js";
-import { prompt, question } from "./prompt.js";
 import { Ring } from "./ring.js";
 import { MISS_SHOWN } from "./sights.js";
 import { t } from "./words.js";
 
-/** @typedef {Act | "invite" | "cancel" | "help"} Action */
+/** @typedef {string} Action An act, or one of the page's own: `invite`, `cancel` and `help`. */
 
 /** @type {Action[]} */
 const IN_A_DEAL = ["join", "look", "skip", "pass", "draw", "use", "discard"];
@@ -19,7 +18,22 @@ const IN_A_DEAL = ["join", "look", "skip", "pass", "draw", "use", "discard"];
 const ELSEWHERE = ["add_computer", "join", "deal", "rematch", "new_table", "play_computers"];
 /** @type {Action[]} */
 const QUIET = ["skip", "pass", "discard", "add_computer", "put_down", "call", "invite", "cancel", "help"];
+/** These have a place in the bar, or are made on a card, on the pile or on a computer's seat. */
+const PLACED = [
+  ...[...IN_A_DEAL, ...ELSEWHERE, "resume", "wake", "put_down", "call"],
+  ...["swap", "pick", "give", "slap", "take", "set_level", "remove_computer"],
+];
 const URGENT = 10_000;
+/** A thumb that was on its way to Rematch must not hit what a new lobby has put in its place. */
+const SETTLING = 800;
+
+/**
+ * The offers that go into the menu: all that have no other place.
+ * @param {View} view
+ */
+export function seldom(view) {
+  return view.may.filter((act) => !PLACED.includes(act));
+}
 
 /**
  * A button whose label may begin with a sign, which goes above the word where there is no room beside it.
@@ -43,7 +57,7 @@ export function label(node, text) {
 }
 
 export class Controls {
-  /** The move that waits for a yes. @type {"call" | "leave" | null} */
+  /** The move that waits for a yes. @type {Act | null} */
   question = null;
   /** @type {Map<Action, HTMLElement>} */
   #buttons = new Map();
@@ -53,8 +67,14 @@ export class Controls {
   #tick = 0;
   #toastEnds = 0;
   #fitted = "";
+  #match = "";
+  #settling = 0;
+  /** @type {() => void} */
+  #redraw;
 
-  constructor() {
+  /** @param {() => void} redraw */
+  constructor(redraw) {
+    this.#redraw = redraw;
     byId("timer").append(this.#ring.node, this.#seconds);
     byId("bar").append(...this.#sides);
   }
@@ -62,8 +82,10 @@ export class Controls {
   /** @param {Scene | null} scene */
   draw(scene) {
     const view = scene?.view;
-    if (this.question && !view?.may.includes(this.question)) this.question = null;
-    const text = view ? (this.question ? question(view, this.question) : prompt(view)) : "";
+    if (view) this.#noteMatch(view);
+    if (this.question && !view?.asks?.[this.question]) this.question = null;
+    if (this.question) byId("toast").replaceChildren();
+    const text = (this.question ? view?.asks?.[this.question] : view?.prompt) ?? "";
     const groups = view ? this.#offered(view) : [[], [], []];
     // A button's sign stays on the line of its word.
     write(byId("prompt"), text.replace(/(?<sign>\p{Extended_Pictographic}\uFE0F?) /gu, "$<sign>\u00a0"));
@@ -86,15 +108,36 @@ export class Controls {
 
   /**
    * A sentence in the prompt's place, where it covers no card. It may name a wrong slap's card, so it ends
-   * with it.
+   * with it. It never covers a question.
    * @param {string} text
    */
   toast(text) {
+    if (this.question) return;
     const toast = byId("toast");
     toast.textContent = text;
     shrinkToFit(toast);
     clearTimeout(this.#toastEnds);
     this.#toastEnds = setTimeout(() => toast.replaceChildren(), MISS_SHOWN);
+  }
+
+  /**
+   * Whether the button has only just taken another's place, so that a tap on it was not meant for it.
+   * @param {Action} action
+   */
+  unsettled(action) {
+    return Boolean(this.#settling) && action !== "join";
+  }
+
+  /** @param {View} view */
+  #noteMatch({ match, stage }) {
+    if (this.#match && match !== this.#match && stage === "lobby") {
+      clearTimeout(this.#settling);
+      this.#settling = setTimeout(() => {
+        this.#settling = 0;
+        this.#redraw();
+      }, SETTLING);
+    }
+    this.#match = match;
   }
 
   /**
@@ -105,7 +148,7 @@ export class Controls {
    */
   #offered(view) {
     /** @param {Action[]} actions */
-    const allowed = (actions) => actions.filter((action) => view.may.includes(/** @type {Act} */ (action)));
+    const allowed = (actions) => actions.filter((action) => view.may.includes(action));
     // The yes is not where the button that asked was, so a double tap answers nothing.
     if (this.question) return [[], [this.question, "cancel"], []];
     const [first] = allowed(["resume", "wake"]);
@@ -136,7 +179,7 @@ export class Controls {
       "sent",
       unanswered.some((move) => move.act === action),
     );
-    mark(node, "aria-disabled", heldBack(view, /** @type {Act} */ (action)));
+    mark(node, "aria-disabled", heldBack(view, action) || this.unsettled(action));
     return node;
   }
 

@@ -1,14 +1,14 @@
 /** The count: the hands turn up one by one with their sums, and then slide into the standings. */
 
-/** @import {Count, Deal, Hand, Standing, View} from "./protocol.js" */
+/** @import {Count, Deal, Hand, View} from "./protocol.js" */
 /** @import {Scene} from "./seat.js" */
 
-import { cardName, holder, points, turn } from "./cards.js";
+import { cardName, holder, turn } from "./cards.js";
 import { cue } from "./cues.js";
 import { arrange, element, figure, kept, lively, mark, present, write } from "./dom.js";
 import { Avatar } from "./seat.js";
 import { verdictInWords } from "./story.js";
-import { emoji, nameOf, plus, seatOf, signed, t, who } from "./words.js";
+import { emoji, nameOf, plus, seatOf, signed, t } from "./words.js";
 
 const LONGEST_HAND = 950;
 const ALL_HANDS = 4200;
@@ -65,8 +65,8 @@ export class CountScreen {
     this.node.classList.toggle("crowded", crowded);
     for (const row of rows) row.placeRating(crowded);
     const over = view.stage === "over";
-    const news = ending(view, count, this.#step >= hands.length);
-    write(this.#headline, over && done ? winnersInWords(view, count) : (news[0] ?? t("the_count")));
+    const news = (this.#step >= hands.length ? count.ending : count.suspense) ?? [];
+    write(this.#headline, (over && done ? count.winners : news[0]) ?? "");
     const verdict = view.verdict?.race === this.#lastRace ? view.verdict : null;
     write(this.#verdict, verdict ? verdictInWords(view, verdict) : "");
     mark(this.#verdict, "data-winner", verdict && emoji(verdict.winner));
@@ -137,29 +137,29 @@ class Result {
       up && "up",
     ]).join(" ");
     this.node.classList.toggle("won", done && Boolean(standing?.won));
-    write(this.#place, done && standing ? placeOf(count, standing) : "");
+    write(this.#place, done && standing ? (standing.won ? "🏆" : String(standing.place ?? "")) : "");
     write(this.#name, `${nameOf(view, badge)}${badge === count.caller ? " 📣" : ""}`);
     this.#total.replaceChildren(element("small", "", t("total_label")), figure(signed(total)));
     const change = done ? standing?.change : null;
-    const rating = Math.round(standing?.rating ?? 0);
+    const rating = `${Math.round(standing?.rating ?? 0)}${standing?.provisional ? "?" : ""}`;
     write(
       this.#rating,
       change == null ? "" : `📈 ${rating} ${change < 0 ? "▼" : "▲"}${Math.abs(Math.round(change))}`,
     );
     mark(this.#rating, "title", change != null && t("rating"));
     this.#rating.classList.toggle("fell", (change ?? 0) < 0);
-    if (hand) this.#drawHand(view, hand, up, done);
+    if (hand) this.#drawHand(hand, up, done);
   }
 
-  /** @type {(view: View, hand: Hand, up: boolean, done: boolean) => void} */
-  #drawHand(view, { cards, added, score }, up, done) {
+  /** @type {(hand: Hand, up: boolean, done: boolean) => void} */
+  #drawHand({ cards, points, added, score }, up, done) {
     if (!this.#cards.hasChildNodes()) {
       this.#cards.append(...(cards.length ? cards.map(() => holder("div", "counted")) : [t("no_cards")]));
     }
     if (!up) return;
     cards.forEach((card, index) => {
       const node = /** @type {HTMLElement} */ (this.#cards.children[index]);
-      const worth = points(view.rules, card);
+      const worth = points[index];
       node.style.setProperty("--wait", `${done ? 0 : (index * 320) / cards.length}ms`);
       node.dataset.points = index ? plus(worth) : signed(worth);
       mark(node, "role", "img");
@@ -204,36 +204,6 @@ class Result {
     style.setProperty("--w", `${w}px`);
     style.setProperty("--h", `${Math.min(high, w * 1.4)}px`);
   }
-}
-
-/** @type {(count: Count, standing: Standing) => string} */
-function placeOf({ standings }, standing) {
-  if (standing.won) return "🏆";
-  return String(standings.findIndex((each) => each.total === standing.total && !each.won) + 1);
-}
-
-/** @type {(view: View, count: Count) => string} */
-function winnersInWords(view, count) {
-  const winners = count.standings.filter((standing) => standing.won);
-  if (!winners.length) return t("match_over");
-  const names = winners.map(({ badge }) => (winners.length > 2 ? emoji(badge) : who(view, badge)));
-  return t(winners.length > 1 ? "share_the_win" : "wins", {
-    who: names.join(", "),
-    total: signed(winners[0].total),
-  });
-}
-
-/**
- * How the deal ended. Whether a call held is only told once all hands are up.
- * @type {(view: View, count: Count, allUp: boolean) => string[]}
- */
-function ending(view, { hands, caller, held }, allUp) {
-  const out = hands.find((hand) => !hand.cards.length);
-  const call = allUp ? (held ? "call_held" : "call_failed") : "called";
-  return present([
-    out && t("went_out", { who: who(view, out.badge) }),
-    caller != null && caller !== out?.badge && t(call, { who: who(view, caller) }),
-  ]);
 }
 
 function confetti() {

@@ -112,8 +112,10 @@ export class Flights {
         case "missed":
           cue(event.seat === view.me ? "penalty" : "miss");
           this.#trace(event.place, "❌", event.card ? MISS_SHOWN : 0);
-          if (event.penalty != null) this.#toSlot(stock, [event.seat, event.penalty], next(CROSSING), "➕");
-          else if (event.penalised) this.#fly(stock, this.#box([event.seat, -1]), next(CROSSING));
+          for (const slot of event.penalties ?? []) {
+            if (slot != null) this.#toSlot(stock, [event.seat, slot], next(CROSSING), "➕");
+            else this.#fly(stock, this.#box([event.seat, -1]), next(CROSSING));
+          }
           break;
         case "gave":
           this.#toSlot(this.#box([event.seat, event.slot]), event.to, next(CROSSING), "🎁");

@@ -6,7 +6,7 @@
 import { logo } from "./cards.js";
 import { button, label } from "./controls.js";
 import { arrange, element, figure, kept, mark, present, shrinkToFit, write } from "./dom.js";
-import { emoji, nameOf, signed, t, who } from "./words.js";
+import { emoji, nameOf, rules, signed, t, who } from "./words.js";
 
 /** @type {Level[]} */
 const LEVELS = ["easy", "medium", "hard"];
@@ -30,11 +30,14 @@ export class Lobby {
     );
     write(this.#vacant, t("vacant"));
     arrange(this.#seats, present([...players, players.length < 2 && this.#vacant]));
-    const lines = Object.entries({ "🎯": "primer_aim", "🃏": "primer_turn", "👋": "primer_slap" });
+    const { primer, notes } = rules();
     this.#primer.replaceChildren(
-      ...lines.map(([sign, key]) => element("li", "", element("span", "", sign), t(key))),
+      ...primer.map((line) => {
+        const space = line.indexOf(" ");
+        return element("li", "", element("span", "", line.slice(0, space)), line.slice(space + 1));
+      }),
     );
-    write(this.#house, view.rules.notes?.length ? `⚙️ ${view.rules.notes.join(" · ")}` : "");
+    write(this.#house, notes.length ? `⚙️ ${notes.join(" · ")}` : "");
     const { invite, leave } = this.#buttons;
     label(invite, t("invite"));
     label(leave, t("leave"));
@@ -102,7 +105,7 @@ export class Notice {
 
   /** @param {Scene} scene */
   draw({ view }) {
-    write(this.#text, t(view.stage));
+    write(this.#text, view.notice ?? "");
     const seats = view.seats.some((seat) => seat.total) ? [...view.seats] : [];
     seats.sort((one, other) => (one.total ?? 0) - (other.total ?? 0));
     /** @param {Seat} seat */

@@ -14,8 +14,6 @@ import { learn, t } from "./words.js";
 
 /** A connection that is back within this time is not worth a word. */
 const UNNOTICED = 800;
-/** In every language, this begins the answer to a slap that was too slow, and no other. */
-const TOO_SLOW = "🐢";
 
 const connection = new Connection(onFrame, onConnection);
 const stage = new Stage(() => connection.unanswered);
@@ -29,18 +27,17 @@ let offlineSoon = 0;
 function onFrame(frame, answered) {
   switch (frame.type) {
     case "texts":
-      learn(frame.language, frame.texts);
+      learn(frame);
       drawTools();
+      stage.draw();
       break;
     case "view":
       stage.show(frame.view, frame.events ?? []);
       break;
     case "answer":
-      // The lesson says how a slap went itself, in the place that the answer would cover.
-      if (!frame.ok || (answered?.act === "slap" && !stage.view?.lesson))
-        stage.controls.toast(frame.text ?? "");
+      if (frame.text) stage.controls.toast(frame.text);
       if (!frame.ok && answered?.act !== "slap") cue("refused");
-      if (answered && frame.text?.startsWith(TOO_SLOW)) stage.cameLate(answered);
+      if (answered && frame.late) stage.cameLate(answered);
       stage.draw();
       break;
     case "refused":

@@ -1,9 +1,9 @@
 /** The middle of the table: the card in hand, the stock, the pile, and the verdict of the race. */
 
 /** @import {Layout} from "./layout.js" */
-/** @import {Card, Deal, Verdict, View} from "./protocol.js" */
+/** @import {Deal, Verdict, View} from "./protocol.js" */
 
-import { cardMark, cardName, holder, points, turn } from "./cards.js";
+import { cardMark, cardName, holder, turn } from "./cards.js";
 import { element, mark, put, write } from "./dom.js";
 import { mayNow, racing } from "./offers.js";
 import { Ring } from "./ring.js";
@@ -35,8 +35,8 @@ export class Middle {
    * @param {Layout} layout
    */
   draw(view, deal, layout) {
-    /** @param {Card | null | undefined} card */
-    const worth = (card) => (card ? `= ${signed(points(view.rules, card))}` : "");
+    /** @param {number | null | undefined} points */
+    const worth = (points) => (points == null ? "" : `= ${signed(points)}`);
     for (const part of /** @type {const} */ (["hand", "stock", "pile", "verdict"]))
       put(this[part], layout[part]);
 
@@ -46,7 +46,7 @@ export class Middle {
     mark(this.hand, "data-drawn", deal.drawn && cardMark(deal.drawn));
     mark(this.hand, "aria-label", t("in_hand", { card: deal.drawn ? cardName(deal.drawn) : t("face_down") }));
     write(this.#holder, deal.drawn || deal.turn == null ? "" : emoji(deal.turn));
-    write(this.#handPoints, worth(deal.drawn));
+    write(this.#handPoints, worth(deal.drawn_points));
 
     this.stock.classList.toggle("empty", !deal.stock);
     this.stock.classList.toggle("target", mayNow(view, "draw"));
@@ -62,7 +62,7 @@ export class Middle {
     mark(this.pile, "data-pile", deal.top && cardMark(deal.top));
     mark(this.pile, "data-action", view.may.includes("take") && "take");
     mark(this.pile, "aria-label", pileInWords(deal));
-    write(this.#pilePoints, worth(deal.top));
+    write(this.#pilePoints, worth(deal.top_points));
     this.#ring.run(racing(view) && view.wait?.why === "slaps" ? view.wait : null);
 
     this.#drawVerdict(view, view.verdict?.race === deal.race ? view.verdict : null);

@@ -1,21 +1,17 @@
-/** What the view lets the player do, read for the screen. The server has the last word on every move. */
+/** What the server offers, read for the screen. The page knows no rule of the game. */
 
 /** @import {Act, Place, View} from "./protocol.js" */
 
 import { now } from "./clock.js";
 
-/** @type {Act[]} */
-const ON_A_CARD = ["give", "pick", "swap", "slap"];
-
 /**
- * Whether the move is allowed, but not yet: the others still have time to slap.
+ * Whether the act is offered, but not yet: the others still have time to slap.
  * @param {View} view
  * @param {Act} act
  */
 export function heldBack(view, act) {
-  return (
-    (act === "draw" || act === "take") && (Boolean(view.deal?.covered) || (view.deal?.draw_at ?? 0) > now())
-  );
+  const until = view.held?.[act];
+  return until === null || (until ?? 0) > now();
 }
 
 /**
@@ -31,24 +27,15 @@ export function mayNow(view, act) {
  * @param {View} view
  */
 export function cardAct(view) {
-  return ON_A_CARD.find((act) => view.may.includes(act));
+  return view.tap?.act;
 }
 
 /**
- * Whether the move that the player is in the middle of can use this card. A slap has no targets: that is the
- * game.
  * @param {View} view
  * @param {Place} place
  */
 export function isTarget(view, [badge, slot]) {
-  const { deal, lesson } = view;
-  if (lesson) return lesson.place?.[0] === badge && lesson.place[1] === slot;
-  const own = badge === view.me;
-  const act = cardAct(view);
-  if (act === "give" || act === "swap") return own;
-  if (act !== "pick" || (badge === deal?.caller && !own)) return false;
-  const step = deal?.steps?.[0];
-  return step === "swap" || own === (step === "own");
+  return Boolean(view.tap?.targets?.some((target) => target[0] === badge && target[1] === slot));
 }
 
 /**

@@ -8,7 +8,6 @@
  * @typedef {string} Card As in the rules: `As`, `10h`, `Kd` or `Joker`.
  * @typedef {[badge: number, slot: number]} Place
  * @typedef {"easy" | "medium" | "hard"} Level
- * @typedef {"own" | "other" | "swap"} Step
  */
 
 /**
@@ -22,10 +21,10 @@
  */
 
 /**
- * A move is sent again, with the same `id`, after a reconnect, until it is answered. `match`, `deal` and
- * `race` are copied from the view in which it was made.
+ * A move is sent again, with the same `id`, after a reconnect, until it is answered. `match`, `deal`,
+ * `turn` and `race` are copied from the view in which it was made, so the server can drop one that is overtaken.
  *
- * @typedef {{type: "move", id: string, match: string, deal: number, race: string} & Move} MoveFrame
+ * @typedef {{type: "move", id: string, match: string, deal: number, turn: number, race: string} & Move} MoveFrame
  *
  * @typedef {object} Move
  * @property {Act} act
@@ -36,23 +35,19 @@
  */
 
 /**
- * The page itself asks before `call` and before `leave` in mid-match, so the server takes both at once.
- * `deal` starts the match from the lobby, and says "ready" at a count. `put_down` ends the seat's looks.
- * `skip` ends a wait for a person who is alone. `play_computers` opens a table after the lesson.
- * `new_table` opens one after a closed table, and in place of a match that is paused or has stalled.
+ * What a button or a card is tapped for: a value of `Act` in `match/offers.py`. A button's label is the text
+ * with that key. The page asks a view's `asks` before it sends the act, so the server takes it at once.
  *
- * @typedef {"join" | "leave" | "add_computer" | "set_level" | "remove_computer" | "deal" | "rematch"
- *   | "look" | "put_down" | "draw" | "take" | "swap" | "use" | "pick" | "discard" | "slap" | "give" | "call"
- *   | "pass" | "skip" | "wake" | "break" | "resume" | "new_table" | "play_computers"} Act
+ * @typedef {string} Act
  */
 
 /**
- * From the server. `texts` comes before the first view, and again if the language changes. After `refused`
- * the server closes the socket, and the page shows the sentence and stops; after any other close it
- * reconnects. Something, if only a `ping`, comes every five seconds, so that the page can tell a dead
- * socket.
+ * From the server. `texts` comes before the first view, and again if the language or the rules
+ * change. After `refused` the server closes the socket, and the page shows the sentence and stops; after
+ * any other close it reconnects. Something, if only a `ping`, comes every five seconds, so that the page can
+ * tell a dead socket.
  *
- * @typedef {{type: "texts", language: string, texts: Record<string, string>}
+ * @typedef {{type: "texts", language: string, texts: Record<string, string>, rules: Rules}
  *   | {type: "ping", n: number}
  *   | {type: "refused", text: string}
  *   | AnswerFrame
@@ -60,10 +55,10 @@
  */
 
 /**
- * `text` is a whole sentence in plain text. The page shows it when the move was not made (`ok` is false) and
- * for a slap, whose answer waits for the verdict.
+ * `ok` says whether the move was made. `text` is empty if the view shows all that there is to say. A slap's
+ * answer waits for the verdict, and `late` says that the slap lost its race.
  *
- * @typedef {{type: "answer", id: string, ok: boolean, text: string}} AnswerFrame
+ * @typedef {{type: "answer", id: string, ok: boolean, text: string, late?: boolean}} AnswerFrame
  */
 
 /**
@@ -78,15 +73,19 @@
 /**
  * @typedef {object} View
  * @property {string} match Names the match, and changes with a rematch.
- * @property {"lobby" | "deal" | "count" | "over" | "idle" | "stopped" | "deserted"} stage
- * @property {string} [title] The chat's.
+ * @property {"lobby" | "deal" | "count" | "over" | "idle" | "stopped" | "deserted" | "abandoned"} stage
+ * @property {string} [heading] This and every other text is plain, and in the reader's language.
+ * @property {string} [prompt] What to do now.
+ * @property {string[]} [story] The last turn and what has happened since, oldest first. It names no card.
+ * @property {string} [notice] Why the table has closed.
  * @property {number | null} [me] The viewer's badge. A watcher has none.
  * @property {number} number Of the deal, from 1; 0 in the lobby.
- * @property {number} deals
- * @property {Rules} rules
+ * @property {number} [turn] How many turns of the deal have been played.
  * @property {Seat[]} seats In the order of play, then those who are not dealt in.
- * @property {Act[]} may What the viewer may do now. `draw` and `take` are there during the time for slaps
- *   too, and the page holds them back until `deal.draw_at`.
+ * @property {Act[]} may What the viewer may do.
+ * @property {Record<Act, number | null>} [held] When each of those opens that must wait; null if not known.
+ * @property {Record<Act, string>} [asks] The question to ask before each of those that cannot be undone.
+ * @property {{act: Act, targets?: Place[]} | null} [tap] What a tap on a card does, and the cards to mark.
  * @property {Wait | null} [wait]
  * @property {boolean} [paused] Everyone is away.
  * @property {Deal | null} [deal] In the stage `deal`.
@@ -98,12 +97,12 @@
  */
 
 /**
+ * The rules in force, in words.
+ *
  * @typedef {object} Rules
- * @property {number} court_points
- * @property {number} [call_price] What a call that fails adds.
- * @property {Record<string, Step[]>} powers By rank. A red king never has one.
- * @property {"points" | "rank"} slap_match
- * @property {string[]} [notes] The house rules that differ from the default, in words.
+ * @property {string[]} primer The game in a few lines. Each begins with a sign and a space.
+ * @property {string[]} notes The house rules that differ from the default.
+ * @property {[heading: string, lines: string[]][]} sections
  */
 
 /**
@@ -137,20 +136,21 @@
  * @property {number} stock How many cards it has.
  * @property {number} pile How many cards it has, a covered one included.
  * @property {Card | null} [top] Null while the pile is empty or `covered`.
+ * @property {number | null} [top_points]
+ * @property {string} [about_top] Its points and its power, in words.
  * @property {boolean} [covered] The latest discard lies face down until the chat's board shows it too.
  * @property {string} [race] Names the latest discard's race; empty before the first.
+ * @property {number} [penalty_cards] How many cards a wrong slap adds to a hand.
  * @property {boolean} [open] That race can still be won.
- * @property {number | null} [draw_at] No draw is taken before this.
  * @property {number | null} [giver]
  * @property {Place | null} [gap] Where the gift goes.
  * @property {number | null} [caller]
- * @property {boolean} [must_swap] The card in hand came from the pile.
  * @property {Card | null} [drawn] This and the rest are only for the viewer who holds the card.
- * @property {Step[]} [steps] What is left of the power in use.
+ * @property {number | null} [drawn_points]
  * @property {Place | null} [picked] The first card of a swap of two.
  */
 
-/** @typedef {{place: Place, card: Card, until: number}} Look */
+/** @typedef {{place: Place, card: Card, points: number, until: number}} Look */
 
 /**
  * @typedef {object} Verdict
@@ -163,30 +163,31 @@
  * @typedef {object} Count
  * @property {Hand[]} hands In the order of play.
  * @property {number | null} [caller]
- * @property {boolean} [held] Whether the call held.
+ * @property {string[]} [suspense] How the deal ended, for as long as some hands are face down.
+ * @property {string[]} [ending] The same, once all are up.
+ * @property {string} [winners] Who won the match.
  * @property {Standing[]} standings Best first.
  * @property {string[]} [notes] Honours and the like, in words.
  *
- * @typedef {{badge: number, cards: Card[], added: number, score: number}} Hand `score` is the cards' points
- *   plus `added`.
+ * @typedef {{badge: number, cards: Card[], points: number[], added: number, score: number}} Hand `score` is
+ *   the cards' `points` plus `added`.
  *
  * @typedef {object} Standing
  * @property {number} badge
+ * @property {number | null} [place] From 1. Someone who was removed has none.
  * @property {number} total
  * @property {boolean} [won] The match.
  * @property {number | null} [rating]
+ * @property {boolean} [provisional] The rating rests on only a few matches.
  * @property {number | null} [change] Of the rating, by this match.
  */
 
-/**
- * @typedef {{text: string, act?: Act | null, place?: Place | null}} Lesson The step, and the move it asks
- *   for.
- */
+/** @typedef {{act?: Act | null}} Lesson The move that the lesson asks for. */
 
 /**
  * The game's events, with `seat` as a badge. A `card` is null where it may not be seen, or not any more: a
- * covered discard, and a miss or a taken card from before a reconnect. `penalty` is the slot that the penalty
- * card took.
+ * covered discard, and a miss or a taken card from before a reconnect. `penalties` has the slot that each
+ * penalty card took, or null for one that waits behind the row.
  *
  * @typedef {{seat: number} & (
  *   {kind: "drew" | "reshuffled" | "called" | "went_out"}
@@ -196,7 +197,7 @@
  *   | {kind: "looked", place: Place}
  *   | {kind: "exchanged", one: Place, other: Place}
  *   | {kind: "slapped", place: Place, card?: Card | null}
- *   | {kind: "missed", place: Place, card?: Card | null, penalised?: boolean, penalty?: number | null}
+ *   | {kind: "missed", place: Place, card?: Card | null, penalties?: (number | null)[]}
  *   | {kind: "gave", slot: number, to: Place}
  * )} GameEvent
  */

@@ -10,7 +10,7 @@ import { arrange, element, mark, present, put, write } from "./dom.js";
 import { slotBoxes } from "./hands.js";
 import { isTarget, mover } from "./offers.js";
 import { Ring } from "./ring.js";
-import { emoji, nameOf, signed, slotMark, t } from "./words.js";
+import { emoji, nameOf, signed, slotMark, t, who } from "./words.js";
 
 /** A smaller card grows to this width while it is face up. */
 const LEGIBLE = 36;
@@ -105,7 +105,7 @@ export class SeatAtTable {
       spot.narrow && "narrow",
       spot.upward && "upward",
     ]).join(" ");
-    mark(this.node, "aria-label", name);
+    mark(this.node, "aria-label", who(view, seat.badge));
     mark(this.node, "aria-current", moving);
     put(this.#mat, spot.box);
     put(this.tag, spot.tag);
@@ -176,6 +176,6 @@ export class SeatAtTable {
     node.classList.toggle("awaited", here(view.deal?.gap));
     node.classList.toggle("picked", here(view.deal?.picked) || unanswered.some((move) => here(move.place)));
     const state = card ? cardName(card) : t(holds ? "face_down" : "gap");
-    mark(node, "aria-label", t("slot", { who: nameOf(view, place[0]), n: place[1] + 1, card: state }));
+    mark(node, "aria-label", t("slot", { who: who(view, place[0]), n: place[1] + 1, card: state }));
   }
 }

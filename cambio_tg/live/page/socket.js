@@ -63,6 +63,7 @@ export class Connection {
       id,
       match: view.match,
       deal: view.number,
+      turn: view.turn ?? 0,
       race: view.deal?.race ?? "",
       ...move,
     };

@@ -11,7 +11,7 @@ import { Lobby, Notice } from "./lobby.js";
 import { mayNow, racing } from "./offers.js";
 import { emptied, Sights } from "./sights.js";
 import { Table } from "./table.js";
-import { slotMark, t } from "./words.js";
+import { slotMark } from "./words.js";
 
 /** How long the table stays after the move that ended the deal. */
 const LAST_MOVE = 1300;
@@ -24,7 +24,7 @@ function screenName({ stage, match, number }) {
 export class Stage {
   /** @type {View | null} */
   view = null;
-  controls = new Controls();
+  controls = new Controls(() => this.draw());
   /** @type {Table | Lobby | CountScreen | Notice} */
   #screen = new Notice();
   #sights = new Sights();
@@ -93,7 +93,7 @@ export class Stage {
     const { view } = this;
     const sights = this.#sights.current;
     byId("more").hidden = byId("sound").hidden = !view;
-    write(byId("heading"), view ? heading(view) : "");
+    write(byId("heading"), view?.heading ?? "");
     if (!view) return this.controls.draw(null);
     view.looks = view.looks?.filter((look) => look.until > now());
     if (this.#lateSlap) addOwnTime(view, this.#lateSlap);
@@ -103,9 +103,7 @@ export class Stage {
 
     if (mayNow(view, "draw") && !this.#mayDraw) cue("turn");
     this.#mayDraw = mayNow(view, "draw");
-    const changes = [view.deal?.draw_at ?? 0, ...sights.map((sight) => sight.until)].filter(
-      (at) => at > now(),
-    );
+    const changes = [view.held?.draw ?? 0, ...sights.map((sight) => sight.until)].filter((at) => at > now());
     if (changes.length) this.#redraw = setTimeout(() => this.draw(), Math.min(...changes) - now() + 1);
   }
 
@@ -160,13 +158,6 @@ function screenFor(view, before) {
   return view.count ? new CountScreen(before?.deal) : new Notice();
 }
 
-/** @param {View} view */
-function heading({ stage, title, number, deals, lesson, deal }) {
-  if (lesson) return t("lesson");
-  if (deal?.caller != null) return t("last_lap");
-  return ["deal", "count", "over"].includes(stage) ? t("deal_of", { number, deals }) : (title ?? "");
-}
-
 /** @type {(view: View, slap: MoveFrame) => void} */
 function addOwnTime({ me, verdict }, { race, reaction = 0 }) {
   const times = verdict?.race === race ? verdict.times : undefined;
@@ -185,9 +176,10 @@ function movesCards(event) {
  * @type {(before: View, count: View, events: GameEvent[]) => View}
  */
 function afterLastMove(before, count, events) {
+  const stopped = { may: [], tap: null, prompt: "", looks: [], wait: null };
   /** @type {View} */
   const view = JSON.parse(
-    JSON.stringify({ ...before, may: [], looks: [], wait: null, verdict: count.verdict }),
+    JSON.stringify({ ...before, ...stopped, story: count.story, verdict: count.verdict }),
   );
   if (!view.deal) return view;
   /** @type {Map<string, boolean>} */
@@ -207,7 +199,8 @@ function afterLastMove(before, count, events) {
     giver: null,
     gap: null,
     drawn: null,
-    steps: [],
+    top_points: null,
+    drawn_points: null,
     open: false,
   });
   return view;

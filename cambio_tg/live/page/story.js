@@ -1,12 +1,12 @@
-/** What has just happened, in words. It names slots and never cards, so it may stay on the screen. */
+/** What has just happened: the sentences that the server sent, and the verdict of a race. */
 
-/** @import {GameEvent, Verdict, View} from "./protocol.js" */
+/** @import {Verdict, View} from "./protocol.js" */
 
-import { seconds, slotMark, t, who } from "./words.js";
-
-const NEWS = ["called", "went_out", "left", "asleep"];
+import { arrange, element, shrinkToFit } from "./dom.js";
+import { seconds, t, who } from "./words.js";
 
 /**
+ * The page words this itself, since it adds its own player's late slap to the times.
  * @param {View} view
  * @param {Verdict} verdict
  */
@@ -16,45 +16,30 @@ export function verdictInWords(view, { winner, times = [] }) {
   return t("race_won_by", { ...gaps, time: seconds(Math.max(0, times[1][1] - times[0][1])) });
 }
 
-/**
- * One sentence for events that came together: the last news, or else the last move.
- * @param {View} view
- * @param {GameEvent[]} events
- */
-export function latestInWords(view, events) {
-  const news = events.findLast((event) => NEWS.includes(event.kind));
-  if (news) return inWords(view, news, undefined);
-  const lines = events.map((event, index) => inWords(view, event, events[index - 1]));
-  return lines.filter(Boolean).pop();
-}
+/** The latest sentences, one to a line. */
+export class Story {
+  node = element("p", "story placed");
+  #fitted = "";
 
-/**
- * @param {View} view
- * @param {GameEvent} event
- * @param {GameEvent | undefined} previous
- */
-function inWords(view, event, previous) {
-  const gaps = { who: who(view, event.seat) };
-  switch (event.kind) {
-    case "discarded":
-      // The swap or the power that ended in this discard is the news.
-      return ["swapped", "looked", "exchanged"].includes(previous?.kind ?? "") ? "" : t("discarded", gaps);
-    case "swapped":
-    case "moved_up":
-      return t(event.kind, { ...gaps, slot: slotMark([event.seat, event.slot]) });
-    case "slapped":
-      if (view.verdict?.winner === event.seat && view.verdict.times?.[1])
-        return verdictInWords(view, view.verdict);
-      return t("slapped", { ...gaps, slot: slotMark(event.place) });
-    case "looked":
-      return t("looked", { ...gaps, slot: slotMark(event.place) });
-    case "missed":
-      return t(event.penalised ? "missed_and_took" : "missed", { ...gaps, slot: slotMark(event.place) });
-    case "exchanged":
-      return t("exchanged", { ...gaps, one: slotMark(event.one), other: slotMark(event.other) });
-    case "gave":
-      return t("gave", { ...gaps, slot: slotMark([event.seat, event.slot]), gap: slotMark(event.to) });
-    default:
-      return t(event.kind, gaps);
+  /**
+   * The oldest go where there is no room for them.
+   * A sentence that was there before keeps its element, so a screen reader says only the new ones.
+   * @param {string[]} sentences
+   */
+  draw(sentences) {
+    const { node } = this;
+    const fitted = JSON.stringify([sentences, node.isConnected, node.style.width, node.style.height]);
+    if (fitted === this.#fitted) return;
+    this.#fitted = fitted;
+    const said = [...node.children];
+    const lines = [...new Set(sentences)].map(
+      (text) => said.find((line) => line.textContent === text) ?? element("span", "", text),
+    );
+    arrange(node, lines);
+    shrinkToFit(node);
+    while (node.children.length > 1 && node.scrollHeight > node.clientHeight + 1) {
+      node.firstElementChild?.remove();
+      shrinkToFit(node);
+    }
   }
 }

@@ -4,14 +4,14 @@
 /** @import {Scene} from "./seat.js" */
 
 import { cardName } from "./cards.js";
-import { arrange, element, kept, present, put, shrinkToFit, write } from "./dom.js";
+import { arrange, element, kept, present, put, write } from "./dom.js";
 import { Flights } from "./flights.js";
 import { layOut } from "./layout.js";
 import { Middle, pileInWords } from "./middle.js";
 import { cardAct } from "./offers.js";
 import { SeatAtTable } from "./seat.js";
-import { latestInWords } from "./story.js";
-import { nameOf, t } from "./words.js";
+import { Story } from "./story.js";
+import { t, who } from "./words.js";
 
 export class Table {
   node = element("div", "table");
@@ -20,14 +20,14 @@ export class Table {
   seats = new Map();
   layout = layOut(320, 480, 2, true);
   flights = new Flights(this);
-  #story = element("p", "story placed");
+  #story = new Story();
   #felt = element("div", "felt placed");
   #veil = element("div", "veil");
   /** For a screen reader: the cards that are face up, each said once as it appears. */
   #faceUp = element("div", "unseen");
 
   constructor() {
-    for (const spoken of [this.#story, this.#faceUp]) spoken.setAttribute("aria-live", "polite");
+    for (const spoken of [this.#story.node, this.#faceUp]) spoken.setAttribute("aria-live", "polite");
     this.#veil.setAttribute("aria-hidden", "true");
   }
 
@@ -50,15 +50,16 @@ export class Table {
       return drawn.node;
     });
     this.middle.draw(view, view.deal, layout);
-    put(this.#story, layout.story);
+    put(this.#story.node, layout.story);
     put(this.#felt, layout.felt);
     this.#felt.style.borderRadius = `${layout.felt.corner}px`;
     write(this.#veil, view.wait?.why === "break" ? "☕" : view.paused ? "💤" : "");
     this.node.classList.toggle("resting", this.#veil.hasChildNodes());
     this.#sayCards(scene, pileInWords(view.deal));
-    const middle = [this.#story, ...this.middle.nodes];
+    const middle = [this.#story.node, ...this.middle.nodes];
     const above = [this.flights.node, this.#veil, this.#faceUp];
     arrange(this.node, [this.#felt, ...across, ...middle, nearest, ...above]);
+    this.#story.draw(view.story ?? []);
   }
 
   /**
@@ -68,9 +69,6 @@ export class Table {
    */
   play(view, events, oldTop) {
     this.flights.play(view, events, oldTop);
-    const line = latestInWords(view, events);
-    if (line) write(this.#story, line);
-    shrinkToFit(this.#story);
   }
 
   /** @param {View} view */
@@ -92,7 +90,7 @@ export class Table {
       pile,
       drawn && t("in_hand", { card: cardName(drawn) }),
       ...sights.map(({ place, card }) =>
-        t("slot", { who: nameOf(view, place[0]), n: place[1] + 1, card: cardName(card) }),
+        t("slot", { who: who(view, place[0]), n: place[1] + 1, card: cardName(card) }),
       ),
     ]);
     const said = [...this.#faceUp.children];

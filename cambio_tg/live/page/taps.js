@@ -4,26 +4,21 @@
 /** @import {Connection} from "./socket.js" */
 /** @import {Stage} from "./stage.js" */
 
-import { cardName, points, power } from "./cards.js";
 import { cue } from "./cues.js";
 import { openMenu } from "./menu.js";
 import { cardAct, heldBack, racing } from "./offers.js";
-import { powerInWords, prompt } from "./prompt.js";
-import { openLink } from "./telegram.js";
-import { signed, t } from "./words.js";
+import { invite } from "./telegram.js";
+import { t } from "./words.js";
 
-/**
- * A second tap this soon belongs to the first: after a swap it would slap the card that was just put there.
- */
+/** A second tap this soon belongs to the first. The server also drops a later one that can only be a slip. */
 const DOUBLE_TAP = 350;
 /** @type {Act[]} */
 const CHANGING_THE_TAP = ["draw", "take", "use", "swap", "give", "slap"];
 
 export class Taps {
-  /**
-   * The latest move, and the view in which it was made. That is held weakly, since it may have a look in it.
-   */
-  /** @type {{move: Move, view: WeakRef<View>, at: number} | null} */
+  /** The view in which the latest move was made. It is held weakly, since it may have a look in it. */
+  #movedIn = new WeakSet();
+  /** @type {{move: Move, at: number} | null} */
   #latest = null;
   /**
    * The card whose tap was dealt with as the finger came down. Its click is still to come.
@@ -74,30 +69,34 @@ export class Taps {
       const doubled = event.detail > 1 && this.#latest?.move.place?.join("-") === node.value;
       // A key's click has no detail, and no press before it.
       if (!event.detail || (node !== this.#spent && !doubled)) this.#onCard(view, node);
-    } else if (badge) {
-      const act = /** @type {Act} */ (action);
-      this.#make(view, { act, badge: Number(badge), level: /** @type {Level | undefined} */ (level) });
+    } else if (action && this.stage.controls.unsettled(action)) {
+      return;
+    } else if (action && badge) {
+      this.#make(view, {
+        act: action,
+        badge: Number(badge),
+        level: /** @type {Level | undefined} */ (level),
+      });
     } else if (action) {
       // A double click's second half may land on the button that has taken the first one's place.
       if (event.detail < 2 || action === this.#latest?.move.act) this.#onAction(view, action);
     } else if (node.matches(".stock")) {
       this.#onAction(view, "draw");
-    } else if (node.matches(".pile") && view.deal?.top) {
-      this.stage.controls.toast(worthInWords(view, view.deal.top));
+    } else if (node.matches(".pile") && view.deal?.about_top) {
+      this.stage.controls.toast(view.deal.about_top);
     }
   }
 
   /**
    * @param {View} view
-   * @param {string} action
+   * @param {string} act
    */
-  #onAction(view, action) {
+  #onAction(view, act) {
     const { controls } = this.stage;
-    const act = /** @type {Act} */ (action);
-    const asks = act === "call" || (act === "leave" && view.stage !== "lobby");
-    if (action === "help") return openMenu(view);
-    if (action === "invite") return openLink(view.invite ?? "");
-    if (action === "cancel" || (asks && controls.question !== act)) {
+    const asks = Boolean(view.asks?.[act]);
+    if (act === "help") return openMenu(view);
+    if (act === "invite") return invite(view.invite ?? "");
+    if (act === "cancel" || (asks && controls.question !== act)) {
       controls.question = asks ? act : null;
       return this.stage.draw();
     }
@@ -115,13 +114,13 @@ export class Taps {
     const latest = this.#latest;
     const act = cardAct(view);
     // Until the table has answered a draw or a swap, it is not known what this tap would mean.
-    const unsettled = latest?.view.deref() === view && this.connection.unanswered.length > 0;
+    const unsettled = latest && this.#movedIn.has(view) && this.connection.unanswered.length > 0;
     if (unsettled && CHANGING_THE_TAP.includes(latest.move.act)) return;
     if (act && act !== "slap") return this.#make(view, { act, place });
     // A slap that comes too late is sent too, since the answer says who was quicker.
-    const late = view.me != null && view.deal?.race && view.deal.top;
+    const late = view.me != null && view.deal?.race && view.deal.top && view.wait?.why !== "break";
     if (act || late) this.#make(view, { act: "slap", place, reaction: this.stage.reaction });
-    else this.stage.controls.toast(prompt(view));
+    else this.stage.controls.toast(view.prompt ?? "");
   }
 
   /**
@@ -129,11 +128,11 @@ export class Taps {
    * @param {Move} move
    */
   #make(view, move) {
-    const repeated =
-      this.#latest?.view.deref() === view && this.connection.unanswered.some((other) => same(move, other));
+    const repeated = this.#movedIn.has(view) && this.connection.unanswered.some((other) => same(move, other));
     if (repeated && move.act !== "add_computer") return;
     this.connection.move(move, view);
-    this.#latest = { move, view: new WeakRef(view), at: performance.now() };
+    this.#latest = { move, at: performance.now() };
+    this.#movedIn = new WeakSet([view]);
     cue("tap");
     this.stage.controls.toast("");
     this.stage.draw();
@@ -143,11 +142,4 @@ export class Taps {
 /** @type {(one: Move, other: Move) => boolean} */
 function same(one, other) {
   return one.act === other.act && String(one.place) === String(other.place) && one.badge === other.badge;
-}
-
-/** @type {(view: View, card: string) => string} */
-function worthInWords({ rules }, card) {
-  const steps = power(rules, card);
-  const worth = `${cardName(card)} = ${signed(points(rules, card))}`;
-  return steps.length ? `${worth} · ✨ ${powerInWords(steps)}` : worth;
 }

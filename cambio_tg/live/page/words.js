@@ -1,19 +1,24 @@
 /** The texts that the server sent, and the signs for seats and slots. */
 
-/** @import {Place, View} from "./protocol.js" */
+/** @import {Place, Rules, View} from "./protocol.js" */
 
 const BADGES = [..."🦊🐼🐸🐙🦁🐧🦉🐝🐨🐬🦄🐯🐰🐮🐷🐵"];
 
 /** Only this text can be needed before the server has sent any. @type {Record<string, string>} */
 let texts = { connecting: "Connecting…" };
 
-/**
- * @param {string} language
- * @param {Record<string, string>} translated
- */
-export function learn(language, translated) {
-  document.documentElement.lang = language;
-  texts = translated;
+/** @type {Rules} */
+let inForce = { primer: [], notes: [], sections: [] };
+
+/** @param {{language: string, texts: Record<string, string>, rules: Rules}} frame */
+export function learn(frame) {
+  document.documentElement.lang = frame.language;
+  texts = frame.texts;
+  inForce = frame.rules;
+}
+
+export function rules() {
+  return inForce;
 }
 
 /**
