@@ -46,8 +46,8 @@ class Saved(NamedTuple):
 
 
 class _StepFailed(Exception):
-    def __init__(self, table: TableId, error: Exception) -> None:
-        self.table, self.error = table, error
+    def __init__(self, table: TableId, error: Exception, *, pauses: bool) -> None:
+        self.table, self.error, self.pauses = table, error, pauses
 
 
 class Tables:
@@ -85,9 +85,7 @@ class Tables:
         except (NewerFormat, _StepFailed):
             raise
         except Exception as error:
-            if bystander:
-                raise
-            raise _StepFailed(table.id, error) from error
+            raise _StepFailed(table.id, error, pauses=not bystander) from error
 
     def _step(self, table: Table, given: Input | Signal, request: RequestId | None) -> Answer:
         records = self.records
@@ -146,7 +144,7 @@ class Service:
                 return decide(tables), tables.saved
             except _StepFailed as failed:
                 records.start_over()
-                return failed, self._pause(records, failed.table, failed.error)
+                return failed, self._pause(records, failed.table, failed.error) if failed.pauses else []
 
         while True:
             (result, saved), send_at = await self.store.transact(chat, attempt)

@@ -127,6 +127,8 @@ def test_a_failure_fires_its_own_alert_within_five_minutes(tmp_path, failure, al
         ),
         ({"cambio_redis_memory_bytes": "81x130", "cambio_redis_memory_limit_bytes": "0x130"}, []),
         ({"cambio_records_set_aside_total": "0x120 1x10"}, ["CambioErrors"]),
+        ({"cambio_failed_tables": "1x130"}, ["CambioTablesFailed"]),
+        ({"cambio_tables_failed_total": "0x120 1x10"}, ["CambioTablesFailed"]),
         ({"cambio_maintenance": "1x130"}, ["CambioInMaintenance"]),
         ({"up": "1x124 0 1x5", "cambio_stalled_tables": "0x124 1 0x5"}, []),
     ],
