@@ -183,7 +183,7 @@ async def club(workers=2, *, seed=1, limits=None, sends_per_second=None, errors_
     logger.addHandler(logged)
     async with Telegram(seed=seed, limits=limits) as tg:
         made = Club(tg, seed, sends_per_second, store)
-        tg.post = made.post
+        tg.post, made.errors = made.post, logged.records
         for _ in range(workers):
             await made.start_worker()
         api = Api(tg.token, "http://telegram.test", Wire(tg))

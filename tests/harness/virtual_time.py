@@ -14,6 +14,7 @@ import itertools
 import selectors
 import time
 import traceback
+from contextlib import suppress
 from unittest import mock
 
 EPOCH = 1_800_000_000.0
@@ -127,6 +128,47 @@ def run(coroutine, patience=PATIENCE):
     for context in dropped:
         raise context.get("exception") or AssertionError(context["message"])
     return result
+
+
+class Stepper:
+    """Runs one coroutine after another on the same virtual loop, for a test that is not itself `async`."""
+
+    def __init__(self):
+        self.failed = False
+        self._loop, self._dropped = VirtualLoop(), []
+        self._loop.set_exception_handler(lambda _, context: self._dropped.append(context))
+
+    def run(self, coroutine):
+        loop, real = self._loop, (time.time, time.monotonic)
+        time.time, time.monotonic = lambda: EPOCH + loop.now, loop.time
+        loop.test = loop.create_task(coroutine)
+        try:
+            result = loop.run_until_complete(loop.test)
+            for context in self._dropped:
+                raise context.get("exception") or AssertionError(context["message"])
+            return result
+        except BaseException:
+            self.failed = True
+            raise
+        finally:
+            time.time, time.monotonic = real
+
+    def close(self, last=None):
+        """Runs the `last` coroutine. After a failure its errors are dropped, since they would hide that."""
+        try:
+            with suppress(*[Exception] * self.failed):
+                self.run(last or asyncio.sleep(0))
+        finally:
+            self._dropped.clear()
+            self.run(_cancel_other_tasks())
+            self._loop.close()
+
+
+async def _cancel_other_tasks():
+    tasks = asyncio.all_tasks() - {asyncio.current_task()}
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
 
 
 def simulated(test=None, *, patience=PATIENCE):
