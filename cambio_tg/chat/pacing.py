@@ -14,6 +14,8 @@ _RIDE_ALONG = 4_000
 _DELETE_AFTER = 2_000
 _CLEAN_UP_WITHIN = 10_000
 _SLAP_AND_GIFT = 2
+# An edit that only marks who has looked leaves room for the board that starts play, and for one call more.
+_ROOM_FOR_MARKS = 3
 # Moving the board takes two calls. One that nobody asked for waits until it will delay no draw.
 _ROOM_TO_MOVE = 9
 # Below this, an edit to put it right would hardly arrive in time.
@@ -79,12 +81,11 @@ def _room_at(context: Context) -> int:
     board, match, budget = context.chat.board, context.match, context.around.budget
     if board.pressing > board.shown:
         return budget.free_at()
-    in_a_turn = match.stage is Stage.DEAL and match.dealt.phase is not Phase.OPENING
-    return (
-        budget.spare_at(reserved=_SLAP_AND_GIFT)
-        if in_a_turn and board.anew <= board.shown
-        else budget.spare_at()
-    )
+    if match.stage is not Stage.DEAL or board.anew > board.shown:
+        return budget.spare_at()
+    if match.dealt.phase is Phase.OPENING:
+        return budget.spare_at(_ROOM_FOR_MARKS)
+    return budget.spare_at(reserved=_SLAP_AND_GIFT)
 
 
 def cleanup_at(context: Context) -> int:
