@@ -11,15 +11,17 @@ from typing import NamedTuple
 
 from telegram.error import ChatMigrated
 
-from cambio_tg.chat.budget import BROWSING
+from cambio_tg.chat.budget import BROWSING, OVERDUE_AFTER
 from cambio_tg.chat.delivery import Result
 from cambio_tg.chat.priority import Priority
 from cambio_tg.chat.screens.folding import folded
 from cambio_tg.chat.screens.keyboard import Screen
+from cambio_tg.retry import retry
 from cambio_tg.service.background import Background
 from cambio_tg.service.origin import Origin, chat_words
 from cambio_tg.service.submit import Service, Tables
 from cambio_tg.service.supergroups import move_chat
+from cambio_tg.store.store import Unavailable
 from cambio_tg.store.transaction import Transaction
 from cambio_tg.table_id import TableId
 from cambio_tg.words import Words
@@ -36,8 +38,8 @@ _LONGEST_LINE = 10_000
 _LOOK_EVERY = 1_000
 # How long the budget remembers an unsent reply whose worker has not come back to it.
 _REMEMBERED_FOR = 8_000
-# The tables of a busy forum can reserve every call. After this long, a reply takes the next free one.
-_OVERDUE_AFTER = 60_000
+# Redis may be away for a moment while a reply waits.
+_RETRY_AFTER = (1.0, 2.0, 4.0)
 _DM_RATHER_THAN_WAIT = 8_000
 _UNMETERED_EVERY = 3_000
 # A message that went or changed at once would put another button under the second half of a double tap,
@@ -117,7 +119,7 @@ class Replies:
             await asyncio.sleep(_THUMB_LIFTS / 1_000)
         tries = _TRIES
         while tries:
-            booked = await self._book_in_order(job)
+            booked = await retry(partial(self._book_in_order, job), Unavailable, _RETRY_AFTER)
             if booked is None:
                 self._store.meter.count("replies_dropped")
                 return
@@ -147,9 +149,9 @@ class Replies:
         reply, key = job.reply, _key(job.reply)
         budget.unsent = {each: until for each, until in budget.unsent.items() if until > now}
         ahead = 0 if reply.managing else [*budget.unsent, key].index(key)
-        at = min(budget.spare_at(ahead + 1), max(budget.free_at(), job.since + _OVERDUE_AFTER))
+        at = budget.spare_at(job.since, ahead + 1)
         if reply.browsing:
-            at = max(at, min(budget.idle_at(), job.since + _OVERDUE_AFTER))
+            at = max(at, min(budget.idle_at(), job.since + OVERDUE_AFTER))
         if at <= now:
             # A choice made from now on is not in this edit, and needs one of its own.
             budget.unsent.pop(key, None)

@@ -18,11 +18,13 @@ _WAIT_A_CALL, _LONGEST_WAIT = 3_400, 10_200
 _SLOWEST_CALL_EVERY = 5_500
 # How soon after its draw a turn must find room for its discard, a miss, a won slap and a gift.
 _TURN_NEEDS_ROOM_AFTER = (1_000, 2_500, 4_500, 7_000)
-CALLS_OF_A_TURN = len(_TURN_NEEDS_ROOM_AFTER)
+_CALLS_OF_A_TURN = len(_TURN_NEEDS_ROOM_AFTER)
 # A draw waits for no more replies than this, so that a flood of commands cannot stop the game.
 _REPLIES_A_TURN = 2
 # No draw waits for an unsent reply whose name starts with this.
 BROWSING = "browse"
+# The tables of a busy forum can reserve every call. After this long, any call may take the next free one.
+OVERDUE_AFTER = 60_000
 # Any chat takes about a call a second, and a short burst.
 _BURST, _BURST_LASTS = 3, 3_000
 
@@ -55,10 +57,11 @@ class Budget(Struct, omit_defaults=True):
         """When the window has room for this many calls."""
         return 0 if self.private else self._expires(GROUP_CALLS + 1 - min(calls, GROUP_CALLS), WINDOW)
 
-    def spare_at(self, calls: int = 1, *, reserved: int = CALLS_OF_A_TURN) -> int:
+    def spare_at(self, owed_since: int, calls: int = 1, *, reserved: int = _CALLS_OF_A_TURN) -> int:
         """When this many calls can be made, and still leave room for the reserved calls of a turn."""
         turn_fits_at = self._turn_fits_at(calls, reserved)
-        return max(self.free_at(), self.room_at(calls), turn_fits_at if turn_fits_at > self.turn_at else 0)
+        at = max(self.room_at(calls), turn_fits_at if turn_fits_at > self.turn_at else 0)
+        return max(self.free_at(), min(at, owed_since + OVERDUE_AFTER))
 
     def calm_at(self) -> int:
         """When a call delays no draw."""
@@ -66,7 +69,7 @@ class Budget(Struct, omit_defaults=True):
 
     def idle_at(self) -> int:
         """When a call delays no draw, even after the calls of a whole turn."""
-        return self.room_at(GROUP_CALLS - _CALM + CALLS_OF_A_TURN)
+        return self.room_at(GROUP_CALLS - _CALM + _CALLS_OF_A_TURN)
 
     def draw_at(self, discarded_at: int, now: int) -> int:
         """When the next draw may open. It is delayed a little as the window fills, to avoid one long wait."""
@@ -84,7 +87,7 @@ class Budget(Struct, omit_defaults=True):
         self.calls = [call for call in self.calls if call > at - WINDOW][1 - GROUP_CALLS :]
         insort(self.calls, at)
 
-    def _turn_fits_at(self, others: int, calls: int = CALLS_OF_A_TURN) -> int:
+    def _turn_fits_at(self, others: int, calls: int = _CALLS_OF_A_TURN) -> int:
         """When a turn can begin and find room for each of its calls in time, after this many other calls."""
         needs = enumerate(_TURN_NEEDS_ROOM_AFTER[:calls], 1 + others)
         return max(self.room_at(nth) - after for nth, after in needs)

@@ -82,16 +82,16 @@ def _room_at(context: Context) -> int:
     if board.pressing > board.shown:
         return budget.free_at()
     if match.stage is not Stage.DEAL or board.anew > board.shown:
-        return budget.spare_at()
+        return budget.spare_at(board.due_at)
     if match.dealt.phase is Phase.OPENING:
-        return budget.spare_at(_ROOM_FOR_MARKS)
-    return budget.spare_at(reserved=_SLAP_AND_GIFT)
+        return budget.spare_at(board.due_at, _ROOM_FOR_MARKS)
+    return budget.spare_at(board.due_at, reserved=_SLAP_AND_GIFT)
 
 
 def cleanup_at(context: Context) -> int:
     board, budget = context.chat.board, context.around.budget
     calm_at = min(budget.calm_at(), board.posted_at + _CLEAN_UP_WITHIN)
-    return max(calm_at, board.posted_at + _DELETE_AFTER, budget.spare_at(), board.not_before)
+    return max(calm_at, board.posted_at + _DELETE_AFTER, budget.spare_at(context.now), board.not_before)
 
 
 def promise(context: Context) -> None:

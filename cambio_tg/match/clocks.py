@@ -109,8 +109,14 @@ def restart(context: Context) -> None:
 
 
 def end_break(context: Context) -> None:
-    context.match.on_break = context.match.break_asked = None
+    """People have looked away during a break, so whoever is to move is reminded at once."""
+    match, began = context.match, context.match.on_break is not None
+    match.on_break = match.break_asked = None
+    if began:
+        context.tell(Reminded())
     restart(context)
+    if began and match.mover is not None and match.seat_at(match.mover).attentive:
+        match.clock.lateness = Lateness.REMINDED
 
 
 def _next_timer(match: Match) -> Timer | None:

@@ -39,11 +39,16 @@ async def use_up(group, *, leaving):
 
 def test_a_spare_call_leaves_a_turn_its_four_unless_the_turn_begins_after_they_are_back():
     budget = Budget(calls=[10_000] * 15)
-    assert budget.spare_at() < 20_000
+    assert budget.spare_at(15_000) < 20_000
     budget.spend(10_000)
-    assert budget.spare_at() > 60_000 and budget.free_at() < 20_000
+    assert budget.spare_at(15_000) > 60_000 and budget.free_at() < 20_000
     budget.turn_at = 10_000 + WINDOW
-    assert budget.spare_at() < 20_000
+    assert budget.spare_at(15_000) < 20_000
+
+
+def test_a_call_that_has_waited_a_minute_takes_the_next_free_one():
+    budget = Budget(calls=[100_000] * 19)
+    assert budget.spare_at(owed_since=45_000) == 105_000
 
 
 @pytest.mark.parametrize("rival", ["replies", "another topic's lobby"])
@@ -138,6 +143,21 @@ async def test_a_board_that_is_buried_after_quiet_turns_is_down_within_about_a_l
         chat_away(group, 12)
         await play(5)
         assert lines_below_the_board(group) == 0
+
+
+@pytest.mark.parametrize("by_tap", [True, False])
+@simulated
+async def test_when_a_break_ends_the_board_comes_down_and_mentions_who_is_to_move(by_tap):
+    async with club() as here:
+        group = await here.playing()
+        anna, ben, _ = group.users
+        await group.say(ben, "/break")
+        await asyncio.sleep(60)
+        chat_away(group, 12)
+        await (group.tap(ben, "☕ End break") if by_tap else asyncio.sleep(14 * 60))
+        mentioned = [each.user.id for each in group.board.wire()["entities"] if each.user]
+        assert lines_below_the_board(group) == 0 and not group.board.silent
+        assert mentioned == [anna.id]
 
 
 def card_dms(here, user):
