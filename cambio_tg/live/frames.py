@@ -50,6 +50,8 @@ class Move(_Frame, frozen=True):
     reaction: Annotated[int, Meta(ge=0, le=_UNMEASURED)] = _UNMEASURED
     badge: _Badge | None = None
     level: Level | None = None
+    choices: dict[_Token, _Token] = {}
+    fingerprint: _Token = ""
 
     def __post_init__(self) -> None:
         needed = {Act.SET_LEVEL: (self.badge, self.level), Act.REMOVE_COMPUTER: (self.badge,)}

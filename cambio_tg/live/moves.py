@@ -12,6 +12,7 @@ from cambio_tg.service.submit import Tables
 from cambio_tg.table_id import TableId
 
 from .frames import Move
+from .rules_form import save_form
 
 OPENING = (Act.REMATCH, Act.NEW_TABLE, Act.PLAY_COMPUTERS)
 
@@ -23,6 +24,8 @@ def make_move(
     origin = Origin(move.id, table.id, person, table.chat.title)
     if not table.exists:
         return Answer(Code.MATCH_OVER)
+    if move.act is Act.SAVE_RULES:
+        return save_form(tables, origin, move.match, move.choices, move.fingerprint, admin=admin)
     if move.act in OPENING:
         request = lobbies.TableRequest(
             origin,

@@ -9,13 +9,14 @@ from cambio_tg.chat.screens.keyboard import Where
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.race import CHAT_CREDIT
 from cambio_tg.match.seat_view import SeatView, seat_view
-from cambio_tg.match.state import Match, Person
+from cambio_tg.match.state import Match, Person, Stage
 from cambio_tg.receipts import RequestId
 from cambio_tg.table import Table
 from cambio_tg.words import Words, words
 
 from .answers import answer_frame
 from .events import Events
+from .rules_form import describe_form
 from .texts import texts_frame
 from .views import Json, page_view
 
@@ -45,9 +46,10 @@ class Outgoing:
         # In a private chat the chat's language is the person's own choice.
         language = (not table.id.private and self.person.language) or table.chat.language
         w = words(language)
-        if (language, view.house) != self._texts_of:
-            self._texts_of = language, view.house
-            frames.append(texts_frame(language, view.house))
+        lobby = view.stage is Stage.LOBBY and (table.chat.language, view.opener)
+        if (language, view.house, lobby) != self._texts_of:
+            self._texts_of = language, view.house, lobby
+            frames.append(texts_frame(language, view.house) | {"form": describe_form(w, table, user)})
 
         # Half of all commits are a lease or someone else's pass, which leave this seat's view as it was.
         if (made_from := (replace(view, now=0), language, table.chat.title)) != self._made_from:

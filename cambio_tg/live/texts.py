@@ -21,6 +21,7 @@ _BUTTONS = {
     "cancel": later("Not now"),
     "close": later("Close"),
     "sound": later("Sound"),
+    "rules": later("House rules"),
     "menu": later("Rules and more"),
 }
 _TABLE = {

@@ -5,6 +5,7 @@ from functools import partial
 
 from cambio_tg.chat.codes import CommandCode
 from cambio_tg.match.answers import Answer, Code
+from cambio_tg.service.choices import NEEDS_AN_ADMIN
 from cambio_tg.service.submit import Service
 from cambio_tg.service.usage import time_slap
 from cambio_tg.store.shield import shielded
@@ -84,9 +85,8 @@ class Visit:
         decide = partial(make_move, id=id, person=self._person, move=move, store_full=full)
         # Cancelled in mid-commit, it would never hand the chat's calls to the sender.
         answer = await shielded(self._leases.commit_with(decide))
-        if answer.code == CommandCode.ADMINS_OPEN and await self._admission.is_admin(
-            self._person, self._table
-        ):
+        refused = NEEDS_AN_ADMIN if move.act is Act.SAVE_RULES else (CommandCode.ADMINS_OPEN,)
+        if answer.code in refused and await self._admission.is_admin(self._person, self._table):
             answer = await shielded(self._leases.commit_with(partial(decide, admin=True)))
         if answer.code == Code.PENDING:
             time_slap(self._store.meter, "live_slap", move.reaction)

@@ -40,6 +40,7 @@ class Act(StrEnum):
     WAKE = auto()
     BREAK = auto()
     RESUME = auto()
+    SAVE_RULES = auto()  # the live lobby's form, which is no offer
 
 
 # The input of each act that needs only a person and what they saw.

@@ -37,6 +37,8 @@ _CLOSED = {
 def deal_title(w: Words, match: Public) -> str:
     if match.lesson_step is not None:
         return w("🎓 The lesson")
+    if match.house.target and match.deal_number < match.house.deals:
+        return w("Deal {number} · to {target}", number=match.deal_number, target=match.house.target)
     return w("Deal {number} of {deals}", number=match.deal_number, deals=match.house.deals)
 
 

@@ -25,14 +25,26 @@ _MOST_PROPOSALS = 3
 def additions(w: Words, view: SeatView) -> list[str]:
     """Why a score is more, or less, than its cards."""
     assert view.count is not None
-    scores, lines = view.count.scores, []
-    if added := max((score.added for score in scores if score.cards), default=0):
-        held = w("+{n} for everyone else, since nobody beat the caller.", n=added)
-        lines.append(held if view.count.call_held else w("+{n}: the price of a call that failed.", n=added))
+    scores, held, rules, lines = view.count.scores, view.count.call_held, view.house.rules, []
+    caller = view.dealt.caller
+    added = [position for position, score in enumerate(scores) if score.cards and score.added]
+    if held and set(added) - {caller}:
+        lines.append(
+            w("+{n} for everyone else, since nobody beat the caller.", n=rules.added_when_call_holds)
+        )
+    if caller in added and held:
+        lines.append(w("A call that holds scores 0."))
+    elif caller in added:
+        lines.append(w("+{n}: the price of a call that failed.", n=rules.added_when_call_fails))
     if any(not score.cards and score.total for score in scores):
-        lines.append(w("{n}: the score for going out.", n=signed(view.house.rules.going_out_score)))
+        lines.append(w("{n}: the score for going out.", n=signed(rules.going_out_score)))
     if any(seat.badge not in view.order for seat in standings(view)):
         lines.append(w("A missed deal costs its highest score."))
+    if who := "".join(BADGES[badge] for badge in view.halved):
+        target = view.house.target
+        lines.append(
+            w("{who}: a total of exactly {target} falls to {half}.", who=who, target=target, half=target // 2)
+        )
     return lines
 
 

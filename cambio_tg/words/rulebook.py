@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from cambio_tg.computer import Level
 from cambio_tg.game import JOKER, POINTS_FIELDS, POWER_FIELDS, LastLap, Power, Rules, SlapMatch, Slaps, Step
-from cambio_tg.match.house import PRESETS, House, Preset, value_of
+from cambio_tg.match.house import PRESETS, House, value_of
 from cambio_tg.words import Words, later, signed
 from cambio_tg.words.settings import (
     GROUPS,
@@ -69,9 +69,8 @@ def changes(w: Words, house: House) -> list[str]:
 
 
 def differences(w: Words, house: House) -> list[str]:
-    """The preset, unless it is the default, and every setting that differs from it."""
-    preset = [] if house.preset is Preset.ITALIAN else [setting(w, house, "preset")]
-    return [*preset, *changes(w, house), *_differing(w, house, MATCH_FIELDS)]
+    """The preset, and every setting that differs from it."""
+    return [setting(w, house, "preset"), *changes(w, house), *_differing(w, house, MATCH_FIELDS)]
 
 
 def sections(w: Words, house: House) -> dict[str, list[str]]:

@@ -7,6 +7,7 @@ from cambio_tg.game import Phase
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.state import Seat
 from cambio_tg.words import Words, signed, units
+from cambio_tg.words.labels import deal_title
 from cambio_tg.words.lessons import lesson
 from cambio_tg.words.marks import BADGES, card_mark, name_text, player
 
@@ -84,6 +85,8 @@ def _lines(lines: list[str]) -> str:
 def _title(w: Words, view: SeatView) -> str:
     if view.lesson_step is not None:
         return "<b>" + w("Cambio · your first deal") + "</b>"
+    if view.house.target:
+        return f"<b>Cambio · {deal_title(w, view)}</b>"
     return (
         "<b>"
         + w("Cambio · deal {number} of {deals}", number=view.deal_number, deals=view.house.deals)

@@ -79,7 +79,7 @@ def _seat_line(w: Words, view: SeatView, count: Count, seat: Seat) -> str:
     else:
         score = count.scores[position]
         hand, points = " ".join(card_mark(w, card) for card in score.cards) or w("no cards"), score.total
-        hand += f" +{score.added}" if score.added > 0 else ""
+        hand += f" {score.added:+}".replace("-", "−") if score.added and score.cards else ""
     marks = " 🏆" * (view.stage is Stage.OVER and seat in winners(view)) + seat_marks(seat)
     total = " · " + w("total {total}", total=signed(seat.total)) if view.deal_number > 1 else ""
     return f"{player(w, seat)}{marks} · {hand} = <b>{signed(points)}</b>{total}{removal(w, seat)}"

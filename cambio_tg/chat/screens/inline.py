@@ -1,4 +1,4 @@
-"""What only inline mode needs: the way to it, the lobby that it posts, its settings, the reminder by DM."""
+"""What only inline mode needs: the way to it, the lobby that it posts, the reminder by DM."""
 
 from cambio_tg.chat.buttons import first_match
 from cambio_tg.chat.links import Links
@@ -7,12 +7,10 @@ from cambio_tg.match.ids import User
 from cambio_tg.match.inputs import Seen
 from cambio_tg.match.offers import Act
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.table_id import TableId
 from cambio_tg.words import Words
 from cambio_tg.words.marks import player
 from cambio_tg.words.prompts import primer
 
-from . import settings
 from .keyboard import Key, Keys, Screen, Where, page_key, paragraphs
 
 
@@ -42,16 +40,6 @@ def posted_lobby(w: Words, language: str) -> Screen:
     ]
     join = Keys(seen=Seen(first_match(language))).act(w, Act.JOIN, "primary")
     return Screen(paragraphs(blocks), [[join]])
-
-
-def menu(w: Words, view: SeatView, table: TableId, in_force: settings.InForce) -> Screen:
-    """The others find this where their table was, so it says why."""
-    text, keyboard = settings.menu(w, in_force, table, "")
-    if opener := view.seat_of(view.opener):
-        text += (
-            "\n\n<b>" + w("{who} is choosing. Done brings the table back.", who=player(w, opener)) + "</b>"
-        )
-    return Screen(text, keyboard)
 
 
 def reminder(w: Words, view: SeatView, where: Where, user: User) -> Screen:

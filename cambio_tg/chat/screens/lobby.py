@@ -26,7 +26,7 @@ def lobby(w: Words, view: SeatView, where: Where, last_totals: Sequence[tuple[Ba
     rules = primer(w, view.house.rules)
     if not where.table.can_post:
         rules.append(f"<blockquote expandable>{rulebook(w, view.house)}</blockquote>")
-    house = ["⚙️ " + " · ".join(changed)] if (changed := differences(w, view.house)) else []
+    house = ["⚙️ " + " · ".join(differences(w, view.house))]
     seats = [player(w, seat) + (f" 🤖 {w(LEVELS[seat.level])}" if seat.level else "") for seat in view.seats]
     if view.missing:
         names = ", ".join(name_text(w, person.name) for person in view.missing)

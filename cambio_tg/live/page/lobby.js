@@ -17,7 +17,7 @@ export class Lobby {
   #primer = element("ul", "primer");
   #house = element("p", "house");
   #extras = element("div", "extras");
-  #buttons = { invite: button("invite"), leave: button("leave") };
+  #buttons = { houseRules: button("rules"), invite: button("invite"), leave: button("leave") };
   #vacant = element("li", "player vacant");
   /** @type {Map<number, Player>} */
   #players = new Map();
@@ -38,10 +38,14 @@ export class Lobby {
       }),
     );
     write(this.#house, notes.length ? `⚙️ ${notes.join(" · ")}` : "");
-    const { invite, leave } = this.#buttons;
+    const { houseRules, invite, leave } = this.#buttons;
+    label(houseRules, `⚙️ ${t("rules")}`);
     label(invite, t("invite"));
     label(leave, t("leave"));
-    arrange(this.#extras, present([view.invite ? invite : null, view.may.includes("leave") && leave]));
+    arrange(
+      this.#extras,
+      present([houseRules, view.invite ? invite : null, view.may.includes("leave") && leave]),
+    );
     for (const node of this.node.querySelectorAll("button")) shrinkToFit(node);
 
     // These give way to the players.

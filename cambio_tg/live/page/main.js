@@ -6,6 +6,7 @@ import { allowSound, cue, muted, toggleMute } from "./cues.js";
 import { byId, mark, write } from "./dom.js";
 import { onKey } from "./keyboard.js";
 import { openMenu } from "./menu.js";
+import { RulesForm } from "./rules-form.js";
 import { Connection } from "./socket.js";
 import { Stage } from "./stage.js";
 import { Taps } from "./taps.js";
@@ -18,6 +19,7 @@ const UNNOTICED = 800;
 const connection = new Connection(onFrame, onConnection);
 const stage = new Stage(() => connection.unanswered);
 const taps = new Taps(stage, connection);
+const rulesForm = new RulesForm(connection);
 let offlineSoon = 0;
 
 /**
@@ -25,6 +27,7 @@ let offlineSoon = 0;
  * @param {MoveFrame} [answered]
  */
 function onFrame(frame, answered) {
+  if (rulesForm.hear(frame, answered)) return;
   switch (frame.type) {
     case "texts":
       learn(frame);

@@ -28,6 +28,8 @@
  *
  * @typedef {object} Move
  * @property {Act} act
+ * @property {Record<string, string>} [choices] For `save_rules`, with the `fingerprint` of the form.
+ * @property {string} [fingerprint]
  * @property {Place} [place] For `swap`, `pick`, `give` and `slap`.
  * @property {number} [reaction] For `slap`: whole milliseconds since the frame that showed the discard.
  * @property {number} [badge] For `set_level` and `remove_computer`.
@@ -47,7 +49,8 @@
  * any other close it reconnects. Something, if only a `ping`, comes every five seconds, so that the page can
  * tell a dead socket.
  *
- * @typedef {{type: "texts", language: string, texts: Record<string, string>, rules: Rules}
+ * @typedef {{type: "texts", language: string, texts: Record<string, string>, rules: Rules,
+ *     form?: import("./rules-form.js").Form | null}
  *   | {type: "ping", n: number}
  *   | {type: "refused", text: string}
  *   | AnswerFrame
