@@ -154,7 +154,7 @@ async def test_when_a_break_ends_the_board_comes_down_and_mentions_who_is_to_mov
         await group.say(ben, "/break")
         await asyncio.sleep(60)
         chat_away(group, 12)
-        await (group.tap(ben, "☕ End break") if by_tap else asyncio.sleep(14 * 60))
+        await (group.tap(ben, "☕ End break", wait=2) if by_tap else asyncio.sleep(14 * 60))
         mentioned = [each.user.id for each in group.board.wire()["entities"] if each.user]
         assert lines_below_the_board(group) == 0 and not group.board.silent
         assert mentioned == [anna.id]
