@@ -16,7 +16,8 @@ LANGUAGES = (DEFAULT_LANGUAGE, *sorted(path.stem for path in LOCALES.glob("*.po"
 class Words:
     """One language. Gaps in a text are named, as in `{name}`; a plural's number is `{n}`."""
 
-    def __init__(self, catalogue: NullTranslations) -> None:
+    def __init__(self, catalogue: NullTranslations, language: str = "en") -> None:
+        self.language = language
         self._catalogue = catalogue
 
     def __call__(self, text: str, /, **gaps: object) -> str:
@@ -72,4 +73,4 @@ def words(language: str) -> Words:
     with (LOCALES / f"{language}.po").open("rb") as source:
         write_mo(compiled, read_po(source))
     compiled.seek(0)
-    return Words(GNUTranslations(compiled))
+    return Words(GNUTranslations(compiled), language)
