@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from cambio_tg import receipts
 from cambio_tg.chat import outbox, reports
-from cambio_tg.chat.context import Context, Surroundings
+from cambio_tg.chat.context import Surroundings, TableContext
 from cambio_tg.chat.delivery import Lease
 from cambio_tg.chat.dispatch import dispatch
 from cambio_tg.chat.signals import Signal
@@ -60,7 +60,7 @@ def step(
     table: Table, given: Input | Signal, around: Surroundings, request: RequestId | None = None
 ) -> Stepped:
     """Changes `table` in place. The input comes first, so a move that arrives with its deadline counts."""
-    context = Context(table.id, table.match, table.chat, around)
+    context = TableContext(table.id, table.match, table.chat, around)
     answer = receipts.first_answer(table.receipts, request) if request else None
     if answer is None:
         answer = dispatch(context, given)

@@ -28,7 +28,7 @@ from cambio_tg.words import Words
 
 from . import methods, reply_limits
 from .api import Api
-from .reply_limits import Outcome, Question
+from .reply_limits import Decision, Question
 
 _TRIES = 3
 # A reply is given up only when the whole bot's queue, or a pause that Telegram orders, would take longer.
@@ -199,11 +199,11 @@ def _admit(tables: Tables, reply: Reply) -> int | None:
     if reply.unasked:
         return origin.chat
     question, chat = _question(tables, reply), origin.chat
-    outcome = reply_limits.admit(records.budget(chat), tables.now, question, _limit(tables, reply))
-    if outcome is Outcome.FLOOD and _may_go_by_dm(tables, reply):
+    decision = reply_limits.admit(records.budget(chat), tables.now, question, _limit(tables, reply))
+    if decision is Decision.FLOOD and _may_go_by_dm(tables, reply):
         chat = origin.user
-        outcome = reply_limits.admit(records.budget(chat), tables.now, question, reply_limits.IN_PRIVATE)
-    return chat if outcome is Outcome.ADMITTED else None
+        decision = reply_limits.admit(records.budget(chat), tables.now, question, reply_limits.IN_PRIVATE)
+    return chat if decision is Decision.ADMITTED else None
 
 
 def _admit_change(tables: Tables, reply: Reply) -> int | None:

@@ -26,7 +26,7 @@ FOR_MANAGERS = Limit(12, 24)
 IN_PRIVATE = Limit(30, 30)
 
 
-class Outcome(Enum):
+class Decision(Enum):
     ADMITTED = auto()
     REPEAT = auto()
     FLOOD = auto()
@@ -42,7 +42,7 @@ class Question(NamedTuple):
     repeats_extend: bool = False
 
 
-def admit(budget: Budget, now: int, question: Question, limit: Limit) -> Outcome:
+def admit(budget: Budget, now: int, question: Question, limit: Limit) -> Decision:
     """Count a command, unless it is one too many, or its asker can still see the same reply."""
     recent = budget.replies = [each for each in budget.replies if now < each.at + _MINUTE]
     new = Admitted(_digest(question.asker), _digest(question.content), now, question.message)
@@ -51,11 +51,11 @@ def admit(budget: Budget, now: int, question: Question, limit: Limit) -> Outcome
         in_view = not each.message or new.message - each.message <= 2 * BURIED_UNDER
         if each.content == new.content and now < each.at + _REPEAT_WITHIN and in_view:
             each.message, each.at = new.message, now if question.repeats_extend else each.at
-            return Outcome.REPEAT
+            return Decision.REPEAT
     if len(recent) >= limit.whole_chat or len(own) >= limit.each_asker:
-        return Outcome.FLOOD
+        return Decision.FLOOD
     recent.append(new)
-    return Outcome.ADMITTED
+    return Decision.ADMITTED
 
 
 def allow_repeats(budget: Budget) -> None:

@@ -1,7 +1,7 @@
 """Telling tables how their calls ended.
 
-Only a live table waits for a report, so the rest are gathered for a moment: those of one table share a
-commit, and all of them share a round trip.
+A report is sent at once only if the live table waits for it. The others are gathered for a moment, so that
+one table's reports share a commit.
 """
 
 import asyncio

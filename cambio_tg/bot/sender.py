@@ -37,14 +37,14 @@ from .reporter import Reporter
 
 _RENEW_EVERY = 1.5
 _NO_QUEUE = 0.002
-# What must be left of a lease for its call to set out.
+# A call is made only if its lease has this much time left.
 _TIME_TO_ARRIVE = 500
 
 
 class _Rendered(NamedTuple):
-    """One lease's calls. `metric`, if any, times them from `since`.
+    """One lease's calls. If there is a `metric`, it records the time from `since` to their end.
 
-    `awaited` says that a live table keeps a discard face down until their report.
+    `awaited` means that the live table keeps a discard face down until these calls are reported.
     """
 
     calls: list[methods.Call]
@@ -66,7 +66,7 @@ class Sender:
         await self._reporter.finish()
 
     def take(self, saved: list[Saved], send_at: float) -> None:
-        """Each send has its place in the whole bot's budget, the first at `send_at`. Answers need none."""
+        """The commit has booked a time for each call, from `send_at` on. An answer to a tap needs none."""
         for table, leases, *_ in saved:
             # One commit's calls stay together, so that they share a report.
             hurried = any(_hurried(lease) for lease in leases)
@@ -89,7 +89,7 @@ class Sender:
         try:
             if wait > _NO_QUEUE:
                 await asyncio.sleep(wait)
-            # A worker that was frozen, or cut off from Redis, may have been relieved by another.
+            # A worker that was frozen, or cut off from Redis, may have lost its lease to another.
             if self._store.now() + _TIME_TO_ARRIVE <= lease.until:
                 report = Report(Result.UNKNOWN)
                 report = await self._send(table, rendered)

@@ -1,4 +1,4 @@
-"""A table during one step, as its chat works on it."""
+"""What the chat's code is given during one step of a table."""
 
 from dataclasses import dataclass, field
 from random import Random
@@ -26,7 +26,7 @@ class Surroundings(NamedTuple):
 
 
 @dataclass(slots=True)
-class Context:
+class TableContext:
     id: TableId
     match: Match
     chat: Chat

@@ -6,7 +6,7 @@ from cambio_tg.match.state import Stage
 
 from . import reports, reposts, signals
 from .codes import ChatCode
-from .context import Context
+from .context import TableContext
 from .delivery import DmLease, VerdictsLease
 from .follow import owe_dm
 from .stored import PROMPTLY, Board, Chat, Menu
@@ -17,7 +17,7 @@ _SECOND_STOP_WITHIN = 60_000
 _MENU_LASTS = 60_000
 
 
-def dispatch(context: Context, given: inputs.Input | signals.Signal) -> Answer:
+def dispatch(context: TableContext, given: inputs.Input | signals.Signal) -> Answer:
     chat, match = context.chat, context.match
     match given:
         case signals.Tap():
@@ -61,7 +61,7 @@ def _show_menu(chat: Chat, page: str | None, now: int) -> None:
     chat.board.outdate(now + PROMPTLY)
 
 
-def _stop_anonymously(context: Context, update: int | str) -> Answer:
+def _stop_anonymously(context: TableContext, update: int | str) -> Answer:
     asked = context.chat.stop_asked
     if asked is None or context.now > asked[1] + _SECOND_STOP_WITHIN:
         context.chat.stop_asked = update, context.now
@@ -70,7 +70,7 @@ def _stop_anonymously(context: Context, update: int | str) -> Answer:
     return OK
 
 
-def _dm_reach(context: Context, reach: signals.DmReach) -> None:
+def _dm_reach(context: TableContext, reach: signals.DmReach) -> None:
     chat, match, user = context.chat, context.match, reach.user
     if not reach.reachable:
         chat.without_dm = [*(each for each in chat.without_dm if each != user and match.seat_of(each)), user]
@@ -85,7 +85,7 @@ def _dm_reach(context: Context, reach: signals.DmReach) -> None:
             owe_dm(chat, user, context.id, context.now)
 
 
-def _move_in(context: Context, lobby: int) -> None:
+def _move_in(context: TableContext, lobby: int) -> None:
     """A message's id means nothing in the supergroup, so the board starts afresh."""
     chat, old = context.chat, context.chat.board
     context.apply(inputs.Reachable())

@@ -1,4 +1,4 @@
-"""Which calls to Telegram are due. Starting one takes a lease, in the commit that found it due."""
+"""Which calls a table owes Telegram. The commit that finds a call due also takes the lease to make it."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from cambio_tg.match.seat_view import face_up
 from cambio_tg.match.state import Match, Stage
 
 from . import pacing
-from .context import Context
+from .context import TableContext
 from .delivery import BoardLease, CleanupLease, DmLease, Lease, ReminderLease, VerdictsLease
 from .priority import Priority
 from .stored import PROMPTLY, Board, Dm
@@ -32,7 +32,7 @@ class _Owed(NamedTuple):
     priority: Priority | None = None  # an answer to a tap has none, since Telegram does not limit those
 
 
-def lease_what_is_owed(context: Context) -> tuple[list[Lease], int | None]:
+def lease_what_is_owed(context: TableContext) -> tuple[list[Lease], int | None]:
     """The new leases, and when to step the table again."""
     chat, around, now = context.chat, context.around, context.now
     _settle(context)
@@ -41,7 +41,7 @@ def lease_what_is_owed(context: Context) -> tuple[list[Lease], int | None]:
     # Each call is taken from the budget before the next one's time is worked out.
     for at, lease, priority in _owed(context):
         if lease is None or at > now or not around.may_send:
-            # A call with no reason to wait has the time 0, which would count as decades late.
+            # A call that could go at any time has the time 0, which the metrics would count as decades late.
             later.append(max(at, now) if lease else at)
             continue
         if priority and not around.backlog.has_room(priority):
@@ -63,8 +63,8 @@ def lease_what_is_owed(context: Context) -> tuple[list[Lease], int | None]:
     return started, min(later + [lease.until for lease in chat.leases], default=None)
 
 
-def _settle(context: Context) -> None:
-    """Doubt what a late call may have overwritten, and drop the DMs that are done with."""
+def _settle(context: TableContext) -> None:
+    """Mark as outdated what a late call may have overwritten, and forget DMs that need no more edits."""
     chat, match, now = context.chat, context.match, context.now
     pacing.keep_board_true(context, in_flight=any(isinstance(each, BoardLease) for each in chat.leases))
     if not match.clock.reminded or chat.remind in chat.without_dm or chat.remind in match.presence:
@@ -80,11 +80,11 @@ def _settle(context: Context) -> None:
             del chat.dms[user]
 
 
-def _dms_in_flight(context: Context) -> set[User]:
+def _dms_in_flight(context: TableContext) -> set[User]:
     return {lease.user for lease in context.chat.leases if isinstance(lease, DmLease)}
 
 
-def _owed(context: Context) -> Iterator[_Owed]:
+def _owed(context: TableContext) -> Iterator[_Owed]:
     """The most urgent first."""
     chat, in_flight = context.chat, {type(lease) for lease in context.chat.leases}
     if chat.verdicts and VerdictsLease not in in_flight:
@@ -104,7 +104,7 @@ def _owed(context: Context) -> Iterator[_Owed]:
             yield from _dm(context, user, dm)
 
 
-def _board(context: Context, *, cleaning: bool) -> Iterator[_Owed]:
+def _board(context: TableContext, *, cleaning: bool) -> Iterator[_Owed]:
     chat, board, now = context.chat, context.chat.board, context.now
     if board.recheck_at:
         yield _Owed(board.recheck_at)
@@ -133,7 +133,7 @@ def _awaited(match: Match, board: Board) -> bool:
     return match.clock.since is None and match.dealt.phase in (Phase.OPENING, Phase.DRAW)
 
 
-def _dm(context: Context, user: User, dm: Dm) -> Iterator[_Owed]:
+def _dm(context: TableContext, user: User, dm: Dm) -> Iterator[_Owed]:
     match = context.match
     live = user in match.presence
     seat = match.seat_of(user) if match.looks and not dm.owed and not live else None

@@ -1,14 +1,14 @@
-"""When the board goes out, and what play must wait for because of it."""
+"""When the board is sent, and how long the next draw waits for the chat's budget."""
 
 from cambio_tg.game import Phase
 from cambio_tg.match.inputs import HoldDraws
 from cambio_tg.match.state import Clock, Stage
 from cambio_tg.match.waits import Wait, Why, awaits_draw, current_wait, draw_opens, slaps_end
 
-from .context import Context
+from .context import TableContext
 from .stored import PROMPTLY
 
-# A small change waits this long for the discard, or the start of play, that would carry it for free.
+# A small change waits this long, since the edit for the next discard or the start of play will show it too.
 _RIDE_ALONG = 4_000
 # The desktop app discards the answer to a tap on a message that is gone.
 _DELETE_AFTER = 2_000
@@ -18,9 +18,9 @@ _SLAP_AND_GIFT = 2
 _ROOM_FOR_MARKS = 3
 # Moving the board takes two calls. One that nobody asked for waits until it will delay no draw.
 _ROOM_TO_MOVE = 9
-# Below this, an edit to put it right would hardly arrive in time.
+# A countdown that is wrong by less than this is left alone, since an edit would hardly arrive in time.
 _COUNTDOWN_MAY_ERR = 2_500
-# An app goes on to count the time since, which puzzles someone who hesitates. In slow play an edit ends that.
+# After zero an app counts upwards, which confuses people. If there are calls to spare, an edit removes it.
 _COUNTDOWN_LINGERS, _ROOM_TO_SPARE = 4_000, 12
 # A page that reloads, or a player who glances at the chat, should not cost two edits.
 _GO_QUIET_AFTER = 10_000
@@ -31,7 +31,7 @@ def countdown(wait: Wait | None, clock: Clock) -> int:
     return (wait.until or 0) if wait and (wait.why is not Why.TURN or clock.reminded) else 0
 
 
-def countdown_goes_at(context: Context) -> int:
+def countdown_goes_at(context: TableContext) -> int:
     """When to take down the countdown to a draw that has opened and that nobody has made, or 0."""
     board, match = context.chat.board, context.match
     if not board.countdown or board.behind or board.quiet or match.stage is not Stage.DEAL:
@@ -41,8 +41,8 @@ def countdown_goes_at(context: Context) -> int:
     return max(board.countdown + _COUNTDOWN_LINGERS, context.around.budget.room_at(_ROOM_TO_SPARE))
 
 
-def keep_board_true(context: Context, *, in_flight: bool) -> None:
-    """Outdate the board for what no change tells of."""
+def keep_board_true(context: TableContext, *, in_flight: bool) -> None:
+    """Outdate the board for reasons that are no change of the match, such as a wrong countdown."""
     board, match, now = context.chat.board, context.match, context.now
     if 0 < board.recheck_at <= now:
         board.recheck_at = 0
@@ -62,7 +62,7 @@ def keep_board_true(context: Context, *, in_flight: bool) -> None:
             board.outdate(now + PROMPTLY)
 
 
-def board_at(context: Context) -> int:
+def board_at(context: TableContext) -> int:
     """At once while the budget is calm. Otherwise as late as it may, in case one edit can show more."""
     board, match, budget = context.chat.board, context.match, context.around.budget
     carried_at = 0
@@ -76,8 +76,8 @@ def board_at(context: Context) -> int:
     return max(min(board.due_at, max(budget.calm_at(), carried_at)), _room_at(context), board.not_before)
 
 
-def _room_at(context: Context) -> int:
-    """A miss or a call is part of the turn, but yields to a won slap and its gift. The rest yields to all."""
+def _room_at(context: TableContext) -> int:
+    """A miss or a call leaves room for a won slap and its gift. Other edits leave room for a whole turn."""
     board, match, budget = context.chat.board, context.match, context.around.budget
     if board.pressing > board.shown:
         return budget.free_at()
@@ -88,14 +88,14 @@ def _room_at(context: Context) -> int:
     return budget.spare_at(board.due_at, reserved=_SLAP_AND_GIFT)
 
 
-def cleanup_at(context: Context) -> int:
+def cleanup_at(context: TableContext) -> int:
     board, budget = context.chat.board, context.around.budget
     calm_at = min(budget.calm_at(), board.posted_at + _CLEAN_UP_WITHIN)
     return max(calm_at, board.posted_at + _DELETE_AFTER, budget.spare_at(context.now), board.not_before)
 
 
-def promise(context: Context) -> None:
-    """The board is going out. The next draw's time is fixed with it, so its countdown is real."""
+def promise(context: TableContext) -> None:
+    """The board is being sent. Fix the next draw's time now, so that the board's countdown is true."""
     match, board, now = context.match, context.chat.board, context.now
     if match.stage is Stage.DEAL:
         opens = draw_opens(match)

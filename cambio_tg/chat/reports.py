@@ -1,37 +1,37 @@
-"""What the table makes of a call's outcome."""
+"""How a table changes when it hears how one of its calls ended."""
 
 from cambio_tg.match.inputs import NotShown, Shown, Unreachable
 
 from . import reposts
-from .context import Context
+from .context import TableContext
 from .delivery import BoardLease, CleanupLease, DmLease, Lease, Report, Result, VerdictsLease
 from .outbox import LEASE_LASTS
 from .stored import Board, Chat, Cleanup, Dm
 
 # Telegram can hold a call for 8 s or more and then carry it out, on top of a later one.
 _RECHECK_AFTER = 15_000
-# A report that took longer met an outage, during which nobody could tap.
+# A report that took longer than this met an outage. Nobody could tap, so no clock counts that time.
 _REPORT_TRAVELS = 350
 _VERDICT_LASTS = 10_000
 _VERDICT_RETRY = 500
-# What Telegram objects to so often it will not take next time either. A tap starts the table again.
+# After this many refusals of one message, the table pauses until somebody taps.
 _MOST_REFUSALS = 4
-# An outage is waited out: at the longest back-off, for the week that an idle table is kept.
+# In an outage, this many tries at the longest back-off last the week for which an idle table is kept.
 _MOST_FAILURES = 20_000
 
 
-def renew(context: Context, lease_id: str) -> None:
+def renew(context: TableContext, lease_id: str) -> None:
     for lease in context.chat.leases:
         if lease.id == lease_id:
             lease.until = context.now + LEASE_LASTS
 
 
-def expire_leases(context: Context) -> None:
+def expire_leases(context: TableContext) -> None:
     for lease in [lease for lease in context.chat.leases if lease.until <= context.now]:
         take_report(context, lease, Report(Result.UNKNOWN))
 
 
-def take_report(context: Context, lease: Lease, report: Report) -> None:
+def take_report(context: TableContext, lease: Lease, report: Report) -> None:
     chat = context.chat
     held = [each for each in chat.leases if each.id != lease.id]
     if len(held) == len(chat.leases):
@@ -56,13 +56,13 @@ def take_report(context: Context, lease: Lease, report: Report) -> None:
 
 
 def _late(chat: Chat, lease: Lease, report: Report, now: int) -> None:
-    """The lease ran out first, so this call may have landed on top of its successor's."""
+    """The lease ran out first, so this call may have overwritten what a later call showed."""
     board = chat.board
     if report.result not in (Result.DONE, Result.UNKNOWN):
         return
     recheck_at = now if report.result is Result.DONE else now + _RECHECK_AFTER
     if isinstance(lease, DmLease) and lease.message:
-        # The table may have been done with this DM, and have dropped it.
+        # The table may have forgotten this DM in the meantime.
         dm = chat.dms.setdefault(lease.user, Dm(lease.message))
         dm.recheck_at = recheck_at if lease.message == dm.message else dm.recheck_at
     elif isinstance(lease, BoardLease) and lease.message:
@@ -71,7 +71,7 @@ def _late(chat: Chat, lease: Lease, report: Report, now: int) -> None:
         chat.clean_up(report.message)
 
 
-def _board(context: Context, lease: BoardLease, report: Report) -> None:
+def _board(context: TableContext, lease: BoardLease, report: Report) -> None:
     board, now = context.chat.board, context.now
     if report.result is Result.DONE:
         if not lease.message:
@@ -94,7 +94,7 @@ def _board(context: Context, lease: BoardLease, report: Report) -> None:
             board.strays += 1
 
 
-def _dm(context: Context, lease: DmLease, report: Report) -> None:
+def _dm(context: TableContext, lease: DmLease, report: Report) -> None:
     chat, now = context.chat, context.now
     dm = chat.dms[lease.user]
     if report.result is Result.DONE:

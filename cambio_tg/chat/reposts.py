@@ -1,4 +1,4 @@
-"""Bringing the board back down when chat has pushed it up, and mending one that looks wrong.
+"""Bringing the board back down when chat has pushed it up, and repairing one that looks wrong.
 
 In privacy mode the bot cannot see the chat, so it posts the board again about once a lap, if calls are to
 spare. In a supergroup the gap between the ids of two boards then tells whether the chat is busy, and if so
@@ -39,7 +39,7 @@ def after_draw(board: Board, match: Match, table: TableId, now: int) -> None:
 
 
 def before_race(board: Board) -> None:
-    """A board should not move as people take aim, unless they asked for it. The next draw tries again."""
+    """A board should not move as people aim at a card, unless asked to. The next draw tries again."""
     if not board.summoned:
         board.anew = 0
 
@@ -66,7 +66,7 @@ def _unheard(board: Board, message: int) -> int:
 
 
 def summon(board: Board, match: Match, table: TableId, now: int, *, playing: bool) -> bool:
-    """Whether a board is on its way down. It lets the slaps' time pass first."""
+    """Ask for the board to come down, after the time for slaps. Returns whether it is coming."""
     if not table.can_post:
         return False
     often = _PLAYER_MAY_ASK_EVERY if playing else _ONLOOKER_MAY_ASK_EVERY

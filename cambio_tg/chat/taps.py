@@ -13,7 +13,7 @@ from cambio_tg.match.state import Stage
 from . import reposts
 from .buttons import BUTTONS, Verb
 from .codes import ChatCode
-from .context import Context
+from .context import TableContext
 from .signals import Tap
 from .stored import BOUNCE, RecentTap
 
@@ -26,7 +26,7 @@ _MOST_RESENDS = 8
 _PLAIN = {verb: PLAIN[act] for act, verb in BUTTONS.items() if act in PLAIN}
 
 
-def take_tap(context: Context, tap: Tap) -> Answer:
+def take_tap(context: TableContext, tap: Tap) -> Answer:
     chat, user = context.chat, tap.person.user
     answer = _first_of_a_bounce(context, tap) or _answer(context, tap)
     if answer.code == Code.PENDING and len(queries := chat.slap_queries.setdefault(user, [])) < _MOST_RESENDS:
@@ -34,7 +34,7 @@ def take_tap(context: Context, tap: Tap) -> Answer:
     return answer
 
 
-def _first_of_a_bounce(context: Context, tap: Tap) -> Answer | None:
+def _first_of_a_bounce(context: TableContext, tap: Tap) -> Answer | None:
     """The button of the player's latest move, again within a second.
 
     A move can change the board's token under the thumb. That is a bounce too, until the new board could
@@ -49,11 +49,11 @@ def _first_of_a_bounce(context: Context, tap: Tap) -> Answer | None:
     return None
 
 
-def _swapped_in_no_match(context: Context, first: Answer) -> bool:
+def _swapped_in_no_match(context: TableContext, first: Answer) -> bool:
     return first.code == Code.SWAPPED and would_miss(context.match, first.badge, first.slot)
 
 
-def _answer(context: Context, tap: Tap) -> Answer:
+def _answer(context: TableContext, tap: Tap) -> Answer:
     chat, match, now, user = context.chat, context.match, context.now, tap.person.user
     meaning = _meaning(context, tap)
     if (
@@ -88,7 +88,7 @@ def _answer(context: Context, tap: Tap) -> Answer:
     return answer
 
 
-def _meaning(context: Context, tap: Tap) -> inputs.Input | ChatCode:
+def _meaning(context: TableContext, tap: Tap) -> inputs.Input | ChatCode:
     person, verb, seen = tap.person, tap.button.verb, tap.button.seen
     first, _, second = tap.button.arg.partition("-")
     match verb:
@@ -113,7 +113,7 @@ def _meaning(context: Context, tap: Tap) -> inputs.Input | ChatCode:
     return ChatCode.UNKNOWN_BUTTON
 
 
-def _stop_on_the_board(context: Context, tap: Tap) -> inputs.Stop | ChatCode:
+def _stop_on_the_board(context: TableContext, tap: Tap) -> inputs.Stop | ChatCode:
     """With no message for the question, the first tap asks it, and proposes the stop to the others."""
     person, seen = tap.person, tap.button.seen
     outcome = stopping(context.match, person.user, admin=False)
@@ -124,7 +124,7 @@ def _stop_on_the_board(context: Context, tap: Tap) -> inputs.Stop | ChatCode:
     return ChatCode.CONFIRM_STOP
 
 
-def _card(context: Context, tap: Tap, place: Place) -> inputs.Move | ChatCode:
+def _card(context: TableContext, tap: Tap, place: Place) -> inputs.Move | ChatCode:
     """One button gives, swaps, picks or slaps."""
     match, person, seen = context.match, tap.person, tap.button.seen
     seat = match.present_seat_of(person.user)
@@ -140,7 +140,7 @@ def _card(context: Context, tap: Tap, place: Place) -> inputs.Move | ChatCode:
     return inputs.Slap(person, seen, place, tap.update)
 
 
-def _confirms(context: Context, tap: Tap) -> bool:
+def _confirms(context: TableContext, tap: Tap) -> bool:
     """Whether this is the second tap that something irreversible needs."""
     verb, since = context.chat.confirming.get(tap.person.user, ("", 0))
     return verb == tap.button.verb and _CONFIRM_FROM <= context.now - since <= _CONFIRM_UNTIL

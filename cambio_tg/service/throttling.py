@@ -11,14 +11,14 @@ from .background import Background
 
 # Telegram holds a call back for seconds before it refuses one, so slowness is the earlier sign.
 _SLOW_FACTOR, _SLOW_MARGIN = 1.5, 120
-# What is usual falls at once and rises by so much a period, or a growing queue would come to seem usual.
+# A call's usual time rises by at most this much in a period. Otherwise a growing delay would seem usual.
 _USUAL_RISES = 3
 _QUEUEING = 200
 _NO_CHAT = 0
 
 
 class Throttling:
-    """A quiet bot never needs more than the floor, and spends no commit on this."""
+    """A bot whose calls do not queue stays at the lowest rate, and makes no commit for this."""
 
     def __init__(self, store: Store) -> None:
         self.running = Background()
@@ -53,7 +53,7 @@ class Throttling:
         def decide(records: Transaction) -> float:
             throttle = records.throttle()
             pause = throttle.hear(calls, records.now)
-            # As empty places in the queue, the pause sheds what can be shed, on every worker.
+            # The pause is booked like calls, so that every worker holds back its less urgent ones.
             records.sends += round(pause / self._queue.gap)
             return throttle.rate
 

@@ -6,7 +6,7 @@ rises while it is used up and Telegram keeps up, and falls when calls are held b
 
 from msgspec import Struct, field
 
-# What Telegram publishes. Calls that are slow at this rate have another cause, so it is also the floor.
+# What Telegram publishes. Slowness at this rate has another cause, so the rate never falls below it.
 BROADCASTS_PER_SECOND = 30
 PERIOD = 1_000
 
@@ -40,7 +40,7 @@ class Calls(Struct, omit_defaults=True):
 
 
 class Throttle(Struct, omit_defaults=True):
-    """`ceiling` is the rate at which Telegram last fell behind. It is tried again ever more rarely."""
+    """`ceiling` is the rate at which Telegram last fell behind. Each failed try makes `hold` longer."""
 
     rate: float = BROADCASTS_PER_SECOND
     since: int = 0
