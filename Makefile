@@ -29,6 +29,7 @@ lint: .venv/installed-dev
 lint-js: node_modules/installed
 	node_modules/.bin/biome ci --error-on-warnings
 	node_modules/.bin/tsc
+	node .ci/old-browsers.js cambio_tg/live/page
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.load $(ARGS)
@@ -59,6 +60,6 @@ pins:
 	@touch $@
 
 node_modules/installed: package.json
-	@echo 'Installing Biome and tsc into node_modules ...'
+	@echo 'Installing the checks of the page into node_modules ...'
 	@npm install --silent --no-package-lock --no-audit --no-fund
 	@touch $@

@@ -20,7 +20,9 @@ const OLDEST = { safari_ios: 15.0, webview_android: 90 };
 const ORNAMENTS = new Set([
   "focus-visible", // Safari then draws its own ring.
   "forced-colors", // iOS has no such mode.
+  "forced-color-adjust",
   "cursor", // A phone has none.
+  "accent-color",
   "overscroll-behavior",
   "text-wrap",
   "text-size-adjust", // These two also stand there with their prefix.

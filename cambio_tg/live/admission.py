@@ -2,42 +2,54 @@
 
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Protocol
 
 from cambio_tg.chat.links import Links
 from cambio_tg.match.ids import User
 from cambio_tg.match.state import Person
 from cambio_tg.service.origin import Origin
-from cambio_tg.service.submit import Service
+from cambio_tg.service.submit import Service, Tables
 from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 
 from . import refusals
 from .refusals import Refusal
+from .ways import running_tables
 
 _Ask = Callable[[Origin], Awaitable[bool | None]]
 
-# A page that reconnects again and again must not turn into calls to Telegram.
-_REMEMBERED_FOR = 10.0
+# In seconds. A refused page tries again every four, and not each try may become a call to Telegram.
+_REMEMBERED_FOR = 7.0
 
 
 class Members(Protocol):
-    """Telegram's word on a person in a group. It is None if Telegram will not say."""
+    """What Telegram says about a person in a group. An answer is None if Telegram will not say."""
 
     async def is_member(self, origin: Origin) -> bool | None: ...
 
     async def is_admin(self, origin: Origin) -> bool | None: ...
 
 
-class Admission:
+class Door:
     def __init__(self, service: Service, links: Links, members: Members) -> None:
         self._service, self._links, self._members = service, links, members
         self._answers: dict[tuple[_Ask, int, User], tuple[float, bool | None]] = {}  # the oldest first
 
-    async def admit(self, person: Person, start: str) -> Table:
-        """The table that the start parameter names. The bot's profile gives none, and leads to one's own."""
+    async def admit(self, person: Person, start: str, *, returning: bool = False) -> Table:
+        """The table that the start parameter names.
+
+        The bot's profile gives no parameter. It leads to the private chat's table if that is the person's
+        only running one, or if the page was there before its socket dropped.
+        """
         id = self._links.table(start) if start else TableId(person.user)
-        table = await self._service.transact(id.chat, lambda tables: tables.get(id)) if id else None
+
+        def find(id: TableId, tables: Tables) -> Table | None:
+            if start or returning or [each.id for each in running_tables(tables, person.user)] == [id]:
+                return tables.get(id)
+            return None
+
+        table = await self._service.transact(id.chat, partial(find, id)) if id else None
         if not (table and table.exists):
             raise Refusal(refusals.NO_TABLE if start else refusals.NO_LINK)
         await self.refuse_the_blocked(person.user, table)

@@ -16,14 +16,16 @@ from cambio_tg.table_id import TableId
 from cambio_tg.words import DEFAULT_LANGUAGE, words
 
 from . import refusals
-from .admission import Admission, Members
+from .admission import Door, Members
 from .frames import Hello
 from .launch import LASTS, Forged, launch_key, read_launch
 from .outgoing import Outgoing
+from .reactions import Reactions
 from .refusals import Refusal
 from .room import Guest, Room
 from .socket import HELLO_WITHIN, Close, Closed, Socket, Wire, until_one_ends
 from .visit import Visit
+from .ways import Ways, way_out
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +36,8 @@ class LiveApp:
         self._service, self._links, self._key = service, links, launch_key(token)
         self._meter = service.store.meter
         self._room = Room()
-        self._admission = Admission(service, links, members)
+        self._door = Door(service, links, members)
+        self._ways, self._reactions = Ways(service, links), Reactions(self.feed)
         service.listeners.append(self._committed)
         service.drawers.append(self._try_to_show)
 
@@ -56,9 +59,7 @@ class LiveApp:
             try:
                 await until_one_ends(self._attend(caller, outdated), caller.evicted())
             except Refusal as refusal:
-                self._meter.count("sockets_refused")
-                reload = {"reload": True} if refusal.text == refusals.OUTDATED else {}
-                await socket.send({"type": "refused", "text": words(caller.language)(refusal.text), **reload})
+                await self._refuse(caller, refusal)
         except Closed as closed:
             code = closed.code
         except Unavailable:
@@ -71,6 +72,19 @@ class LiveApp:
         if code in (Close.BROKE_A_RULE, Close.TOO_LARGE):
             self._meter.count("sockets_cut")
         await wire.close(code)
+
+    async def _refuse(self, caller: "_Caller", refusal: Refusal) -> None:
+        w = words(caller.language)
+        if refusal.text != refusals.NO_LINK:
+            self._meter.count("sockets_refused")
+        frame = {
+            "type": "refused",
+            "text": refusal.say(w),
+            "language": caller.language,
+            "retry": refusal.text in refusals.PASSING,
+            "ways": await self._ways.of(caller.user, w) if caller.user else [way_out(w)],
+        }
+        await caller.socket.send(frame | ({"reload": True} if refusal.text == refusals.OUTDATED else {}))
 
     async def _attend(self, caller: "_Caller", outdated: bool) -> None:
         room = self._room
@@ -85,14 +99,19 @@ class LiveApp:
             raise Refusal(refusals.TOO_OLD)
         if outdated:
             raise Refusal(refusals.OUTDATED)
+        caller.user = user
         with ExitStack() as places:
             places.enter_context(room.by_user.held(partial(caller.evict, Refusal(refusals.ELSEWHERE)), user))
-            table = await self._admission.admit(launch.person, hello.start)
+            if hello.opens:
+                await self._ways.start(launch.person, *hello.opens)
+            table = await self._door.admit(launch.person, hello.start, returning=hello.since is not None)
             guest = Guest(table.id, table.match.present_seat_of(user) is None, caller.evict)
             places.enter_context(room.admitting(guest))
             self._meter.count("sockets")
             outgoing = Outgoing(launch.person, self._links, hello.since)
-            visit = Visit(self._service, self._admission, caller.socket, outgoing, table)
+            visit = Visit(
+                self._service, self._door, self._ways, self._reactions, caller.socket, outgoing, table
+            )
 
             def changed(table: Table | None) -> None:
                 guest.watching = table is None or table.match.present_seat_of(user) is None
@@ -124,6 +143,7 @@ class _Caller:
 
     def __init__(self, socket: Socket) -> None:
         self.socket, self.language = socket, DEFAULT_LANGUAGE
+        self.user: User | None = None  # once their launch data has been accepted
         self._why: asyncio.Queue[Exception] = asyncio.Queue()
 
     def evict(self, why: Exception) -> None:

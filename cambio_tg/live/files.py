@@ -7,8 +7,14 @@ import gzip
 import re
 from functools import cache
 from hashlib import sha256
+from html import escape
 from pathlib import Path
 from typing import NamedTuple
+
+from cambio_tg.words import LANGUAGES, words
+
+from .refusals import STRANDED
+from .ways import way_out
 
 FOLDER = Path(__file__).with_name("page")
 
@@ -19,6 +25,7 @@ _MODULE = re.compile(_SCRIPT.format(r"([\w.-]+)"))
 # Biome writes every static import in this form. An `import()` does not match, so its file loads on demand.
 _IMPORT = re.compile(r'^(?:import|export)\b(?:[^;"]*\bfrom)? "\./([\w.-]+)";', re.MULTILINE)
 _ALL_STYLES = "all.css"
+_STRANDED = '<div id="stranded" role="alert">'
 
 
 class File(NamedTuple):
@@ -39,7 +46,7 @@ class PageFiles(NamedTuple):
 def read_page(folder: Path = FOLDER) -> PageFiles:
     paths = sorted(path for path in folder.iterdir() if path.suffix in _TYPES)
     sources = {path.name: path.read_text(encoding="utf-8") for path in paths}
-    html = sources.pop("index.html")
+    html = sources.pop("index.html").replace(_STRANDED, _STRANDED + _stranded_lines())
 
     # HTTP/1.1 fetches only six files at a time, so the stylesheets travel as one.
     sources[_ALL_STYLES] = "".join(sources.pop(name) for name in _STYLESHEET.findall(html))
@@ -53,6 +60,16 @@ def read_page(folder: Path = FOLDER) -> PageFiles:
     html = html.replace('="app/', f'="app/{version}/')
     others = {name: _file(name, text) for name, text in sources.items()}
     return PageFiles(version, _file("index.html", html), others)
+
+
+def _stranded_lines() -> str:
+    """The line that points to the chat, in every language. guard.js shows the app's in place of the first."""
+    lines: list[str] = []
+    for language in LANGUAGES:
+        w, hidden = words(language), " hidden" if lines else ""
+        text = f"<p>{escape(w(STRANDED))}</p><button>{escape(way_out(w).label)}</button>"
+        lines.append(f'<div lang="{language}" dir="auto"{hidden}>{text}</div>')
+    return "".join(lines)
 
 
 def _with_imports(module: str, sources: dict[str, str]) -> list[str]:

@@ -20,6 +20,8 @@ _Token = Annotated[str, Meta(max_length=32)]
 _Badge = Annotated[int, Meta(ge=0, lt=BADGES)]
 _Small = Annotated[int, Meta(ge=0, lt=1_000)]
 
+NewGame = Literal["computers", "lesson"]
+
 
 class _Frame(Struct, frozen=True, tag_field="type", tag=str.lower):
     pass
@@ -29,6 +31,9 @@ class Hello(_Frame, frozen=True):
     launch: str = ""
     start: str = ""
     since: int | None = None
+    opens: tuple[NewGame, _Id] | None = (
+        None  # a game to start in the private chat first, and that request's id
+    )
 
 
 class Pong(_Frame, frozen=True):
@@ -37,6 +42,14 @@ class Pong(_Frame, frozen=True):
 
 class Here(_Frame, frozen=True):
     shown: bool
+
+
+class React(_Frame, frozen=True):
+    sign: str
+
+
+class AskForWays(_Frame, frozen=True, tag="ways"):
+    pass
 
 
 class Move(_Frame, frozen=True):
@@ -66,10 +79,10 @@ class MalformedMove(Struct, frozen=True):
     id: _Id
 
 
-Frame = Hello | Pong | Here | Move | MalformedMove
+Frame = Hello | Pong | Here | React | AskForWays | Move | MalformedMove
 
 _DECODERS: tuple[msgspec.json.Decoder[Frame], ...] = (
-    msgspec.json.Decoder(Hello | Pong | Here | Move),
+    msgspec.json.Decoder(Hello | Pong | Here | React | AskForWays | Move),
     msgspec.json.Decoder(MalformedMove),
 )
 

@@ -34,6 +34,10 @@ class Outgoing:
         self._texts_of: object = None
         self._made_from: object = None
 
+    def language(self, table: Table) -> str:
+        """The app's language, except in a private chat, whose language is the person's own choice."""
+        return (not table.id.private and self.person.language) or table.chat.language
+
     def frames(self, table: Table, now: int) -> list[Json]:
         """An answer follows the view that shows its move."""
         user, frames = self.person.user, list[Json]()
@@ -43,8 +47,7 @@ class Outgoing:
             return []
         ends = [*(look.until for look in view.looks), (view.wait and view.wait.until) or 0]
         self.stale_at = min((end for end in ends if end > now), default=None)
-        # In a private chat the chat's language is the person's own choice.
-        language = (not table.id.private and self.person.language) or table.chat.language
+        language = self.language(table)
         w = words(language)
         lobby = view.stage is Stage.LOBBY and (table.chat.language, view.opener)
         if (language, view.house, lobby) != self._texts_of:

@@ -13,6 +13,8 @@ from cambio_tg.words.marks import rank_mark
 from cambio_tg.words.prompts import primer
 from cambio_tg.words.rulebook import LEVELS, differences, sections
 
+from .reactions import SIGNS
+
 _BUTTONS = {
     "set_level": later("{who} → {level}"),
     "remove_computer": later("{who} Remove"),
@@ -21,6 +23,7 @@ _BUTTONS = {
     "cancel": later("Not now"),
     "close": later("Close"),
     "sound": later("Sound"),
+    "reactions": later("Reactions"),
     "rules": later("House rules"),
     "menu": later("Rules and more"),
 }
@@ -38,6 +41,10 @@ _TABLE = {
     "no_cards": later("no cards"),
     "total_label": later("total"),
     "rating": later("Rating"),
+    "rematch_waits": later("The rematch is open. Go on when you are ready."),
+    "where_table": later("at the table"),
+    "where_chat": later("in the chat"),
+    "where_gone": later("away"),
 }
 _FOR_SCREEN_READERS = {
     "slot": later("{who}, card {n}: {card}"),
@@ -54,7 +61,6 @@ _FOR_SCREEN_READERS = {
     "is_ready": later("ready"),
 }
 _HELP = {
-    "how_to_play": later("How to play"),
     "keys": later("Keys"),
     "key_own": later("Tap a card of yours"),
     "key_arrows": later("Choose any card, and tap it with Enter"),
@@ -69,7 +75,7 @@ def texts_frame(language: str, house: House) -> dict[str, object]:
         "notes": differences(w, house),
         "sections": list(sections(w, house).items()),
     }
-    return {"type": "texts", "language": language, "texts": page_texts(w), "rules": rules}
+    return {"type": "texts", "language": language, "texts": page_texts(w), "rules": rules, "reactions": SIGNS}
 
 
 def page_texts(w: Words) -> dict[str, str]:

@@ -95,7 +95,7 @@ def _tap(view: SeatView, act: Act) -> Json:
 
 
 def _seat(view: SeatView, seat: Seat) -> Json:
-    shown: Json = {"badge": seat.badge, "name": seat.name}
+    shown: Json = {"badge": seat.badge, "name": seat.name, "where": view.whereabouts(seat)}
     if view.deal and (position := view.position_of(seat)) is not None:
         shown["slots"], shown["behind"] = view.deal.rows[position], view.deal.behind[position]
     for name in ("total", "level", "ready", "asleep", "left"):

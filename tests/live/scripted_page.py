@@ -4,16 +4,18 @@ The page is served behind a path prefix, and its clock only moves when the test 
 """
 
 import asyncio
+import json
 from urllib.parse import urlencode
 
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from cambio_tg.live.site import FOLDER
+from cambio_tg.live.files import read_page
 from cambio_tg.live.texts import texts_frame
 from cambio_tg.match.house import House
 from cambio_tg.match.offers import ON_A_CARD
+from cambio_tg.sandbox.app_window import AppWindow
 from tests.harness.processes import PATIENCE, until
 
 PATH = "/behind/a/prefix/app"
@@ -60,17 +62,20 @@ async def table(browser):
     """The page, with reduced motion, once it has said hello and has its texts."""
     table = ScriptedPage(await browser.new_page(viewport=LARGE, has_touch=True, reduced_motion="reduce"))
     app = web.Application()
-    app.router.add_get(PATH, serve_index)
+    app.router.add_get(PATH, serve_file)
     app.router.add_get(f"{PATH}/socket", table.accept)
-    app.router.add_static(PATH, FOLDER)
+    app.router.add_get(f"{PATH}/{{version}}/{{name}}", serve_file)
     async with TestServer(app) as server:
         await table.open(server.make_url(PATH))
         yield table
         await table.page.close()
 
 
-async def serve_index(_):
-    return web.FileResponse(FOLDER / "index.html", headers={"content-security-policy": "default-src 'self'"})
+async def serve_file(request):
+    name = request.match_info.get("name")
+    file = read_page().others[name] if name else read_page().html
+    policy = {"content-security-policy": "default-src 'self'"}
+    return web.Response(body=file.plain, content_type=file.content_type, charset="utf-8", headers=policy)
 
 
 class ScriptedPage:
@@ -85,11 +90,21 @@ class ScriptedPage:
         await self.page.clock.install(time=0)
         await self.page.clock.pause_at(60)
         await self.page.add_init_script(NOTE_SOCKETS)
-        await self.page.goto(f"{address}#{urlencode({'tgWebAppData': LAUNCH, 'tgWebAppVersion': '8.0'})}")
-        # Painting is most of what these tests would cost, and none of them looks at a pixel.
-        await self.page.evaluate("document.body.style.opacity = 0")
+        await self.page.expose_function("toApp", lambda event, data: self.app.hear(event, json.loads(data)))
+        await self.page.add_init_script("window.TelegramWebviewProxy = { postEvent: toApp }")
+        self._address = address
+        await self.load()
         self.hello = await self.sent("hello")
         await self.speak("en")
+
+    async def load(self, launch=None):
+        data = urlencode(launch) if launch else LAUNCH
+        fragment = urlencode({"tgWebAppData": data, "tgWebAppVersion": "8.0", "tgWebAppBotInline": 1})
+        self.app = AppWindow("android").open(f"{self._address}#{fragment}")
+        await self.page.goto("about:blank")
+        await self.page.goto(self.app.address)
+        # Painting is most of what these tests would cost, and none of them looks at a pixel.
+        await self.page.evaluate("document.body.style.opacity = 0")
 
     async def accept(self, request):
         self._socket = socket = web.WebSocketResponse()
@@ -145,8 +160,9 @@ class ScriptedPage:
         await self.drop()
         return await self.next_hello()
 
-    async def refuse(self, sentence):
-        await self._socket.send_json({"type": "refused", "text": sentence})
+    async def refuse(self, sentence, **more):
+        await self._socket.send_json({"type": "refused", "text": sentence, **more})
+        await self.page.get_by_text(sentence).wait_for()
 
     async def face_up(self):
         return await self.page.evaluate(

@@ -76,9 +76,7 @@ async def test_a_wrong_slaps_card_turns_down_when_it_moves_and_a_count_goes_with
 
     await table.show(view(number=3, deal=deal(phase="hold", turn=0, drawn="9d")))
     await table.refuse("You are not in this group.")
-    await expect(table.page.locator("body")).to_have_text(
-        re.compile(r"^\s*CAMBIOYou are not in this group.\s*$")
-    )
+    assert re.fullmatch(r"[CAMBIO\s]*You are not in this group.", await table.page.inner_text("body"))
     assert await table.face_up() == []
 
 

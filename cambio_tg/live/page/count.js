@@ -8,6 +8,7 @@ import { cue } from "./cues.js";
 import { arrange, element, figure, kept, lively, mark, present, write } from "./dom.js";
 import { Avatar } from "./seat.js";
 import { verdictInWords } from "./story.js";
+import { listOfWays, otherWays } from "./ways.js";
 import { emoji, nameOf, plus, seatOf, signed, t } from "./words.js";
 
 const LONGEST_HAND = 950;
@@ -32,8 +33,16 @@ export class CountScreen {
   #scene = null;
   node = element("div", "count", this.#headline, this.#verdict, this.#list, this.#notes);
 
-  /** @param {Deal | null | undefined} ended The deal, if it ended before the player's eyes. */
-  constructor(ended) {
+  /**
+   * @param {View} view
+   * @param {Deal | null | undefined} ended The deal, if it ended before the player's eyes.
+   */
+  constructor(view, ended) {
+    if (view.stage !== "count") {
+      // An app may raise this page in place of the table that its person has asked for, so those come first.
+      this.node.prepend(listOfWays("table"));
+      this.node.append(listOfWays(...otherWays(view)));
+    }
     this.#lastRace = ended?.race;
     this.#step = ended && lively() ? 0 : Number.POSITIVE_INFINITY;
     this.#headline.setAttribute("aria-live", "polite");

@@ -2,6 +2,7 @@
 
 /** @import {Buzz} from "./telegram.js" */
 
+import { Preference } from "./preferences.js";
 import { buzz, shown } from "./telegram.js";
 
 /** A note's `hz` is its pitch, and a rustle's is the middle of its noise. Times are in seconds. */
@@ -29,6 +30,7 @@ const CUES = {
   won: { sounds: [...THUMP, ...tune([659, 831, 1047], 0.07)], buzz: "success" },
   miss: { sounds: tune([233, 175], 0.12) },
   penalty: { sounds: tune([233, 175], 0.12), buzz: "error" },
+  reaction: { sounds: [{ hz: 990, lasts: 0.08, loud: 0.06 }] },
   refused: { sounds: [], buzz: "warning" },
   call: { sounds: tune([784, 784, 1175], 0.12, 0.5), buzz: "warning" },
   fanfare: { sounds: tune([523, 659, 784, 1047, 784, 1047], 0.11, 0.5), buzz: "success" },
@@ -38,26 +40,11 @@ const CUES = {
 
 /** @type {AudioContext | undefined} */
 let audio;
-let silent = false;
-// A browser may deny storage to a page in a frame, and the choice then lasts as long as the page.
-try {
-  silent = localStorage.getItem("muted") === "true";
-} catch {}
-
-export function muted() {
-  return silent;
-}
-
-export function toggleMute() {
-  silent = !silent;
-  try {
-    localStorage.setItem("muted", String(silent));
-  } catch {}
-}
+export const muted = new Preference("muted", false);
 
 /** Browsers only let sound begin in a tap. */
 export function allowSound() {
-  if (silent) return;
+  if (muted.value) return;
   audio ??= new AudioContext();
   if (audio.state !== "running") audio.resume().catch(() => {});
 }
@@ -71,7 +58,7 @@ export function cue(name, delay = 0) {
   /** @type {{sounds: Sound[], buzz?: Buzz}} */
   const { sounds, buzz: kind } = CUES[name];
   if (kind) buzz(kind);
-  if (silent || audio?.state !== "running") return;
+  if (muted.value || audio?.state !== "running") return;
   for (const sound of sounds) play(audio, sound, audio.currentTime + delay / 1000 + (sound.at ?? 0));
 }
 

@@ -129,7 +129,7 @@ export class Flights {
           break;
         case "called":
           cue("call");
-          this.#proclaim(`${emoji(event.seat)} ${t("cambio")}`);
+          this.#proclaim(`${emoji(event.seat)} ${t("call")}`);
           break;
       }
     });

@@ -6,6 +6,8 @@
 import { logo } from "./cards.js";
 import { button, label } from "./controls.js";
 import { arrange, element, figure, kept, mark, present, shrinkToFit, write } from "./dom.js";
+import { Avatar } from "./seat.js";
+import { listOfWays, otherWays } from "./ways.js";
 import { emoji, nameOf, rules, signed, t, who } from "./words.js";
 
 /** @type {Level[]} */
@@ -26,7 +28,7 @@ export class Lobby {
   /** @param {Scene} scene */
   draw({ view }) {
     const players = view.seats.map((seat) =>
-      kept(this.#players, seat.badge, () => new Player()).draw(view, seat),
+      kept(this.#players, seat.badge, () => new Player(seat.badge)).draw(view, seat),
     );
     write(this.#vacant, t("vacant"));
     arrange(this.#seats, present([...players, players.length < 2 && this.#vacant]));
@@ -59,17 +61,16 @@ export class Lobby {
 }
 
 class Player {
-  #avatar = element("span", "avatar");
   #name = element("bdi", "name");
   #level = element("button", "level");
   #remove = element("button", "remove", "×");
-  #node = element(
-    "li",
-    "player",
-    this.#avatar,
-    element("span", "words", this.#name, this.#level),
-    this.#remove,
-  );
+  #node = element("li", "player", element("span", "words", this.#name, this.#level), this.#remove);
+
+  /** @param {number} badge */
+  constructor(badge) {
+    this.avatar = new Avatar(badge);
+    this.#node.prepend(this.avatar.node);
+  }
 
   /**
    * @param {View} view
@@ -77,7 +78,7 @@ class Player {
    */
   draw(view, seat) {
     const { badge, level } = seat;
-    write(this.#avatar, emoji(badge));
+    this.avatar.draw(view, seat);
     write(this.#name, nameOf(view, badge));
     this.#node.classList.toggle("mine", badge === view.me);
     this.#level.hidden = !level;
@@ -95,21 +96,33 @@ class Player {
   }
 }
 
-/** One sentence under the game's name: while the page connects, when it is refused, and at a closed table. */
+/**
+ * The game's name, a sentence and the ways on: while the page connects, when it is refused, and at a closed
+ * table.
+ */
 export class Notice {
   #text = element("p");
   #totals = element("ul", "totals");
   node = element("div", "notice", logo(), this.#text, this.#totals);
 
-  /** @param {string} text */
-  constructor(text = "") {
+  /** @param {View} [closed] */
+  constructor(closed) {
+    this.refusal = !closed;
     this.#text.setAttribute("role", "alert");
+    const others = closed
+      ? otherWays(closed)
+      : /** @type {const} */ (["computers", "lesson", "friend", "close"]);
+    this.node.append(listOfWays("table", ...others));
+  }
+
+  /** @param {string} text */
+  say(text) {
     write(this.#text, text);
   }
 
   /** @param {Scene} scene */
   draw({ view }) {
-    write(this.#text, view.notice ?? "");
+    this.say(view.notice ?? "");
     const seats = view.seats.some((seat) => seat.total) ? [...view.seats] : [];
     seats.sort((one, other) => (one.total ?? 0) - (other.total ?? 0));
     /** @param {Seat} seat */

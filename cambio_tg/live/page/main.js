@@ -2,25 +2,31 @@
 
 /** @import {MoveFrame, ServerFrame} from "./protocol.js" */
 
-import { allowSound, cue, muted, toggleMute } from "./cues.js";
+import { allowSound, cue } from "./cues.js";
 import { byId, mark, write } from "./dom.js";
 import { onKey } from "./keyboard.js";
 import { openMenu } from "./menu.js";
+import { offerReactions, showReaction } from "./reactions.js";
 import { RulesForm } from "./rules-form.js";
-import { Connection } from "./socket.js";
+import { connection } from "./socket.js";
 import { Stage } from "./stage.js";
 import { Taps } from "./taps.js";
-import { greet } from "./telegram.js";
-import { learn, t } from "./words.js";
+import { greet, shown } from "./telegram.js";
+import { ways } from "./ways.js";
+import { learn, speak, t, who } from "./words.js";
 
 /** A connection that is back within this time is not worth a word. */
 const UNNOTICED = 800;
+/** After this long without a connection, the player is sent to the chat. The page still keeps trying. */
+const [STRANDED_AT_FIRST, STRANDED_LATER] = [8000, 20_000];
+/** A finished table asks this often where its person can go, since an app may raise it with no event. */
+const ASK_FOR_WAYS_EVERY = 4000;
 
-const connection = new Connection(onFrame, onConnection);
 const stage = new Stage(() => connection.unanswered);
 const taps = new Taps(stage, connection);
 const rulesForm = new RulesForm(connection);
-let offlineSoon = 0;
+/** @type {number[]} */
+let offlineTimers = [];
 
 /**
  * @param {ServerFrame} frame
@@ -31,48 +37,69 @@ function onFrame(frame, answered) {
   switch (frame.type) {
     case "texts":
       learn(frame);
-      drawTools();
+      mark(byId("more"), "aria-label", t("menu"));
+      offerReactions(frame.reactions ?? []);
       stage.draw();
       break;
-    case "view":
+    case "view": {
+      const before = stage.view?.stage;
       stage.show(frame.view, frame.events ?? []);
+      if (frame.view.stage !== before) askForWays(frame.view);
       break;
+    }
     case "answer":
       if (frame.text) stage.controls.toast(frame.text);
       if (!frame.ok && answered?.act !== "slap") cue("refused");
       if (answered && frame.late) stage.cameLate(answered);
       stage.draw();
       break;
+    case "reaction":
+      if (stage.view) showReaction(frame.seat, frame.sign, who(stage.view, frame.seat));
+      break;
+    case "ways":
+      ways.learn(frame.ways);
+      // They take room from the cards of a count.
+      stage.draw();
+      break;
     case "refused":
-      onConnection(true);
+      onState(true);
+      speak(frame);
+      ways.learn(frame.ways ?? []);
       stage.refuse(frame.text);
       break;
   }
 }
 
 /** @param {boolean} online */
-function onConnection(online) {
+function onState(online) {
   if (online) {
-    clearTimeout(offlineSoon);
-    offlineSoon = 0;
+    for (const timer of offlineTimers.splice(0)) clearTimeout(timer);
     write(byId("offline"), "");
-  } else {
-    offlineSoon ||= setTimeout(() => write(byId("offline"), t("connecting")), UNNOTICED);
+    showStranded(false);
+  } else if (!offlineTimers.length) {
+    offlineTimers = [
+      // Before the first connection there are no texts, and the sign stands alone.
+      setTimeout(() => write(byId("offline"), t("connecting") || "• • •"), UNNOTICED),
+      setTimeout(() => showStranded(true), stage.view ? STRANDED_LATER : STRANDED_AT_FIRST),
+    ];
   }
 }
 
-function drawTools() {
-  const sound = byId("sound");
-  mark(sound, "aria-label", t("sound"));
-  mark(sound, "aria-pressed", String(!muted()));
-  sound.querySelector("use")?.setAttribute("href", muted() ? "#icon-muted" : "#icon-sound");
-  mark(byId("more"), "aria-label", t("menu"));
+/** @param {boolean} stranded */
+function showStranded(stranded) {
+  byId("stranded").hidden = !stranded;
+  byId("stranded").className = "now";
 }
 
-byId("sound").addEventListener("click", () => {
-  toggleMute();
-  drawTools();
-});
+function askForWays(view = stage.view) {
+  if (shown() && view && !["lobby", "deal", "count"].includes(view.stage)) connection.tell({ type: "ways" });
+}
+
+ways.travel = (way) => {
+  ways.learn([]);
+  stage.refuse("");
+  connection.travel(way);
+};
 byId("more").addEventListener("click", () => stage.view && openMenu(stage.view));
 document.addEventListener("pointerdown", (event) => taps.onPress(event));
 document.addEventListener("click", (event) => {
@@ -80,9 +107,14 @@ document.addEventListener("click", (event) => {
   allowSound();
 });
 document.addEventListener("keydown", onKey);
-onConnection(false);
+setInterval(() => askForWays(), ASK_FOR_WAYS_EVERY);
 greet(() => {
   connection.tellPresence();
+  askForWays();
   // Timers stand still in the background, and a look may have ended meanwhile.
   stage.draw();
 });
+showStranded(false);
+connection.listen({ onFrame, onState });
+// guard.js looks for this.
+mark(document.documentElement, "data-started", true);

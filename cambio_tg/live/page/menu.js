@@ -1,12 +1,19 @@
-/** The sheet behind the menu's button: the rules in force, the keys, and the moves that are seldom needed. */
+/** The sheet behind the menu's button: the moves that are seldom needed, two switches, the rules and the keys. */
 
 /** @import {View} from "./protocol.js" */
 
 import { button, label, seldom } from "./controls.js";
-import { element } from "./dom.js";
+import { muted } from "./cues.js";
+import { element, mark } from "./dom.js";
 import { KEYS } from "./keyboard.js";
+import { drawReactions, reactionsOn } from "./reactions.js";
+import { whereSign } from "./seat.js";
 import { closeSheet, openSheet } from "./sheet.js";
+import { connection } from "./socket.js";
+import { listOfWays } from "./ways.js";
 import { rules, t } from "./words.js";
+
+const PLACES = /** @type {const} */ (["table", "chat", "gone"]);
 
 /** @param {View} view */
 export function openMenu(view) {
@@ -24,8 +31,27 @@ export function openMenu(view) {
       classes,
       ...rows.flatMap(([term, text]) => [element("dt", "", term), element("dd", "", text)]),
     );
+  connection.tell({ type: "ways" });
   const parts = [
     moves.length > 0 && element("div", "extras", ...moves),
+    toggle(
+      t("sound"),
+      () => !muted.value,
+      () => muted.toggle(),
+    ),
+    toggle(
+      t("reactions"),
+      () => reactionsOn.value,
+      () => {
+        reactionsOn.toggle();
+        drawReactions();
+      },
+    ),
+    element(
+      "ul",
+      "legend",
+      ...PLACES.map((where) => element("li", "", whereSign(where), t(`where_${where}`))),
+    ),
     notes.length > 0 && element("p", "house", `⚙️ ${notes.join(" · ")}`),
     ...sections.flatMap(([heading, lines]) => [
       element("h3", "", heading),
@@ -38,5 +64,18 @@ export function openMenu(view) {
       ...Object.entries(KEYS).map(([key, acts]) => [key.toUpperCase(), acts.map((act) => t(act)).join(", ")]),
     ]),
   ];
-  openSheet(t("how_to_play"), ...parts);
+  // The person's other tables come last, as they arrive late and would push the buttons about.
+  openSheet(t("menu"), ...parts, listOfWays("table"));
+}
+
+/** @type {(text: string, isOn: () => boolean, flip: () => void) => HTMLElement} */
+function toggle(text, isOn, flip) {
+  const node = element("button", "switch", text);
+  mark(node, "role", "switch");
+  mark(node, "aria-checked", String(isOn()));
+  node.addEventListener("click", () => {
+    flip();
+    mark(node, "aria-checked", String(isOn()));
+  });
+  return node;
 }

@@ -12,11 +12,14 @@
 
 /**
  * From the page. `hello` comes first, and `since` is the version that the page had before its socket dropped.
- * `here` is sent whenever the page is hidden or shown, and every five seconds while it is shown.
+ * `here` is sent whenever the page is hidden or shown, and every five seconds while it is shown. `opens` is the
+ * `kind` of a way that starts a game, and an id for that request. `ways` asks for the frame of that name.
  *
- * @typedef {{type: "hello", launch: string, start: string, since: number | null}
+ * @typedef {{type: "hello", launch: string, start: string, since: number | null, opens?: [string, string]}
  *   | {type: "pong", n: number}
  *   | {type: "here", shown: boolean}
+ *   | {type: "react", sign: string}
+ *   | {type: "ways"}
  *   | MoveFrame} PageFrame
  */
 
@@ -45,16 +48,30 @@
 
 /**
  * From the server. `texts` comes before the first view, and again if the language or the rules
- * change. After `refused` the server closes the socket, and the page shows the sentence and stops; after
- * any other close it reconnects. Something, if only a `ping`, comes every five seconds, so that the page can
+ * change. After `refused` the server closes the socket, and the page shows the sentence, and tries again only
+ * with `retry`. After any other close it reconnects. Something, if only a `ping`, comes every five seconds, so that the page can
  * tell a dead socket.
  *
- * @typedef {{type: "texts", language: string, texts: Record<string, string>, rules: Rules,
+ * @typedef {{type: "texts", language: string, texts: Record<string, string>, reactions?: string[],
+ *     rules: Rules,
  *     form?: import("./rules-form.js").Form | null}
  *   | {type: "ping", n: number}
- *   | {type: "refused", text: string}
+ *   | {type: "refused", text: string, language?: string, retry?: boolean, ways?: Way[]}
+ *   | {type: "ways", ways: Way[]}
+ *   | {type: "reaction", seat: number, sign: string}
  *   | AnswerFrame
  *   | ViewFrame} ServerFrame
+ */
+
+/**
+ * Somewhere to go. The page follows the `link` if there is one, and otherwise goes to the table `start`.
+ *
+ * @typedef {object} Way
+ * @property {"table" | "computers" | "lesson" | "friend" | "close"} kind
+ * @property {string} label
+ * @property {string} [detail] Who else is at that table.
+ * @property {string} [start]
+ * @property {string} [link]
  */
 
 /**
@@ -119,6 +136,7 @@
  * @property {boolean} [ready] Has had the opening look, or at a count has asked for the next deal.
  * @property {boolean} [asleep]
  * @property {boolean} [left]
+ * @property {"table" | "chat" | "gone" | null} [where] Where the person is. A computer is nowhere.
  */
 
 /**

@@ -38,6 +38,18 @@ export function status(view, seat) {
   return [];
 }
 
+/**
+ * The sign for where a seat's person is.
+ * @param {NonNullable<Seat["where"]>} where
+ */
+export function whereSign(where) {
+  const node = element("span", `where where-${where}`, where === "chat" && "💬");
+  node.title = t(`where_${where}`);
+  mark(node, "role", "img");
+  mark(node, "aria-label", node.title);
+  return node;
+}
+
 export class Avatar {
   ring = new Ring();
   #sign = element("span", "sign");
@@ -45,7 +57,8 @@ export class Avatar {
   /** @param {number} badge */
   constructor(badge) {
     this.#sign.setAttribute("role", "img");
-    this.node = element("span", "avatar", emoji(badge), this.ring.node, this.#sign);
+    this.node = element("span", "avatar", element("span", "badge", emoji(badge)), this.ring.node, this.#sign);
+    this.node.dataset.seat = String(badge);
   }
 
   /**
@@ -58,6 +71,12 @@ export class Avatar {
     this.#sign.hidden = !key;
     this.#sign.classList.toggle("ready", key === "is_ready");
     mark(this.#sign, "aria-label", key && t(key));
+    // The viewer knows where they are.
+    const where = (seat.badge !== view.me && seat.where) || undefined;
+    if (this.node.dataset.where === where) return;
+    mark(this.node, "data-where", where);
+    this.node.querySelector(".where")?.remove();
+    if (where) this.node.append(whereSign(where));
   }
 }
 
@@ -110,7 +129,9 @@ export class SeatAtTable {
     put(this.#mat, spot.box);
     put(this.tag, spot.tag);
     write(this.#name, name);
-    write(this.#totalLabel, view.number > 1 && !spot.narrow && !seat.behind ? t("total_label") : "");
+    const gone = seat.where === "gone" && seat.badge !== view.me;
+    const caption = gone ? t("where_gone") : view.number > 1 ? t("total_label") : "";
+    write(this.#totalLabel, spot.narrow || seat.behind ? "" : caption);
     write(this.#total, view.number > 1 ? signed(seat.total ?? 0) : "");
     write(this.#behind, seat.behind ? `+${seat.behind}` : "");
     mark(this.#behind, "title", seat.behind ? t("behind") : null);
@@ -130,7 +151,7 @@ export class SeatAtTable {
 
   /**
    * While slaps are open, new cards take the slots in reserve. The hand is laid out anew when they close.
-   * @type {(spot: Spot, count: number, deal: {open?: boolean, penalty_cards?: number} | null | undefined) => ReturnType<typeof slotBoxes>}
+   * @type {(spot: Spot, count: number, deal: View["deal"]) => ReturnType<typeof slotBoxes>}
    */
   #layHand(spot, count, deal) {
     const reserve = deal?.penalty_cards ?? 1;

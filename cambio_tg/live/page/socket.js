@@ -1,9 +1,13 @@
-/** The connection to a worker. It comes back by itself, and sends each move until it is answered. */
+/**
+ * The connection to a worker. It comes back by itself, and sends each move until it is answered.
+ *
+ * This file imports little, so that it runs first and the socket opens while the other files still load.
+ */
 
-/** @import {Move, MoveFrame, PageFrame, ServerFrame, View} from "./protocol.js" */
+/** @import {Move, MoveFrame, PageFrame, ServerFrame, View, Way} from "./protocol.js" */
 
 import { forgetClock, setClock } from "./clock.js";
-import { launch, shown, start } from "./telegram.js";
+import { launch, rememberTable, shown, start } from "./telegram.js";
 
 const HEARTBEAT = 5000;
 // A frozen worker keeps its sockets open, and only these waits lead the page away from it. They are short
@@ -18,8 +22,25 @@ const RELEASE = import.meta.url.split("/").slice(-2)[0];
 const FRESH_FOR = 10_000;
 const FIRST_RETRY = 250;
 const LONGEST_RETRY = 2000;
+/** The pause before a refusal that can pass is tried again. */
+const TRY_AGAIN_AFTER = 4000;
+
+const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+
+/**
+ * @typedef {object} Listener
+ * @property {(frame: ServerFrame, answered?: MoveFrame) => void} onFrame
+ * @property {(online: boolean) => void} onState
+ */
 
 export class Connection {
+  /** @type {Listener | null} */
+  #listener = null;
+  /** The frames that came before anyone listened. @type {ServerFrame[]} */
+  #early = [];
+  #start = start;
+  /** The new game to ask for, until a worker has answered. @type {[string, string] | null} */
+  #opens = null;
   /** @type {WebSocket | null} */
   #socket = null;
   /** @type {Map<string, MoveFrame>} */
@@ -34,16 +55,18 @@ export class Connection {
   #timer = 0;
   #answerTimer = 0;
 
-  /**
-   * @param {(frame: ServerFrame, answered?: MoveFrame) => void} onFrame
-   * @param {(online: boolean) => void} onState
-   */
-  constructor(onFrame, onState) {
-    this.onFrame = onFrame;
-    this.onState = onState;
-    setInterval(() => shown() && this.tellPresence(), HEARTBEAT);
+  constructor() {
+    setInterval(() => this.#online && shown() && this.tellPresence(), HEARTBEAT);
     addEventListener("online", () => this.#socket || this.#open());
     this.#open();
+  }
+
+  /** @param {Listener} listener */
+  listen(listener) {
+    this.#listener = listener;
+    listener.onState(this.#online);
+    for (const frame of this.#early.splice(0)) listener.onFrame(frame);
+    if (this.#online) this.tellPresence();
   }
 
   /** @returns {Move[]} */
@@ -56,7 +79,7 @@ export class Connection {
    * @param {View} view The one in which the player chose it.
    */
   move(move, view) {
-    const id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+    const id = newId();
     /** @type {MoveFrame} */
     const frame = {
       type: "move",
@@ -74,8 +97,34 @@ export class Connection {
   }
 
   tellPresence() {
+    // A page that has failed to load must not count as being at the table.
+    if (!this.#listener) return;
     if (this.#online) this.#send({ type: "here", shown: shown() });
     else if (!this.#socket && shown()) this.#open();
+  }
+
+  /**
+   * Send a frame that is not worth sending again after a reconnect.
+   * @param {PageFrame} frame
+   */
+  tell(frame) {
+    if (this.#online) this.#send(frame);
+  }
+
+  /**
+   * Leave this table for another.
+   * @param {Way} way
+   */
+  travel(way) {
+    this.#close();
+    this.#unanswered.clear();
+    this.#start = way.start ?? "";
+    this.#opens = way.kind === "table" ? null : [way.kind, newId()];
+    this.#version = null;
+    this.#refused = false;
+    rememberTable(this.#start);
+    this.#listener?.onState(false);
+    this.#open();
   }
 
   /** @param {PageFrame} frame */
@@ -96,7 +145,9 @@ export class Connection {
       this.#waitForView = Math.min(2 * this.#waitForView, LONGEST_WAIT_FOR_VIEW);
       this.#retry();
     });
-    socket.onopen = () => this.#send({ type: "hello", launch, start, since: this.#version });
+    const opens = this.#opens ?? undefined;
+    socket.onopen = () =>
+      this.#send({ type: "hello", launch, start: this.#start, since: this.#version, opens });
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#retry();
   }
@@ -128,8 +179,8 @@ export class Connection {
 
   #retry() {
     this.#close();
-    this.onState(false);
-    // By lot, so that the pages of a worker that stopped do not all come back at once.
+    this.#listener?.onState(false);
+    // The pause is partly random, so that the pages of a worker that stopped do not all come back at once.
     const pause = Math.min(FIRST_RETRY * 2 ** this.#failures++, LONGEST_RETRY) * (0.5 + Math.random() / 2);
     this.#after(pause, () => this.#open());
   }
@@ -157,19 +208,27 @@ export class Connection {
     }
     if (this.#online) this.#after(LONGEST_SILENCE, () => this.#retry());
     if (frame.type === "refused") {
-      this.#refused = true;
+      this.#refused = !frame.retry;
+      this.#opens = null;
+      this.#unanswered.clear();
       this.#close();
+      // A hidden page does not try. It does so once it is shown, through `tellPresence`.
+      this.#after(TRY_AGAIN_AFTER, () => this.tellPresence());
     }
-    this.onFrame(frame, answered);
+    if (this.#listener) this.#listener.onFrame(frame, answered);
+    else this.#early.push(frame);
   }
 
   #resume() {
     this.#online = true;
+    this.#opens = null;
     this.#failures = 0;
     this.#waitForView = FIRST_WAIT_FOR_VIEW;
     this.tellPresence();
     for (const frame of this.#unanswered.values()) this.#send(frame);
     this.#expectAnswer();
-    this.onState(true);
+    this.#listener?.onState(true);
   }
 }
+
+export const connection = new Connection();

@@ -2,6 +2,7 @@
 
 /** @import {GameEvent, Move, MoveFrame, View} from "./protocol.js" */
 
+import { keepAwake } from "./awake.js";
 import { now } from "./clock.js";
 import { Controls } from "./controls.js";
 import { CountScreen } from "./count.js";
@@ -9,9 +10,12 @@ import { cue } from "./cues.js";
 import { byId, lively, write } from "./dom.js";
 import { Lobby, Notice } from "./lobby.js";
 import { mayNow, racing } from "./offers.js";
+import { drawReactions } from "./reactions.js";
+import { closeSheet } from "./sheet.js";
 import { emptied, Sights } from "./sights.js";
 import { Table } from "./table.js";
-import { slotMark } from "./words.js";
+import { askBeforeClosing } from "./telegram.js";
+import { seatOf, slotMark, t } from "./words.js";
 
 /** How long the table stays after the move that ended the deal. */
 const LAST_MOVE = 1300;
@@ -30,6 +34,10 @@ export class Stage {
   #sights = new Sights();
   /** The count, while the deal's last move is still being shown. @type {View | null} */
   #next = null;
+  /** The next match, while this player is still reading the last one's count. @type {View | null} */
+  #rematch = null;
+  /** The match that this player has asked to go on from. */
+  #doneWith = "";
   /** @type {MoveFrame | null} */
   #lateSlap = null;
   #redraw = 0;
@@ -55,7 +63,12 @@ export class Stage {
    */
   show(view, events) {
     const before = this.view;
-    if (this.#next && view.count) {
+    const count = this.#next ?? before;
+    if (count && this.#keepsCount(count, view)) {
+      this.#rematch = view;
+      count.prompt = t("rematch_waits");
+      this.draw();
+    } else if (this.#next && view.count) {
       this.#next = view;
     } else if (
       before?.deal &&
@@ -68,8 +81,27 @@ export class Stage {
       this.#next = view;
       setTimeout(() => this.#next && this.#present(this.#next, []), LAST_MOVE);
     } else {
+      this.#rematch = null;
       this.#present(view, events);
     }
+  }
+
+  /**
+   * Someone else's rematch leaves the last count on this screen, until this player goes on or is dealt in.
+   * @type {(count: View, view: View) => boolean}
+   */
+  #keepsCount(count, view) {
+    const dealtIn = view.seats.some((seat) => seat.badge === view.me && seat.slots);
+    const reading = count.may.includes("rematch") && count.match !== this.#doneWith;
+    return reading && view.match !== count.match && !dealtIn;
+  }
+
+  /** The player asks for a rematch. If one is waiting already, this shows it and returns its view. */
+  goOn() {
+    const rematch = this.#rematch;
+    this.#doneWith = this.view?.match ?? "";
+    if (rematch) this.show(rematch, []);
+    return rematch;
   }
 
   /**
@@ -82,9 +114,13 @@ export class Stage {
 
   /** @param {string} sentence */
   refuse(sentence) {
-    this.view = this.#next = null;
+    this.view = this.#next = this.#rematch = null;
     this.#sights.clear();
-    this.#mount(new Notice(sentence));
+    closeSheet();
+    // A refusal that is tried again comes every few seconds, and the screen must not flicker.
+    const notice = this.#screen instanceof Notice && this.#screen.refusal ? this.#screen : new Notice();
+    if (notice !== this.#screen) this.#mount(notice);
+    notice.say(sentence);
     this.draw();
   }
 
@@ -92,7 +128,11 @@ export class Stage {
     clearTimeout(this.#redraw);
     const { view } = this;
     const sights = this.#sights.current;
-    byId("more").hidden = byId("sound").hidden = !view;
+    byId("more").hidden = !view;
+    drawReactions(view);
+    const playing = ["deal", "count"].includes(view?.stage ?? "") && !view?.paused;
+    keepAwake(playing);
+    askBeforeClosing(playing && Boolean(view?.deal && seatOf(view, view.me)?.slots));
     write(byId("heading"), view?.heading ?? "");
     if (!view) return this.controls.draw(null);
     view.looks = view.looks?.filter((look) => look.until > now());
@@ -155,7 +195,7 @@ export class Stage {
 function screenFor(view, before) {
   if (view.stage === "lobby") return new Lobby();
   if (view.stage === "deal") return new Table();
-  return view.count ? new CountScreen(before?.deal) : new Notice();
+  return view.count ? new CountScreen(view, before?.deal) : new Notice(view);
 }
 
 /** @type {(view: View, slap: MoveFrame) => void} */

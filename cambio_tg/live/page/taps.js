@@ -102,6 +102,8 @@ export class Taps {
     }
     if (heldBack(view, act) && view.may.includes(act)) return controls.toast(t("not_yet"));
     controls.question = null;
+    const rematch = act === "rematch" && this.stage.goOn();
+    if (rematch) return rematch.may.includes("join") && this.#make(rematch, { act: "join" });
     if (view.may.includes(act)) this.#make(view, { act });
   }
 

@@ -12,7 +12,9 @@ const framed = window.parent !== window;
 const [major, minor = 0] = (fragment.get("tgWebAppVersion") ?? "6.0").split(".").map(Number);
 
 export const launch = fragment.get("tgWebAppData") ?? "";
+/** Names the table. The first of these is our own, and is there once the page has gone to another table. */
 export const start =
+  fragment.get("table") ??
   query.get("tgWebAppStartParam") ??
   fragment.get("tgWebAppStartParam") ??
   new URLSearchParams(launch).get("start_param") ??
@@ -23,6 +25,15 @@ let minimised = false;
 let backPressed = () => {};
 /** What the app was last told of each switch, so that it is only told of changes. */
 const switches = new Map();
+
+/**
+ * Android may reload the page unasked, and it must then come back to the table that it was at.
+ * @param {string} table A start parameter.
+ */
+export function rememberTable(table) {
+  const others = location.hash.replace(/&table=[^&]*/, "");
+  history.replaceState(null, "", `${others}&table=${table}`);
+}
 
 export function shown() {
   return !minimised && !document.hidden;

@@ -3,16 +3,23 @@
 /** @import {Place, Rules, View} from "./protocol.js" */
 
 const BADGES = [..."🦊🐼🐸🐙🦁🐧🦉🐝🐨🐬🦄🐯🐰🐮🐷🐵"];
+const FROM_THE_RIGHT = ["ar", "fa", "he", "ur"];
 
-/** Only this text can be needed before the server has sent any. @type {Record<string, string>} */
-let texts = { connecting: "Connecting…" };
+/** @type {Record<string, string>} */
+let texts = {};
 
 /** @type {Rules} */
 let inForce = { primer: [], notes: [], sections: [] };
 
+/** @param {{language?: string}} frame */
+export function speak({ language = "en" }) {
+  document.documentElement.lang = language;
+  document.documentElement.dir = FROM_THE_RIGHT.includes(language.split("-")[0]) ? "rtl" : "ltr";
+}
+
 /** @param {{language: string, texts: Record<string, string>, rules: Rules}} frame */
 export function learn(frame) {
-  document.documentElement.lang = frame.language;
+  speak(frame);
   texts = frame.texts;
   inForce = frame.rules;
 }
