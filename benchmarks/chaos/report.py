@@ -1,17 +1,18 @@
 """What a chaos run prints."""
 
 from tests.harness.audit import Finding
-from tests.harness.referee import Promise
+from tests.harness.promises import Promise
 
 from .run import Result
-from .tables import UNCHECKED, Kind
+from .tables import UNCHECKED
 
 
 def report(result: Result) -> str:
     harm, audit, seen = result.harm, result.audit, result.audit.seen
     lines = [
-        f"{seen['deals']:,} deals in {result.seconds:.0f} s: {seen['taps']:,} taps, {seen['moves']:,} "
-        f"acknowledged moves, {seen['races']:,} races of two or more",
+        f"{seen['deals']:,} deals and {seen['matches']:,} whole matches in {result.seconds:.0f} s: "
+        f"{seen['taps']:,} taps, {seen['moves']:,} acknowledged moves, "
+        f"{seen['races']:,} races of two or more",
         "Deals at tables with " + "; ".join(f"{kind}: {deals:,}" for kind, deals in result.deals.items()),
         f"Deals with live players: {seen['live deals']:,}, with {seen['live moves']:,} moves on "
         f"{harm.sockets:,} sockets. Departures in mid-match: {seen['departures']:,}",
@@ -23,6 +24,7 @@ def report(result: Result) -> str:
         f"Deliveries answered 503: {harm.deliveries[503]:,}",
         f"Telegram's faults: {dict(sorted(result.telegram.items()))}",
         f"Errors logged to say that Telegram or Redis fails: {result.alarms}",
+        f"Calls that used up a group's minute: {result.at_flood_limit:,}. "
         f"429s that the bot earned: {result.earned_429s}. Stray copies of a board: {result.strays}. "
         f"Verdicts never sent: {seen['untold']} of {seen['verdicts']:,}. "
         f"Longest look in a DM: {result.longest_look:.1f} s",
@@ -48,11 +50,8 @@ def report(result: Result) -> str:
         findings = [finding for finding in audit.findings if finding.promise is promise]
         sound = "not checked" if promise in result.unchecked else "kept"
         lines += [f"{f'BROKEN {len(findings)}x' if findings else sound:12}{promise}", *_examples(findings)]
-    if result.deals.keys() - {Kind.CHAT}:
-        lines += ["", "Not checked:", *(f"  - {each}" for each in UNCHECKED)]
-        lines.append(
-            f"  - The cards of {seen['unjudged']} further deals, of which the witness missed a part."
-        )
+    lines += ["", "Not checked:", *(f"  - {each}" for each in UNCHECKED)]
+    lines.append(f"  - The cards of {seen['unjudged']} further deals, of which the witness missed a part.")
     if first := next((finding for finding in audit.findings if finding.timeline), None):
         lines += ["", f"{first.where}, as it went:"]
         lines += [f"{at - first.timeline[0][0]:7.1f}  {event}" for at, event in first.timeline]

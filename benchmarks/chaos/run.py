@@ -17,7 +17,7 @@ from cambio_tg.sandbox import Limits, Telegram
 from tests.harness.audit import Audit, Finding, stray_boards, unsettled
 from tests.harness.history import History, TableHistory
 from tests.harness.players import Party
-from tests.harness.referee import Promise
+from tests.harness.promises import Promise
 from tests.harness.rig import Rig
 
 from . import faults, sockets, tables
@@ -62,6 +62,7 @@ class Result:
     strays: int = 0
     alarms: int = 0
     earned_429s: int = 0
+    at_flood_limit: int = 0
     seconds: float = 0
 
 
@@ -72,7 +73,7 @@ async def run(plan: Plan, progress: Callable[[str], object] = lambda _: None) ->
         if plan.sentinel is not None:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cambio-sentinel-")))
             options["REDIS_URL"], servers = stack.enter_context(faults.replicated_redis(folder))
-            # A failover takes back events that a witness was sent, and no account can be made of those.
+            # A live player's phone would send again what a failover took back, and so hide it.
             plan = replace(plan, kinds=(Kind.CHAT,))
         if plan.embedded:
             options["REDIS_URL"] = None
@@ -123,9 +124,8 @@ def seat_parties(
     """The phones close with the stack."""
     seated = []
     for kind, party in tables.seat(tg, plan.kinds, plan.tables, plan.laps, plan.seed, connect):
-        seated.append((kind, table := history.follow(party)))
-        if table.witnessed:
-            stack.push_async_exit(party.phones_open)
+        seated.append((kind, history.follow(party)))
+        stack.push_async_exit(party.phones_open)
     return seated
 
 
@@ -182,7 +182,7 @@ async def judge(
                 result.strays += stray_boards(table)
                 await asyncio.sleep(0)
     result.telegram, result.earned_429s = tg.faults.counts, tg.flood.refusals
-    result.longest_look = history.longest_look
+    result.longest_look, result.at_flood_limit = history.longest_look, history.at_flood_limit
     if failover := result.harm.failover:
         result.taken_back = audit.excuse((failover.cut, failover.killed))
         result.at_risk = history.moves_within((failover.cut, failover.killed))

@@ -70,6 +70,8 @@ class Account:
     hands: dict[str, list[str]] = field(default_factory=dict)
     scores: dict[str, int] = field(default_factory=dict)
     totals: dict[str, int] = field(default_factory=dict)
+    winners: set[str] | None = None  # if this deal ends its match
+    gone: set[str] = field(default_factory=set)  # who had left by its count
     covered: list[list[float]] = field(default_factory=list)
     count_due: float | None = None
     counted: float | None = None
@@ -107,6 +109,10 @@ class Account:
             self.hands = {BADGES[hand["badge"]]: list(map(face, hand["cards"])) for hand in count["hands"]}
             self.scores = {BADGES[hand["badge"]]: hand["score"] for hand in count["hands"]}
             self.totals = {BADGES[line["badge"]]: line["total"] for line in count["standings"]}
+            if view["stage"] == "over" and self.winners is None:
+                self.winners = {BADGES[line["badge"]] for line in count["standings"] if line["won"]}
+                there = {BADGES[seat["badge"]] for seat in view["seats"] if not seat.get("left")}
+                self.gone = set(self.seats) - there
 
 
 def _event(at: float, event: Json) -> Event:

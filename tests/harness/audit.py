@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 from . import reading
 from .account import filled_slots
-from .event_referee import EventReferee
 from .history import DealHistory, Press, Span, TableHistory
+from .house_rules import HouseRules
 from .moves import Move
+from .promises import Breach, Promise, demand
 from .reading import Kind
-from .referee import Breach, Promise, Referee
+from .referee import Referee
 
 RECOVERY = 10
 _STUCK_AFTER = 75
-_SLAP_TIME, _AFTER_POWER = 5, 2
 
 
 class Finding(NamedTuple):
@@ -41,12 +41,16 @@ class Wait(NamedTuple):
 
 @dataclass
 class Audit:
-    """`outages` is when Redis was down, or slow. `freezes` is when a worker stood still."""
+    """`outages` is when Redis was down, or slow. `freezes` is when a worker stood still.
+
+    `referees` has the referee of each counted deal that was found sound, by match and number.
+    """
 
     outages: list[Span] = field(default_factory=list)
     freezes: list[Span] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     waits: list[Wait] = field(default_factory=list)
+    referees: dict[tuple[str, int], Referee] = field(default_factory=dict)
     seen: Counter[str] = field(default_factory=Counter)
 
     def judge(self, table: TableHistory, at_rest: Breach | None = None) -> None:
@@ -77,14 +81,19 @@ class Audit:
             yield Breach(Promise.CLOCKS, "a player was put to sleep")
         spans = list(_waits_for_answers(deal, table.deals.get((match, number + 1))))
         self.seen["live moves"] += len(deal.live_moves)
-        if table.witnessed and _missed_in_part(table, deal):
+        if _missed_in_part(table, deal):
             self.seen["unjudged"] += 1
-        elif deal.account if table.witnessed else deal.discards:
-            referee = _referee(table, deal)
+        elif deal.account:
+            referee = Referee(deal, table.party.house)
             try:
                 referee.replay()
-                _check_totals([table.deals.get((match, each)) for each in range(1, number + 1)])
-                spans += _waits_of_witness(deal) if table.witnessed else _waits_for_boards(referee)
+                _check_totals(
+                    [table.deals.get((match, each)) for each in range(1, number + 1)], referee.house
+                )
+                _check_winners(deal)
+                spans += _waits_of_witness(deal)
+                if deal.account.counted:
+                    self.referees[match, number] = referee
             except Breach as breach:
                 yield breach
             self._tally(referee)
@@ -113,18 +122,15 @@ class Audit:
 
     def _tally(self, referee: Referee) -> None:
         deal, account = referee.deal, referee.deal.account
-        counted = bool(account.counted if account else deal.count)
+        counted = bool(account.counted)
         self.seen["deals"] += counted
+        self.seen["matches"] += bool(account.winners)
         self.seen["live deals"] += counted and any(move.ok for move in deal.live_moves)
-        self.seen["departures"] += sum(event.kind == "left" for event in account.events) if account else 0
+        self.seen["departures"] += sum(event.kind == "left" for event in account.events)
         self.seen["moves"] += len(referee.moves)
         self.seen["races"] += sum(len(claims) > 1 for claims in referee.races)
         self.seen["verdicts"] += sum(map(len, referee.races))
         self.seen["untold"] += sum(press.held_back and not press.answers for press in deal.presses)
-
-
-def _referee(table: TableHistory, deal: DealHistory) -> Referee:
-    return (EventReferee if table.witnessed else Referee)(deal, table.party.house)
 
 
 def _missed_in_part(table: TableHistory, deal: DealHistory) -> bool:
@@ -144,19 +150,16 @@ def unsettled(table: TableHistory) -> Breach | None:
         return Breach(Promise.BOARDS, "the chat has no board")
     if table.last_active > table.last_progress + _STUCK_AFTER:
         return Breach(Promise.BOARDS, f"the players tapped on, and got nowhere for {_STUCK_AFTER} s")
-    if table.witnessed and party.witness is None:
+    if party.witness is None:
         return None  # They stopped before the table was laid.
-    if table.witnessed:
-        view = party.witness.view
-        latest = view["match"], view["number"]
-        if difference := _difference_of_views(screen, view, [phone.view for phone in party.phones]):
-            return Breach(Promise.BOARDS, difference)
-    else:
-        latest = next((key for key, deal in reversed(table.deals.items()) if deal.discards), None)
+    view = party.witness.view
+    latest = view["match"], view["number"]
+    if difference := _difference_of_views(screen, view, [phone.view for phone in party.phones]):
+        return Breach(Promise.BOARDS, difference)
     if screen.kind is not Kind.LOBBY and screen.stamp[:2] != latest:
         return Breach(Promise.BOARDS, "the board is an earlier deal's")
     if screen.kind is Kind.BOARD:
-        referee = _referee(table, table.deals[latest])
+        referee = Referee(table.deals[latest], party.house)
         try:
             referee.replay()
         except Breach:
@@ -197,11 +200,7 @@ def _difference_of_views(screen: reading.Screen, witnessed: dict, players: list[
 
 
 def _difference(board: reading.Screen, referee: Referee) -> str | None:
-    if not referee.deal.account and (referee.unshown or board.stamp.discard != [*referee.deal.discards][-1]):
-        return "the board lacks the last discard"
-    if (referee.out and not referee.house.international) or (
-        board.caller and not (board.mover or referee.giver)
-    ):
+    if referee.ended_by_going_out or (board.caller and not (board.mover or referee.giver)):
         return "the deal is over, and has no count"
     shown = board.pile, set(board.slots), board.caller
     # A call waits for a gift.
@@ -210,24 +209,22 @@ def _difference(board: reading.Screen, referee: Referee) -> str | None:
     return None if shown == true else f"pile, cards and caller are {shown}, and should be {true}"
 
 
-def _check_totals(deals: list[DealHistory | None]) -> None:
-    """The last of these deals must show each seat's sum over all of them. A missed one costs its highest."""
-    scores = [deal and _scores(deal) for deal in deals]
-    last = deals[-1]
-    if not all(scores):
-        return
-    for seat in last.account.totals if last.account else last.count.lines:
-        own = [each.get(seat, max(each.values())) for each in scores]
-        shown = [[last.account.totals[seat]]] if last.account else []
-        shown += [last.count.figures(seat)] if last.count else []
-        if not all(sum(own) in figures for figures in shown):
-            raise Breach(Promise.COUNTS, f"{seat} scored {own}, and no total among {shown} is their sum")
+def _check_totals(deals: list[DealHistory | None], house: HouseRules) -> None:
+    """The last of these deals must show each seat's total over all of them."""
+    scores, last = [deal and deal.account and deal.account.scores for deal in deals], deals[-1]
+    for seat, total in last.account.totals.items() if all(scores) else ():
+        right = house.total(seat, scores)
+        agreed = total == right and (last.count is None or right in last.count.figures(seat))
+        demand(agreed, Promise.COUNTS, f"{seat} should have a total of {right} in both front ends")
 
 
-def _scores(deal: DealHistory) -> dict[str, int]:
-    if deal.account:
-        return deal.account.scores
-    return {seat: deal.count.score(seat) for seat in deal.count.lines} if deal.count else {}
+def _check_winners(deal: DealHistory) -> None:
+    """Of those who are still there and played the last deal, the lowest totals win. Nobody is 💤 here."""
+    account = deal.account
+    finished = {seat: account.totals[seat] for seat in account.scores if seat not in account.gone}
+    if account.winners is not None and finished:
+        best = {seat for seat, total in finished.items() if total == min(finished.values())}
+        demand(account.winners == best, Promise.COUNTS, f"{account.winners} won, with totals of {finished}")
 
 
 def _waits_of_witness(deal: DealHistory) -> Iterator[tuple[str, float, float]]:
@@ -248,22 +245,6 @@ def _waits_for_answers(
     if dealing := [press.taken for press in deal.presses if press.move is Move.DEAL and press.taken]:
         boards = following.discards.values() if following else ()
         yield "a new deal", dealing[0], min((shown for _, shown in boards), default=time.time())
-
-
-def _waits_for_boards(referee: Referee) -> Iterator[tuple[str, float, float]]:
-    deal = referee.deal
-    shown = [at for discard, (_, at) in deal.discards.items() if discard]
-    for turn, at in zip(referee.turns, [*shown, time.time()], strict=False):
-        if turn.ending:
-            yield "a discard", min(turn.ending.taken, at), at
-    if deal.counted and shown:
-        slaps_end = shown[-1] + _SLAP_TIME + _AFTER_POWER * (len(referee.turns[-1].moves) > 1)
-        last_move = max(press.taken for press in referee.moves if press.move is not Move.DEAL)
-        yield (
-            "a count",
-            min(deal.counted, max(last_move, -math.inf if referee.out else slaps_end)),
-            deal.counted,
-        )
 
 
 def _uncovered(span: Sequence[float], others: list[Span]) -> float:

@@ -16,7 +16,6 @@ from . import reading
 from .account import Account, LiveMove, Sighting
 from .mixed import MixedParty
 from .moves import Move, acknowledged_by
-from .players import Party
 from .reading import Kind, Screen
 
 Span = tuple[float, float]
@@ -70,7 +69,7 @@ class DealHistory:
     count: Screen | None = None
     counted: float | None = None
     asleep: float | None = None  # when a board first showed that someone had run out of time
-    account: Account | None = None  # where a witness watches
+    account: Account | None = None  # what the witness saw
     live_moves: list[LiveMove] = field(default_factory=list)
 
     def timeline(self) -> list[tuple[float, str]]:
@@ -99,16 +98,12 @@ class DealHistory:
 class TableHistory:
     """`held_up` is when Telegram kept one of the table's calls hanging, or its chat was at a flood limit."""
 
-    party: Party
+    party: MixedParty
     deals: defaultdict[tuple[str, int], DealHistory] = field(default_factory=lambda: defaultdict(DealHistory))
     held_up: list[Span] = field(default_factory=list)
     last_progress: float = 0  # when the chat last showed a new lobby, deal, discard or count
     latest: tuple[Kind, reading.Stamp] | None = None
     counted: set[tuple[str, int]] = field(default_factory=set)  # the deals that can be judged to their end
-
-    @property
-    def witnessed(self) -> bool:
-        return isinstance(self.party, MixedParty)
 
     @property
     def last_active(self) -> float:
@@ -129,18 +124,18 @@ class History:
         self._held_up: dict[int, list[Span]] = {}  # by chat, since its topics share their fate
         self._calls: defaultdict[int, deque[float]] = defaultdict(lambda: deque(maxlen=_GROUP_CALLS))
         self.longest_look = 0.0
+        self.at_flood_limit = 0  # how many calls used up a group's minute
         self._presses: dict[int, Press] = {}
         self._queries: dict[str, tuple[Press, TableHistory]] = {}
         self._looks: dict[tuple[int, int], dict[str, float]] = {}
         tg.call_ended.subscribe(self._call)
         self._post, tg.post = tg.post, self._deliver
 
-    def follow(self, party: Party) -> TableHistory:
+    def follow(self, party: MixedParty) -> TableHistory:
         table = TableHistory(party, held_up=self._held_up.setdefault(party.chat.id, []))
         self.tables.append(table)
-        if table.witnessed:
-            party.witnessed.subscribe(partial(self._sighting, table))
-            party.moved.subscribe(lambda move: table.deals[move.deal].live_moves.append(move))
+        party.witnessed.subscribe(partial(self._sighting, table))
+        party.moved.subscribe(lambda move: table.deals[move.deal].live_moves.append(move))
         party.tapped.subscribe(partial(self._tap, table))
         party.shown.subscribe(partial(self._screen, table))
         for player in party.players:
@@ -190,8 +185,6 @@ class History:
             deal.discards.setdefault(screen.stamp.discard, (screen, time.time()))
         elif screen.kind is Kind.COUNT:
             deal.count, deal.counted = screen, deal.counted or time.time()
-            if not table.witnessed:
-                table.counted.add(screen.stamp[:2])
 
     def _sighting(self, table: TableHistory, sighting: Sighting) -> None:
         view = sighting.view
@@ -236,6 +229,7 @@ class History:
             calls.append(call.time)
             if len(calls) == _GROUP_CALLS and calls[0] + _WINDOW > call.time:
                 held_up.append((call.time, calls[0] + _WINDOW))
+                self.at_flood_limit += 1
 
 
 def _waited_for_room(calls: deque[float], at: float) -> bool:

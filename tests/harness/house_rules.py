@@ -1,16 +1,22 @@
-"""Random house rules, and the presets as the players and the referee know them from the rulebook."""
+"""Random house rules, and what house rules mean to the scripted players and the referee."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from cambio_tg.match.house import CHOICES, CLOCKS, NUMBERS, PRESETS, Preset, choose, word_for
+from cambio_tg.match.house import CHOICES, CLOCKS, NUMBERS, PRESETS, House, Preset, choose, word_for
 
 from . import reading
 
-_OWN, _OTHER, _SWAP = ("own",), ("other",), ("swap",)
-_ITALIAN_POWERS = {"8": _OWN, "9": _OTHER, "10": _SWAP, "J": _OWN + _OTHER + _SWAP}
-_INTERNATIONAL_POWERS = {"7": _OWN, "8": _OWN, "9": _OTHER, "10": _OTHER, "J": _SWAP, "Q": _SWAP}
+_NAMES = {"7": "seven", "8": "eight", "9": "nine", "10": "ten", "A": "ace", "J": "jack", "Q": "queen"}
+_NAMES |= {"Joker": "joker"}
+_STEPS = {
+    "none": (),
+    "other_swap": ("other", "swap"),
+    "any_swap": ("any", "swap"),
+    "two_swap": ("any", "any", "swap_seen"),
+    "three": ("own", "other", "swap"),
+}
 
 
 def random_house(rng, **fixed):
@@ -19,14 +25,14 @@ def random_house(rng, **fixed):
     `fixed` sets fields of the house afterwards, as in `random_house(rng, turn_seconds=30)`.
     """
     house, share = PRESETS[rng.choice(list(Preset))], rng.choice([0.1, 0.4, 1])
-    for field, values in (CHOICES | NUMBERS).items():
-        if field in ("preset", *CLOCKS) or (field == "halves" and not house.target):
+    for name, values in (CHOICES | NUMBERS).items():
+        if name in ("preset", *CLOCKS) or (name == "halves" and not house.target):
             continue
         if rng.random() < share:
             # The ends of a range, and numbers close to the printed ones, are where faults hide.
-            near = [value for value in values if field not in NUMBERS or abs(value) <= 13]
+            near = [value for value in values if name not in NUMBERS or abs(value) <= 13]
             value = rng.choice(rng.choice([near, near, values, (values[0], values[-1])]))
-            house = choose(house, field, word_for(value))
+            house = choose(house, name, word_for(value))
     return replace(house, **fixed)
 
 
@@ -36,41 +42,58 @@ def random_rules(rng):
 
 @dataclass(frozen=True)
 class HouseRules:
-    """`choices` are the settings' buttons to tap, in order, such as `slap_match-rank`."""
+    """It takes only the settings' values from `house`. Their meaning is written here anew, from the rules."""
 
-    choices: tuple[str, ...] = ()
-
-    @property
-    def international(self) -> bool:
-        return "preset-international" in self.choices
+    house: House = field(default_factory=House)
 
     @property
-    def last_lap_ends_with_dealer(self) -> bool:
-        return "last_lap-dealer" in self.choices
+    def rules(self):
+        return self.house.rules
 
     def points(self, card: str) -> int:
-        points = reading.points(card)
-        return min(points, 10) if self.international else points
+        return getattr(self.rules, f"{_name(card)}_points", reading.points(card))
 
     def match(self, one: str, other: str) -> bool:
-        by_rank = "slap_match-rank" in self.choices or (
-            self.international and "slap_match-points" not in self.choices
-        )
-        value = reading.rank if by_rank else self.points
+        value = reading.rank if self.rules.slap_match == "rank" else self.points
         return value(one) == value(other)
 
     def power(self, card: str) -> tuple[str, ...]:
-        if not self.international:
-            return _ITALIAN_POWERS.get(reading.rank(card), ())
-        black_king = reading.rank(card) == "K" and reading.points(card) > 0
-        return _OTHER + _SWAP if black_king else _INTERNATIONAL_POWERS.get(reading.rank(card), ())
+        power = str(getattr(self.rules, f"{_name(card)}_power", "none"))
+        if not self.rules.swap_takes_own:
+            return _STEPS.get(power, (power,))
+        if power == "two_swap":
+            return "own", "other", "swap_seen"
+        return tuple("swap_own" if step == "swap" else step for step in _STEPS.get(power, (power,)))
 
-    def scores(self, held: dict[str, int], caller: str | None, out: str | None) -> dict[str, int]:
-        scores = dict(held)
-        if self.international:
-            return scores
-        if caller and min(held.values()) < held[caller]:
-            scores[caller] += 10
-        elif caller:
-            scores |= {seat: held[seat] + 5 for seat in held if seat != caller}
-        return scores | ({out: -5} if out else {})
+    def may_slap(self, seat: str, slot: str, caller: str | None) -> bool:
+        rules = self.rules
+        if rules.slaps == "none" or (seat == caller and not rules.caller_may_slap):
+            return False
+        return slot[0] == seat or (rules.slaps == "any" and not (slot[0] == caller and rules.caller_is_safe))
+
+    def scores(self, hands: dict[str, list[str]], caller: str | None) -> dict[str, int]:
+        rules, scores = self.rules, {seat: sum(map(self.points, hand)) for seat, hand in hands.items()}
+        if caller:
+            own, best_other = scores[caller], min(score for seat, score in scores.items() if seat != caller)
+            if own < best_other or (own == best_other and rules.caller_wins_tie):
+                scores = {seat: score + rules.added_when_call_holds for seat, score in scores.items()}
+                scores[caller] = 0 if rules.caller_scores_zero else own
+            else:
+                scores[caller] += rules.added_when_call_fails
+        return scores | {seat: rules.going_out_score for seat, hand in hands.items() if not hand}
+
+    def total(self, seat: str, deals: list[dict[str, int]]) -> int:
+        """After the deals with these scores. A missed deal costs its highest, and halves no total."""
+        total = 0
+        for scores in deals:
+            total += scores.get(seat, max(scores.values()))
+            if self.house.halves and seat in scores and total == self.house.target:
+                total //= 2
+        return total
+
+
+def _name(card: str) -> str:
+    """As the settings call it."""
+    if (rank := reading.rank(card)) == "K":
+        return "red_king" if card[1] in "♥♦" else "black_king"
+    return _NAMES.get(rank, "plain")

@@ -1,6 +1,6 @@
-"""A party with more than chat players: live players, computers, house rules, or someone who comes and goes.
+"""A party that a referee can judge, since a witness watches its table live.
 
-A witness watches such a table live, since its chat does not tell every move.
+Besides chat players it may have live players, computers, house rules, or someone who comes and goes.
 """
 
 import asyncio
@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from itertools import cycle
 from typing import Any
 
-from cambio_tg.sandbox import Chat, Message, Telegram, User
+from cambio_tg.match.house import CHOICES, NUMBERS, value_of, word_for
+from cambio_tg.sandbox import Chat, Telegram, User
 from cambio_tg.sandbox.chats import Signal
 from cambio_tg.words.marks import BADGES
 
@@ -19,7 +20,6 @@ from . import account, moves
 from .account import Json, LiveMove, Sighting
 from .house_rules import HouseRules
 from .live_players import LivePlayer
-from .menu import makes, next_button
 from .phones import Hangup, Phone, start_parameter
 from .players import PATIENCE, Party, Player, Style
 from .reading import ADD_COMPUTER, JOIN, LEAVE, Kind, Screen
@@ -44,6 +44,7 @@ class StubbornPhone(Phone):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args, keep=False)
         self.moved: Signal[LiveMove] = Signal()
+        self.form: Json | None = None
 
     async def move(self, act: str, view: Json | None = None, **fields: Any) -> Json:
         view = view or self.view
@@ -71,6 +72,8 @@ class StubbornPhone(Phone):
     async def _take(self, frame: Json) -> None:
         if frame["type"] == "refused":
             raise Hangup
+        if frame["type"] == "texts":
+            self.form = frame["form"]
         await super()._take(frame)
 
 
@@ -139,14 +142,28 @@ class MixedParty(Party):
         return Guest(self, user)
 
     def make_chat(self, title: str) -> Chat:
-        users = [player.user for player in self.players]
-        return self.tg.add_group(title, users + self._onlookers, admins=users[:1])
+        return self.tg.add_group(title, self.members, admins=self.members[:1])
+
+    @property
+    def members(self) -> list[User]:
+        return [player.user for player in self.players] + self._onlookers
 
     def stop(self) -> None:
         super().stop()
         self.laid.set()
         for player in self._live_players:
             player.stop()
+
+    async def set_the_rules(self, opener: User) -> None:
+        """In the form of the lobby's live table."""
+        self._start, house = start_parameter(self.screen.message), self.house.house
+        choices = {name: word_for(value_of(house, name)) for name in CHOICES | NUMBERS}
+        async with self._phone(StubbornPhone, self._launch(opener)) as phone:
+            while not self.stopping:
+                await asyncio.sleep(1)
+                shown = phone.form and phone.form["fingerprint"]
+                if shown and (await phone.move("save_rules", choices=choices, fingerprint=shown))["ok"]:
+                    return
 
     async def call_witness(self) -> None:
         self._start = start_parameter(self.screen.message)
@@ -190,12 +207,11 @@ class Guest(Player):
 
     async def _lay_the_table(self) -> None:
         party = self.party
-        for choice in party.house.choices:
-            while not party.stopping and not await self._choose(choice):
-                pass
         while not party.stopping and party.screen is None:
             await self._open()
             await self._until(lambda: party.screen)
+        if not party.stopping and party.house != HouseRules():
+            await party.set_the_rules(self.user)
         while not party.stopping and len(self.screen.seats) <= party.company.computers:
             seated = len(self.screen.seats)
             await self.tap(ADD_COMPUTER)
@@ -203,24 +219,6 @@ class Guest(Player):
         if not party.stopping:
             await party.call_witness()
         party.laid.set()
-
-    async def _choose(self, choice: str) -> bool:
-        party = self.party
-
-        def menu() -> Message | None:
-            return next((each for each in reversed(party.chat.messages) if "Done" in each.labels), None)
-
-        await self._pause()
-        if not menu():
-            party.tg.say(self.user, party.chat, "/settings")
-            await self._until(menu)
-            return False
-        shown = menu()
-        if (button := next_button(shown, choice)) is None:
-            return True
-        answer = await party.tg.tap(self.user, shown, data=button.data).answered()
-        await self._until(lambda: menu().keyboard != shown.keyboard)
-        return answer is not None and makes(button, choice)
 
     async def _until(self, condition: Callable[[], object], within: float = PATIENCE) -> None:
         for _ in range(round(within * 2)):

@@ -52,7 +52,9 @@ _POWER_CUT = "That tap did nothing."
 
 
 def _pattern(*codes: Code) -> re.Pattern[str]:
-    parts = (re.split(r"(?:\{\w+\})+", (TOASTS | POPUPS)[code]) for code in codes)
+    """Only a text's first sentence counts, since the house rules may cut the advice that follows."""
+    firsts = (re.split(r"(?<=\.) ", (TOASTS | POPUPS)[code])[0] for code in codes)
+    parts = (re.split(r"(?:\{\w+\})+", first) for first in firsts)
     return re.compile("|".join(".+".join(map(re.escape, each)) for each in parts))
 
 

@@ -176,11 +176,11 @@ class Player:
             and self._due("give", stamp)
         ):
             return self.give(self._gap[1])
-        if stamp.discard and self._due("slap", stamp, again=False):
+        if stamp.discard and party.house.rules.slaps != "none" and self._due("slap", stamp, again=False):
             return self.slap(board)
         ripe = len(party.discards) >= party.style.laps * len(board.seats) and board.caller is None
         may_call = ripe and board.mover and self._due("call", stamp, again=False)
-        chance = (board.mover == self.seat) if party.house.international else 1 / len(party.players)
+        chance = 1 / len(party.players) if party.house.rules.call_at_any_moment else board.mover == self.seat
         if may_call and self.random.random() < chance:
             return self.call()
         if board.mover == self.seat and self._due("turn", stamp):
@@ -227,7 +227,8 @@ class Player:
 
     def reachable(self) -> list[str]:
         slots = (slot for slot in self.screen.slots if slot not in self.party.emptied)
-        return [slot for slot in slots if slot[0] == self.seat or slot[0] != self.screen.caller]
+        safe = self.screen.caller if self.party.house.rules.caller_is_safe else None
+        return [slot for slot in slots if slot[0] == self.seat or slot[0] != safe]
 
     def knows(self, slot: str) -> str | None:
         known = self.party.known.get(slot)
@@ -267,7 +268,7 @@ class Player:
     async def slap(self, board: Screen) -> None:
         style, matches = self.party.style, self.matches(board.pile or "Joker")
         own = [slot for slot in matches if slot[0] == self.seat]
-        aims = own or (matches if style.gifts else [])
+        aims = own or (matches if style.gifts and self.party.house.rules.slaps == "any" else [])
         if self.random.random() >= (style.slaps if aims else style.guesses):
             return
         if aims and style.misses and self.random.random() < style.misses:
@@ -341,17 +342,25 @@ class Player:
 
     async def _use(self, steps: tuple[str, ...]) -> None:
         self.party.done["powers"] += 1
-        stamp = self.screen.stamp
+        stamp, seen = self.screen.stamp, []
         await self.tap(USE, _STEADY)
         for step in steps:
             if self.screen.stamp != stamp:
                 return
-            slots = [s for s in self.reachable() if step == "swap" or (s[0] == self.seat) == (step == "own")]
-            if step == "swap" and len(slots) > 1:
+            own, slots = self.own_slots(), self.reachable()
+            others = [slot for slot in slots if slot not in own]
+            if not step.startswith("swap"):
+                slots = [s for s in {"own": own, "other": others, "any": slots}[step] if s not in seen]
+                if slots:
+                    seen.append(self.random.choice([s for s in slots if not self.knows(s)] or slots))
+                    self._learn(reading.looks(await self.tap(seen[-1]) or ""))
+                continue
+            if step == "swap_own":
+                slots = [self.random.choice(side) for side in (own, others) if side]
+            elif step == "swap_seen":
+                slots = seen
+            if len(slots) > 1:
                 one, other = self.random.sample(slots, 2)
                 self._exchange(one, other)
                 await self.tap(one)
                 await self.tap(other)
-            elif step != "swap" and slots:
-                slot = self.random.choice([s for s in slots if not self.knows(s)] or slots)
-                self._learn(reading.looks(await self.tap(slot) or ""))

@@ -1,43 +1,25 @@
 """A referee who replays a deal from its history, with none of the game's code.
 
-Every card starts face down, and gets its face when the bot first shows it to anyone. The referee moves
-the cards as the bot acknowledged, so a move that was lost or made twice sets a later look, board or count
-at odds with them.
+The order of play comes from the events that a witness was sent at the live table. Those are not trusted: each
+event of a person's must answer to one move that was acknowledged to them, and the other way round.
+
+Every card starts face down, and gets its face when the bot first shows it to anyone. So a move that was lost
+or made twice also sets a later look, board or count at odds with the referee's cards.
 """
 
-import math
-from collections import defaultdict, deque
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from enum import StrEnum
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from . import reading
-from .history import DealHistory, Press
+from .account import Event
+from .acks import Ack, acknowledged
+from .history import DealHistory
 from .house_rules import HouseRules
-from .moves import Move
-from .reading import Screen
+from .promises import Promise, demand
 
-_PICKS = (Move.POWER_STEP, Move.FIRST_OF_TWO)
-_ENDINGS = (Move.SWAP, Move.DISCARD, Move.POWER_END)
-# The bot's second, and a little for the workers' clocks.
-_BOUNCE = 1.1
-
-
-class Promise(StrEnum):
-    MOVES = "No acknowledged move is lost or made twice"
-    RACES = "Every race has one winner, in the chat the lowest update_id"
-    COUNTS = "Every count agrees with the cards"
-    BOARDS = "Every board and live table ends up current"
-    DMS = "No card stays in a DM"
-    CLOCKS = "Nobody is timed out"
-    RECOVERY = "Every table plays again within 10 s"
-    LOGS = "No worker logs an error, but to say that Telegram or Redis fails"
-
-
-class Breach(Exception):
-    def __init__(self, promise: Promise, evidence: str) -> None:
-        super().__init__(promise, evidence)
-        self.promise, self.evidence = promise, evidence
+_IN_TURN = ("draw", "take", "swap", "discard", "use", "pick")
+_CLAIMS = ("won", "beaten", "untold")
 
 
 @dataclass(slots=True)
@@ -45,205 +27,284 @@ class Card:
     face: str | None = None
 
 
-@dataclass
-class Turn:
-    draw: Press
-    moves: list[Press] = field(default_factory=list)
-
-    @property
-    def ending(self) -> Press | None:
-        return self.moves[-1] if self.moves and self.moves[-1].move in _ENDINGS else None
-
-
-def demand(holds: object, promise: Promise, evidence: str) -> None:
-    if not holds:
-        raise Breach(promise, evidence)
-
-
-def acknowledged(presses: list[Press]) -> list[Press]:
-    """The moves and the slaps that waited for a verdict, without the taps that were a thumb's bounce."""
-    moves, latest = [], {}
-    for press in presses:
-        if len(press.answers) > 1 and any(map(press.meaning, press.answers)):
-            raise Breach(Promise.MOVES, f"update {press.update} was answered both {press.answers}")
-        if press.taken is None or not (press.move or press.held_back):
-            continue
-        twin = latest.get((press.seat, press.label, press.answer))
-        if twin is None or press.sent > twin.taken + _BOUNCE:
-            moves.append(press)
-            latest[press.seat, press.label, press.answer] = press
-    return moves
-
-
 class Referee:
-    """`replay` raises the deal's first `Breach`. After it, the attributes say how the deal stands."""
+    """`replay` raises the deal's first `Breach`. After it, the attributes say how the deal stands.
+
+    `dealt` has the cards by the slot that they were dealt to, and `cards` by where they lie now.
+    """
 
     def __init__(self, deal: DealHistory, house: HouseRules) -> None:
-        self.deal, self.house = deal, house
-        self.seats, upcard = self._opening()
-        self.cards = {f"{seat}{slot}": Card() for seat in self.seats for slot in (1, 2, 3, 4)}
-        self.pile = Card(upcard)
-        self.moves: list[Press] = []
-        self.turns: list[Turn] = []
-        self.races: list[list[Press]] = []
+        self.deal, self.account, self.house = deal, deal.account, house
+        self.seats = self.account.seats
+        self.dealt = {f"{seat}{slot}": Card() for seat in self.seats for slot in (1, 2, 3, 4)}
+        self.cards, self.pile = dict(self.dealt), Card()
+        self.moves: list[Ack] = []
+        self.races: list[list[Ack]] = []
         self.caller: str | None = None
         self.giver: str | None = None
         self.holder: tuple[str, str | None] | None = None
-        self.unshown = False  # the last discard has been on no board
-        self._gifts: defaultdict[str, deque[Press]] = defaultdict(deque)
-
-    def _opening(self) -> tuple[list[str], str | None]:
-        board, _ = next(iter(self.deal.discards.values()))
-        return list(dict.fromkeys(slot[0] for slot in board.slots)), board.pile
+        self._positions = [(self.pile, set(self.cards))]  # each pile and filled slots that the deal has had
+        self._away: set[str] = set()
+        self._in_turn: defaultdict[str, deque[Ack]] = defaultdict(deque)
+        self._out_of_turn: list[Ack] = []
+        self._claims: defaultdict[str, list[Ack]] = defaultdict(list)
+        self._have_drawn: set[str] = set()
+        self._drawn, self._gap, self._chose = Card(), "", False
+        self._to_move: str | None = None
+        self._dealer = ""
+        self._last_lap: list[str] | None = None
 
     def hand(self, seat: str) -> list[str]:
         return sorted((slot for slot in self.cards if slot[0] == seat), key=lambda slot: int(slot[1:]))
 
     @property
-    def out(self) -> str | None:
-        return None if self.giver else next((seat for seat in self.seats if not self.hand(seat)), None)
+    def ended_by_going_out(self) -> bool:
+        return self.house.rules.going_out_ends_deal and not self.giver and not all(map(self.hand, self.seats))
 
     def replay(self) -> None:
-        self.moves = acknowledged(self.deal.presses)
         self._sort_moves()
-        self._see_opening_looks()
-        boards = [board for discard, (board, _) in self.deal.discards.items() if discard]
-        demand(len(boards) <= len(self.turns), Promise.MOVES, "the board showed a discard that nobody made")
-        for number, turn in enumerate(self.turns):
-            demand(not (self.giver or self.out), Promise.MOVES, f"draw {turn.draw.update} was not due")
-            board = boards[number] if number < len(boards) else None
-            demand(board or turn is self.turns[-1], Promise.MOVES, "more cards were drawn than discarded")
-            self._follow_turn(turn, self.turns[number - 1] if number else None, board)
-            if board:
-                self._compare(board.pile, board.slots)
-                self._follow_slaps(board.stamp.discard)
-        demand(not any(self._gifts.values()), Promise.MOVES, "a card was given that was not owed")
-        if self.deal.count:
-            self._check_count(self.deal.count)
+        for event in self.account.events:
+            past_the_end = self.ended_by_going_out and event.kind in ("drew", "took")
+            demand(not past_the_end, Promise.MOVES, "play went on past the end")
+            if follow := getattr(self, f"_on_{event.kind}", None):
+                follow(event)
+                self._positions.append((self.pile, set(self.cards)))
+        if lost := list(self._lost()):
+            demand(False, Promise.MOVES, f"no event came of {lost[0]}")
+        self._check_boards()
+        if self.account.counted:
+            over = self._last_lap == [] or self.ended_by_going_out
+            demand(over and not (self.giver or self.holder), Promise.COUNTS, "counted before the deal's end")
+            self._check_hands(self.account.hands, self.account.scores)
+            if count := self.deal.count:
+                hands = {seat: count.counted(seat) for seat in self.seats}
+                self._check_hands(hands, {seat: count.score(seat) for seat in self.seats})
 
-    def _sort_moves(self) -> None:
-        """A player's taps reach the bot in order. So do the draws, since each waits for a turn to end."""
-        turn_of: dict[str, Turn] = {}
-        for press in self.moves:
-            if press.move is Move.DRAW:
-                turn_of[press.seat] = Turn(press)
-                self.turns.append(turn_of[press.seat])
-            elif press.move in _PICKS + _ENDINGS:
-                turn = turn_of.get(press.seat)
-                demand(turn and not turn.ending, Promise.MOVES, f"update {press.update} played no drawn card")
-                turn_of[press.seat].moves.append(press)
-            elif press.move is Move.GIFT:
-                self._gifts[press.seat].append(press)
-            elif press.move in (Move.CALL, Move.WAITING_CALL):
-                demand(self.caller is None, Promise.MOVES, "two calls were accepted")
-                self.caller = press.seat
-        self.turns.sort(key=lambda turn: turn.draw.taken)
+    def _check_boards(self) -> None:
+        """The board that first showed each discard in the chat must show a position that the deal had."""
+        for board, _ in self.deal.discards.values():
+            piles = {pile.face for pile, slots in self._positions if slots == set(board.slots)}
+            true = piles and (board.pile is None or piles & {board.pile, None})
+            demand(true, Promise.MOVES, f"the board showed {board.pile} and {board.slots}, which never were")
 
-    def _see_opening_looks(self) -> None:
-        """Until the first draw no card has moved, so every look shows what was dealt."""
-        first_draw = self.turns[0].draw.sent if self.turns else math.inf
-        for press in self.deal.presses:
-            if press.label == reading.LOOK and press.answers and press.answered < first_draw:
-                self._see_looks(press)
-
-    def _follow_turn(self, turn: Turn, before: Turn | None, board: Screen | None) -> None:
-        seat, drawn, picked = turn.draw.seat, Card(reading.held(turn.draw.answer)), ""
-        if before:
-            after = self.seats.index(before.draw.seat) + 1
-            first, second, *_ = self.seats[after:] + self.seats
-            in_turn = seat == first or (seat == second and first == self.caller)
-            demand(in_turn, Promise.MOVES, f"{seat} drew after {before.draw.seat}")
-        self._see_looks(turn.draw)  # an opening look that was missed comes with the first draw
-        for press in turn.moves:
-            if press.move is Move.SWAP:
-                drawn, self.cards[press.label] = self._card(press.label), drawn
-            elif press.move is Move.FIRST_OF_TWO:
-                picked = press.label if press.label != reading.USE else picked
-            elif reading.looks(press.answer):
-                self._see_looks(press)
-            elif press.move is Move.POWER_END:
-                self.cards[picked], self.cards[press.label] = self._card(press.label), self._card(picked)
-        # A call can lock a power's last targets, which ends the turn without a tap.
-        if turn.ending or (board and turn.moves and self.caller):
-            self.pile, self.unshown = drawn, board is None
-        else:
-            demand(board is None, Promise.MOVES, f"{seat}'s card was discarded for them")
-            self.holder = seat, drawn.face
-
-    def _compare(self, pile: str | None, slots: Iterable[str]) -> None:
-        self._see(self.pile, pile, "the pile")
-        odd = set(slots) ^ set(self.cards)
-        demand(not odd, Promise.MOVES, f"the board and the moves disagree on whether {odd} hold a card")
-
-    def _follow_slaps(self, discard: str) -> None:
-        slaps = [press for press in self.moves if press.discard == discard]
-        misses = [press for press in slaps if press.move is Move.MISS]
-        claims = [press for press in slaps if press.held_back or press.move is Move.WON_SLAP]
-        tries = [press.seat for press in misses + claims]
-        demand(len(tries) == len(set(tries)), Promise.MOVES, f"someone had two tries among {tries}")
-        for miss in misses:
-            self._penalise(miss.seat)
-        for miss in misses:
-            face = reading.CARD.findall(miss.answer)[0]
-            self._see(self._card(miss.label), face, miss.label)
-            demand(
-                not self.house.match(face, self.pile.face), Promise.RACES, f"{face} matched, and was refused"
-            )
-        if claims:
-            self._follow_race(claims)
-
-    def _penalise(self, seat: str) -> None:
-        self.cards[next(slot for n in range(1, 99) if (slot := f"{seat}{n}") not in self.cards)] = Card()
-
-    def _follow_race(self, claims: list[Press]) -> None:
-        self.races.append(claims)
-        winner = min(claims, key=lambda press: press.update)
-        for claim in claims:
-            due = Move.WON_SLAP if claim is winner else Move.BEATEN_SLAP
-            told = {press.update: press.answer for press in claims}
-            demand(not claim.answers or claim.move is due, Promise.RACES, f"the slaps were told {told}")
-            face = self._card(claim.label).face
-            demand(not face or self.house.match(face, self.pile.face), Promise.RACES, f"{face} is no match")
-        self.pile = self.cards.pop(winner.label)
-        if winner.label[0] == winner.seat:
-            return
-        if self._gifts[winner.seat]:
-            given = self._gifts[winner.seat].popleft().label
-            self.cards[winner.label] = self._card(given)
-            del self.cards[given]
-        else:
-            self.giver = winner.seat
-
-    def _check_count(self, count: Screen) -> None:
-        ended = (self.out or self.caller) and not (self.giver or self.holder or self.unshown)
-        demand(ended, Promise.COUNTS, "the deal was counted before its end")
-        # A call that waits for a slap lapses if that slap ends the deal.
-        may_lapse = self.out and any(press.move is Move.WAITING_CALL for press in self.moves)
-        self._check_hands(*self._read_count(count), [self.caller, None] if may_lapse else [self.caller])
-
-    def _read_count(self, count: Screen) -> tuple[dict[str, list[str]], dict[str, int]]:
-        return {seat: count.counted(seat) for seat in self.seats}, {s: count.score(s) for s in self.seats}
-
-    def _check_hands(
-        self, counted: dict[str, list[str]], scores: dict[str, int], callers: list[str | None]
-    ) -> None:
-        held = {}
+    def _check_hands(self, counted: dict[str, list[str]], scores: dict[str, int]) -> None:
         for seat in self.seats:
             faces, hand = counted[seat], self.hand(seat)
             demand(len(faces) == len(hand), Promise.COUNTS, f"{seat} holds {hand}, and was counted {faces}")
             for slot, face in zip(hand, faces, strict=True):
                 self._see(self.cards[slot], face, slot, Promise.COUNTS)
-            held[seat] = sum(map(self.house.points, faces))
-        right = [self.house.scores(held, caller, self.out) for caller in callers]
-        demand(scores in right, Promise.COUNTS, f"the scores are {scores}, and should be {right[0]}")
+        right = self.house.scores(counted, self.caller)
+        demand(scores == right, Promise.COUNTS, f"the scores are {scores}, and should be {right}")
+
+    def _sort_moves(self) -> None:
+        self.moves = acknowledged(self.deal)
+        for ack in self.moves:
+            if ack.act in _IN_TURN:
+                self._in_turn[ack.seat].append(ack)
+            elif ack.act in ("won", "untold", "miss", "give", "call"):
+                self._out_of_turn.append(ack)
+            if ack.act in _CLAIMS:
+                self._claims[ack.race].append(ack)
+        tries = Counter((ack.seat, ack.race) for ack in self.moves if ack.act in (*_CLAIMS, "miss"))
+        demand(max(tries.values(), default=1) == 1, Promise.MOVES, "someone had two tries at one discard")
+        for claims in self._claims.values():
+            winners = [claim for claim in claims if claim.act == "won"]
+            first = min((claim.update for claim in claims if claim.update), default=None)
+            fair = len(winners) < 2 and all(winner.update in (None, first) for winner in winners)
+            won = winners or self.account.computers or any(claim.act == "untold" for claim in claims)
+            demand(fair and won, Promise.RACES, f"the slaps were told {claims}")
+        self.races = list(self._claims.values())
+
+    def _lost(self) -> Iterator[Ack]:
+        for seat, acks in self._in_turn.items():
+            holds = self.holder and self.holder[0] == seat
+            picks = [ack for ack in acks if ack.act != "use"] if holds else list(acks)
+            # The first card of a power's swap makes no event, and a call can take it back.
+            yield from (ack for n, ack in enumerate(picks) if not (holds and ack.act == "pick" and n < 2))
+        # A call waits for a gift, and lapses if someone goes out first.
+        call_may_wait = self.giver or not all(map(self.hand, self.seats))
+        for ack in self._out_of_turn:
+            if ack.act != "untold" and not (ack.act == "call" and call_may_wait):
+                yield ack
+
+    def _played_for(self, seat: str) -> bool:
+        return seat in self.account.computers or seat in self._away
+
+    def _next_is(self, seat: str, act: str) -> Ack | None:
+        acks = self._in_turn[seat]
+        while acks and acks[0].act == "use":
+            acks.popleft()
+            self._chose = True
+        return acks.popleft() if acks and acks[0].act == act else None
+
+    def _asked(self, event: Event, act: str) -> Ack | None:
+        """The mover's next move, which must be this event's. None if the bot plays for that seat."""
+        demand(self.holder and self.holder[0] == event.seat, Promise.MOVES, f"{event} played no drawn card")
+        if self._played_for(event.seat):
+            return None
+        ack = self._next_is(event.seat, act)
+        right = ack and (not event.slots or ack.slot in event.slots)
+        demand(right, Promise.MOVES, f"{event} was never acknowledged. The next move was {ack}")
+        return ack
+
+    def _asked_out_of_turn(self, event: Event, *acts: str) -> None:
+        if event.seat in self.account.computers:
+            return
+        own = (ack for act in acts for ack in self._out_of_turn if (ack.seat, ack.act) == (event.seat, act))
+        ack = next((ack for ack in own if not event.slots or ack.slot == event.slots[0]), None)
+        demand(ack, Promise.MOVES, f"{event} was never acknowledged")
+        self._out_of_turn.remove(ack)
+
+    def _on_shown(self, event: Event) -> None:
+        self._see(self.pile, event.card, "the pile")
+        odd = set(event.slots) ^ set(self.cards)
+        demand(not odd, Promise.MOVES, f"the view and the moves disagree on whether {odd} hold a card")
+
+    def _on_left(self, event: Event) -> None:
+        self._away.add(event.seat)
+
+    _on_asleep = _on_left
+
+    def _on_back(self, event: Event) -> None:
+        self._away.discard(event.seat)
+
+    def _on_drew(self, event: Event) -> None:
+        self._begin_turn(event, "draw", Card())
+
+    def _on_took(self, event: Event) -> None:
+        demand(self.house.rules.may_take_discard, Promise.MOVES, "the discard was taken")
+        self._see(self.pile, event.card, "the pile")
+        taken, self.pile = self.pile, Card()
+        self._begin_turn(event, "take", taken)
+
+    def _begin_turn(self, event: Event, act: str, card: Card) -> None:
+        seat = event.seat
+        if not self._dealer:
+            self._dealer, self._to_move = self.seats[self.seats.index(seat) - 1], seat
+        due = seat == self._to_move and not (self.giver or self.holder)
+        demand(due, Promise.MOVES, f"{seat} drew in {self._to_move}'s turn, or too soon")
+        self.holder, self._drawn, self._chose = (seat, None), card, False
+        if ack := self._asked(event, act):
+            self._see(card, ack.drawn, "the card in hand")
+            self.holder = seat, card.face
+            if seat not in self._have_drawn:
+                self._have_drawn.add(seat)
+                self._see_first_looks(ack)
+
+    def _see_first_looks(self, draw: Ack) -> None:
+        """A look makes no event, so it is held only against the cards that have not moved since the deal."""
+        seen = [draw.looks]
+        if draw.update:
+            before = (each for each in self.deal.presses if each.update < draw.update)
+            seen += [
+                reading.looks(each.answer)
+                for each in before
+                if (each.seat, each.label) == (draw.seat, reading.LOOK)
+            ]
+        else:
+            own = (each for each in self.deal.live_moves if each.seat == draw.seat)
+            seen += [each.looks for each in own if each.act == "look"][:1]
+        for slot, face in (look for looks in seen for look in looks.items()):
+            if slot in self.dealt and self.cards.get(slot) is self.dealt[slot]:
+                self._see(self.cards[slot], face, slot)
+
+    def _on_swapped(self, event: Event) -> None:
+        self._asked(event, "swap")
+        (slot,) = event.slots
+        self._drawn, self.cards[slot], self._chose = self._card(slot), self._drawn, True
+
+    def _on_looked(self, event: Event) -> None:
+        (slot,) = event.slots
+        if ack := self._asked(event, "pick"):
+            self._see(self._card(slot), ack.looks.get(slot), slot)
+
+    def _on_exchanged(self, event: Event) -> None:
+        one, other = event.slots
+        acks = self._in_turn[event.seat]
+        self._next_is(event.seat, "use")
+        if acks and acks[0].slot[:1] == self.caller != event.seat and self.house.rules.caller_is_safe:
+            acks.popleft()  # the call took that pick back
+        picks = [self._asked(event, "pick"), self._asked(event, "pick")]
+        demand(None in picks or picks[0].slot != picks[1].slot, Promise.MOVES, f"{one} was picked twice")
+        self.cards[one], self.cards[other] = self._card(other), self._card(one)
+
+    def _on_discarded(self, event: Event) -> None:
+        seat = event.seat
+        demand(self.holder and self.holder[0] == seat, Promise.MOVES, f"{event} played no drawn card")
+        # A swap of two may be given up after its first card, once before a call and once after.
+        for _ in range(2):
+            self._next_is(seat, "pick")
+        chose = self._next_is(seat, "discard") or self._chose or self._played_for(seat)
+        demand(chose, Promise.MOVES, f"{seat}'s card was discarded for them")
+        self._see(self._drawn, event.card, "the discard")
+        self.pile, self.holder = self._drawn, None
+        if self._last_lap is None:
+            self._to_move = self._from(seat)[1]
+        else:
+            self._go_on_with(self._last_lap[1:])
+
+    def _on_missed(self, event: Event) -> None:
+        self._asked_out_of_turn(event, "miss")
+        demand(self._fits(event) is not True, Promise.RACES, f"{event} matched, and was refused")
+        for _ in range(self.house.rules.penalty_cards):
+            gap = next(slot for n in range(1, 99) if (slot := f"{event.seat}{n}") not in self.cards)
+            self.cards[gap] = Card()
+
+    def _on_slapped(self, event: Event) -> None:
+        self._asked_out_of_turn(event, "won", "untold")
+        demand(self._fits(event) is not False, Promise.RACES, f"{event} is no match")
+        (slot,) = event.slots
+        demand(
+            self.house.may_slap(event.seat, slot, self.caller), Promise.RACES, f"{event} is against the rules"
+        )
+        self.pile = self.cards.pop(slot)
+        if slot[0] != event.seat:
+            self.giver, self._gap = event.seat, slot
+
+    def _fits(self, slap: Event) -> bool | None:
+        """None if the witness was reconnecting, and so saw only the back of one of the two."""
+        card = self._card(slap.slots[0])
+        self._see(card, slap.card, slap.slots[0])
+        return self.house.match(card.face, self.pile.face) if card.face and self.pile.face else None
+
+    def _on_gave(self, event: Event) -> None:
+        given, gap = event.slots
+        demand((self.giver, self._gap) == (event.seat, gap), Promise.MOVES, f"{event} was not owed")
+        if event.seat not in self._away:
+            self._asked_out_of_turn(event, "give")
+        self.cards[gap], self.giver = self._card(given), None
+        del self.cards[given]
+
+    def _on_called(self, event: Event) -> None:
+        demand(self.caller is None, Promise.MOVES, "two calls were accepted")
+        self._asked_out_of_turn(event, "call")
+        self._begin_last_lap(event.seat)
+
+    def _on_went_out(self, event: Event) -> None:
+        demand(not self.hand(event.seat), Promise.MOVES, f"{event.seat} went out with cards")
+        if self.house.rules.going_out_ends_deal:
+            return
+        if self._last_lap is None:
+            self._begin_last_lap(event.seat)
+        else:
+            self._go_on_with([seat for seat in self._last_lap if seat != event.seat])
+
+    def _begin_last_lap(self, caller: str) -> None:
+        self.caller, lap = caller, self._from(self._to_move)
+        if self.house.rules.last_lap == "dealer":
+            lap = lap[: lap.index(self._dealer) + 1]
+        self._go_on_with([seat for seat in lap if seat != caller or (self.holder and seat == lap[0])])
+
+    def _go_on_with(self, last_lap: list[str]) -> None:
+        self._last_lap, self._to_move = last_lap, last_lap[0] if last_lap else None
+
+    def _from(self, seat: str) -> list[str]:
+        first = self.seats.index(seat)
+        return self.seats[first:] + self.seats[:first]
 
     def _card(self, slot: str) -> Card:
         demand(slot in self.cards, Promise.MOVES, f"a move was accepted on {slot!r}, where no card is")
         return self.cards[slot]
-
-    def _see_looks(self, press: Press) -> None:
-        for slot, face in reading.looks(press.answer).items():
-            self._see(self._card(slot), face, slot)
 
     def _see(self, card: Card, face: str | None, where: str, promise: Promise = Promise.MOVES) -> None:
         if face:

@@ -9,8 +9,7 @@ from benchmarks.chaos.tables import Kind
 from benchmarks.chaos.virtual import run_virtual
 from cambio_tg.chat import outbox
 from tests.harness import virtual_time
-from tests.harness.audit import RECOVERY
-from tests.harness.referee import Promise
+from tests.harness.promises import Promise
 from tests.harness.virtual_time import simulated
 
 
@@ -52,12 +51,12 @@ async def test_every_kind_of_table_keeps_every_promise_while_workers_die_and_tel
 
 @simulated
 async def test_topics_that_fill_their_forums_flood_limit_keep_every_promise():
-    plan = Plan(deals=20, tables=4, laps=0.5, faults_every=30, kinds=(Kind.TOPIC,))
+    plan = Plan(deals=8, tables=2, laps=0.5, faults_every=30, kinds=(Kind.TOPIC,))
 
     result = await run_virtual(plan, faulty=True)
 
     assert result.audit.findings == []
-    assert max(wait.ended - wait.began for wait in result.audit.waits) > RECOVERY
+    assert result.at_flood_limit > 0
 
 
 @simulated

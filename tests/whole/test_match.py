@@ -6,9 +6,11 @@ import pytest
 
 from tests.harness.audit import Audit
 from tests.harness.history import History
-from tests.harness.players import Party, Style
+from tests.harness.mixed import Company, MixedParty
+from tests.harness.phones import over_websocket
+from tests.harness.players import Style
+from tests.harness.promises import Promise
 from tests.harness.reading import WINNER
-from tests.harness.referee import Promise
 from tests.harness.rig import Rig
 from tests.server.scene import PATIENT
 
@@ -16,11 +18,13 @@ from tests.server.scene import PATIENT
 @pytest.mark.slow
 async def test_scripted_players_finish_a_match_on_two_workers(redis_url):
     async with Rig(2, REDIS_URL=redis_url + PATIENT) as rig:
-        party, history, workers = Party(rig.tg, 2, Style(pace=0.3, laps=0), seed=1), History(rig.tg), set()
-        table = history.follow(party)
+        connect, workers = over_websocket(lambda: rig.workers[0].url), set()
+        party = MixedParty(rig.tg, Company(2), Style(pace=0.3, laps=0), lambda _: connect, seed=1)
+        table = History(rig.tg).follow(party)
         rig.delivered.subscribe(lambda delivery: workers.add((delivery.worker, delivery.status)))
-        async with asyncio.timeout(600):
+        async with asyncio.timeout(600), party.phones_open:
             await party.play(matches=1)
+            await party.witness.until(lambda view: view["stage"] == "over")
         assert rig.errors == []
 
     audit = Audit()
