@@ -8,6 +8,7 @@ from cambio_tg.chat.buttons import Verb
 from cambio_tg.chat.codes import ChatCode
 from cambio_tg.chat.screens import about, menus
 from cambio_tg.chat.screens.help import help_now
+from cambio_tg.chat.screens.keyboard import Where
 from cambio_tg.chat.screens.popups import Popup, say
 from cambio_tg.chat.signals import Tap
 from cambio_tg.match.answers import Answer, Code
@@ -43,7 +44,7 @@ def put_in_words(bot: Bot, origin: Origin, answer: Answer, table: Table, languag
     w = words(language)
     view = seat_view(table.match, origin.user, bot.service.store.now())
     if answer.code == ChatCode.HELP:
-        return help_now(w, view, origin.user)
+        return help_now(w, view, origin.user, Where(table.id, bot.links))
     return say(w, answer, view, about.command("cambio", bot.username, private=origin.private))
 
 

@@ -5,7 +5,7 @@ from cambio_tg.match import changes
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.ids import NOBODY, User
 from cambio_tg.match.result import standings
-from cambio_tg.match.state import Match, Stage
+from cambio_tg.match.state import Match, News, Stage
 from cambio_tg.table_id import TableId
 
 from . import reposts, story
@@ -48,7 +48,8 @@ def follow(chat: Chat, change: changes.Change, match: Match, table: TableId, now
         case changes.Ended():
             _ended(chat, change, match, table, now)
         case changes.SeatChanged() if match.stage is Stage.DEAL and match.in_play:
-            board.outdate(now + MINOR)
+            # Even a quiet board says who has left.
+            board.outdate(now + MINOR, always=change.news is not News.ASLEEP)
             story.add_news(chat, change)
         case changes.SeatChanged():
             board.outdate(now + PROMPTLY)
@@ -86,7 +87,7 @@ def _new_board(chat: Chat, match: Match, table: TableId, after: Stage, now: int)
         board.retire()
     else:
         board.message = ONLY_MESSAGE
-    chat.story, chat.menu = [], None
+    chat.story, chat.extra_rows, chat.menu = [], [], None
     board.outdate(now, loud=not match.all_live, pressing=True, always=True)
 
 
@@ -97,6 +98,8 @@ def _played(chat: Chat, played: changes.Played, match: Match, table: TableId, no
     elif kinds - {game.Drew}:
         chat.board.outdate(now + (PROMPTLY if kinds & {game.Missed, game.Called} else MINOR))
     story.add_events(chat, played)
+    if game.Missed in kinds and match.deal:
+        chat.extra_rows = chat.card_rows([hand.slots for hand in match.deal.hands])
     if kinds & {game.Drew, game.Took}:
         chat.drew_at, chat.power_cut = now, NOBODY
         reposts.after_draw(chat.board, match, table, now)

@@ -1,8 +1,10 @@
 """What a table has shown in its chat and its players' DMs, and what it still owes them."""
 
+from collections.abc import Sequence, Sized
+
 from msgspec import Struct, field
 
-from cambio_tg.game import Event
+from cambio_tg.game import ROW, Event
 from cambio_tg.match.answers import Answer
 from cambio_tg.match.ids import NOBODY, Badge, Position, User
 from cambio_tg.match.state import FaceUp, SeatNews
@@ -152,6 +154,7 @@ class Chat(Struct, kw_only=True, omit_defaults=True):
     language: str = "en"
     board: Board = field(default_factory=Board)
     story: list[Line] = []
+    extra_rows: list[Position] = []  # whose each further row of cards is, in the order in which they came
     turn_from: int = 0  # the edition at the latest draw
     dms: dict[User, Dm] = {}
     without_dm: list[User] = []
@@ -171,6 +174,13 @@ class Chat(Struct, kw_only=True, omit_defaults=True):
     slap_queries: dict[User, list[str]] = {}  # taps that wait for the verdict
     verdicts: list[OwedVerdict] = []
     verdicts_from: int = 0
+
+    def card_rows(self, hands: Sequence[Sized]) -> list[Position]:
+        """`extra_rows`, and after them any further row that these hands have come to need."""
+        rows = list(self.extra_rows)
+        for position, slots in enumerate(hands):
+            rows += [Position(position)] * ((len(slots) - 1) // ROW - rows.count(Position(position)))
+        return rows
 
     def clean_up(self, message: int, *, keep: bool = False) -> None:
         if message and all(each.message != message for each in self.cleanups):

@@ -9,8 +9,7 @@ from msgspec import Meta, Struct
 
 from cambio_tg.computer import Level
 from cambio_tg.match.ids import BADGES
-from cambio_tg.match.offers import ON_A_CARD
-from cambio_tg.match.offers import Act as Act
+from cambio_tg.match.offers import ON_A_CARD, Act
 
 # A slap without a reaction counts from its arrival.
 _UNMEASURED = 2**40

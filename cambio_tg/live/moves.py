@@ -1,14 +1,17 @@
 """A page's move as an input of the match: the same inputs, and the same commit, as a tap's."""
 
-from cambio_tg.game import Place, Reason
+from cambio_tg.chat.stored import BOUNCE
+from cambio_tg.game import Discarded, Place, Reason, Slapped, Swapped
 from cambio_tg.match import inputs
-from cambio_tg.match.answers import Answer, Code
+from cambio_tg.match.answers import OK, Answer, Code
 from cambio_tg.match.ids import NOBODY, Badge
 from cambio_tg.match.offers import ON_A_CARD, PLAIN, Act
-from cambio_tg.match.state import Person, Public
+from cambio_tg.match.race import would_miss
+from cambio_tg.match.state import Person, Public, Stage
 from cambio_tg.service import lobbies
 from cambio_tg.service.origin import Origin
 from cambio_tg.service.submit import Tables
+from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 
 from .frames import Move
@@ -37,9 +40,22 @@ def make_move(
         )
         return lobbies.ask_for_table(tables, request)
     given = _input(table.match, person, move)
+    if isinstance(given, inputs.Slap) and _second_half_of_a_swap(table, given):
+        return OK
     if isinstance(given, inputs.Join):
         return lobbies.join(tables, table, given, origin.request)
     return tables.submit(table, given, origin.request) if given else Answer(Reason.NO_CARD_THERE)
+
+
+def _second_half_of_a_swap(table: Table, slap: inputs.Slap) -> bool:
+    """A double tap that swaps a card in would go on to slap it. Nobody means a slap they know is wrong."""
+    match, place = table.match, slap.place
+    if match.stage is not Stage.DEAL or (slap.reaction or 0) >= BOUNCE:
+        return False
+    moves = [line.what for line in table.chat.story if isinstance(line.what, Swapped | Discarded | Slapped)]
+    own = match.seat_at(place.seat).user == slap.person.user
+    just_swapped = moves[-2:-1] == [Swapped(place.seat, place.slot)] and isinstance(moves[-1], Discarded)
+    return own and just_swapped and would_miss(match, match.order[place.seat], place.slot)
 
 
 def _input(match: Public, person: Person, move: Move) -> inputs.Input | None:

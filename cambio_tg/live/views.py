@@ -21,7 +21,7 @@ from cambio_tg.words.labels import deal_title, why_closed
 from cambio_tg.words.lessons import what_is_left
 from cambio_tg.words.marks import Naming, plain_player
 from cambio_tg.words.prompts import about_card, prompt, question
-from cambio_tg.words.results import additions, honours, small_print
+from cambio_tg.words.results import honours, small_print
 
 Json = dict[str, Any]
 
@@ -176,9 +176,9 @@ def _count(w: Words, view: SeatView, name: Naming, proposals: list[str]) -> Json
 
 
 def _notes(w: Words, view: SeatView, name: Naming) -> list[str]:
+    notes = story.count_notes(w, view, name)
     if view.lesson_step is not None:
-        return what_is_left(w)
-    notes = [*additions(w, view), *(story.removal(w, seat, name) for seat in standings(view) if seat.removed)]
+        return [*notes, *what_is_left(w, view)]
     return [*notes, *small_print(w, view), *honours(w, view, name)] if view.stage is Stage.OVER else notes
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from cambio_tg.chat.codes import CommandCode
 from cambio_tg.match.answers import Answer, Code
+from cambio_tg.match.offers import Act
 from cambio_tg.service.choices import NEEDS_AN_ADMIN
 from cambio_tg.service.submit import Service
 from cambio_tg.service.usage import time_slap
@@ -14,7 +15,7 @@ from cambio_tg.words import words
 
 from .admission import Door
 from .answers import MALFORMED
-from .frames import Act, AskForWays, Hello, Here, MalformedMove, Move, React
+from .frames import AskForWays, Hello, Here, MalformedMove, Move, React
 from .moves import OPENING, make_move
 from .outgoing import Outgoing
 from .presence import Leases

@@ -55,8 +55,11 @@ def _from_outside(context: Context, given: inputs.Input) -> Answer:
             resume(context)
         case inputs.Open(lobby):
             return seating.open_lobby(context, lobby)
-        case inputs.StartLesson(pupil):
-            return seating.start_lesson(context, pupil)
+        case inputs.StartLesson(pupil, own_house):
+            answer = seating.start_lesson(context, pupil)
+            # The lesson ends by telling the rules of the pupil's next game.
+            match.own_house = own_house
+            return answer
         case inputs.Close() if match.active:
             return orders.close(context)
         case inputs.SetHouse() if match.takes_house_rules:

@@ -172,6 +172,7 @@ class Open(Input, frozen=True):
 
 class StartLesson(Input, frozen=True):
     pupil: Person
+    own_house: House = House()
 
 
 class Close(Input, frozen=True):

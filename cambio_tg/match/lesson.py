@@ -28,7 +28,7 @@ DEAL = stacked_deal(
     ITALIAN,
     [cards("5c Qs Ad 10c"), cards("4s 6d 7h 3c")],
     Card("6s"),
-    cards("2h 5d 9s 7c 6h"),
+    cards("2h 5d 9s 7c Ks 6h"),
     dealer=COACH,
 )
 SCRIPT: tuple[Move, ...] = (
@@ -45,6 +45,8 @@ SCRIPT: tuple[Move, ...] = (
     Discard(COACH),
     Slap(PUPIL, Place(COACH, 2)),
     Give(PUPIL, 3),
+    Draw(PUPIL),
+    Discard(PUPIL),
     Call(PUPIL),
     Draw(COACH),
     Discard(COACH),

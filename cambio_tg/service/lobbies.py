@@ -140,7 +140,7 @@ def _open(tables: Tables, request: TableRequest, table: Table) -> Answer:
     keeps_language = own_house is not None and not origin.private
     tables.submit(table, Relabel(origin.title, "" if keeps_language else language))
     if request.lesson and origin.person:
-        return tables.submit(table, inputs.StartLesson(origin.person), origin.request)
+        return tables.submit(table, inputs.StartLesson(origin.person, chat.house), origin.request)
     next_game.lobby_opened(chat, origin.user, tables.now)
     lobby = Lobby(
         own_house or chat.house,

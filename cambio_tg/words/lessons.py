@@ -2,9 +2,10 @@
 
 from cambio_tg.game import Card
 from cambio_tg.match.lesson import HOUSE
-from cambio_tg.words import Words, later, signed
+from cambio_tg.match.state import Public
+from cambio_tg.words import Words, later
 from cambio_tg.words.marks import card_mark
-from cambio_tg.words.rulebook import points, short_powers
+from cambio_tg.words.rulebook import summary
 
 _WATCH = later("Now it is 🐼's turn. Watch the pile.")
 _LAST = later("Your cards are locked. 🐼 gets one last turn, and then all cards are counted.")
@@ -22,6 +23,8 @@ _LESSONS = (
     _WATCH,
     later("A 7! You can slap other players' cards too, and you saw a 7. Tap 🐼3."),
     later("That earns you a gift: 🐼 must take one of your cards. Tap 🦊4 to give it away."),
+    later("Your turn again. Tap 🃏 Draw."),
+    later("That card is high and has no power, so you do not want it. Tap 🗑 Discard."),
     later("With two cards left you are probably lowest. Tap 📣 Cambio!, and confirm it."),
     _LAST,
     _LAST,
@@ -33,16 +36,9 @@ def lesson(w: Words, step: int) -> str:
     return w(_LESSONS[step], two=card_mark(w, Card("2h")))
 
 
-def what_is_left(w: Words) -> list[str]:
-    """The rules that the lesson's deal does not reach."""
-    rules = HOUSE.rules
-    return [
-        w("🎓 Well played! The rest of the game:"),
-        "🔢 " + points(w, rules),
-        *short_powers(w, rules),
-        "🃏 " + w("Cards match by points, so a queen matches a jack."),
-        "👋 " + w("A slap is a race: the first right one wins. A wrong one costs a penalty card."),
-        "📣 "
-        + w("You may call at any moment. If someone is lower, you add {n}.", n=rules.added_when_call_fails),
-        "🧹 " + w("Get rid of every card, and you score {n}.", n=signed(rules.going_out_score)),
-    ]
+def what_is_left(w: Words, match: Public) -> list[str]:
+    """The rules that the lesson's deal does not reach, as the pupil's next game will have them."""
+    house = match.own_house or HOUSE
+    if house.rules == HOUSE.rules:
+        return [w("🎓 Well played! The rest of the game:"), *summary(w, house)]
+    return [w("🎓 Well played! Your own rules differ from the lesson's:"), *summary(w, house)]

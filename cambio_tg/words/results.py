@@ -38,7 +38,7 @@ def additions(w: Words, view: SeatView) -> list[str]:
         lines.append(w("+{n}: the price of a call that failed.", n=rules.added_when_call_fails))
     if any(not score.cards and score.total for score in scores):
         lines.append(w("{n}: the score for going out.", n=signed(rules.going_out_score)))
-    if any(seat.badge not in view.order for seat in standings(view)):
+    if any(seat.tally.deals < view.counted_deals for seat in standings(view)):
         lines.append(w("A missed deal costs its highest score."))
     if who := "".join(BADGES[badge] for badge in view.halved):
         target = view.house.target

@@ -88,6 +88,19 @@ def sections(w: Words, house: House) -> dict[str, list[str]]:
     return {heading: lines for heading, lines in found.items() if lines}
 
 
+def summary(w: Words, house: House) -> list[str]:
+    """What someone who has played one deal has still to learn. Each line begins with a sign."""
+    rules, slaps = house.rules, _slaps(w, house)
+    return [
+        "🏁 " + _aim(w, house)[1],
+        "🔢 " + points(w, rules),
+        *short_powers(w, rules),
+        "👋 " + " ".join(slaps[:1] + slaps[1:][-1:]),
+        "📣 " + " ".join([_call(w, rules)[0], *_count(w, rules)]),
+        *(f"🧹 {line}" for line in _going_out(w, rules)),
+    ]
+
+
 def rulebook(w: Words, house: House) -> str:
     preset = value_name(w, "preset", house.preset)
     if changes(w, house):

@@ -12,6 +12,7 @@ from cambio_tg.match.state import News, Seat, SeatNews, Stage
 
 from . import Words, later, signed
 from .marks import Naming, card_mark, slot_mark
+from .results import additions
 
 _NEWS = {
     News.JOINED: later("{who} joined"),
@@ -120,6 +121,11 @@ def how_it_ended(w: Words, view: SeatView, name: Naming, *, all_up: bool = True)
     return told or [w("The players were away") if cards_left else w("The cards ran out")]
 
 
+def count_notes(w: Words, view: SeatView, name: Naming) -> list[str]:
+    """What explains the figures of a count, and who was taken out of it."""
+    return [*additions(w, view), *(_removal(w, seat, name) for seat in standings(view) if seat.removed)]
+
+
 def who_won(w: Words, view: SeatView, name: Naming) -> str:
     best = winners(view)
     if not best:
@@ -132,7 +138,7 @@ def who_won(w: Words, view: SeatView, name: Naming) -> str:
     return w("🎉 {who} share the win with {total}!", who=who, total=total)
 
 
-def removal(w: Words, seat: Seat, name: Naming) -> str:
+def _removal(w: Words, seat: Seat, name: Naming) -> str:
     """It names only the first few, since nine long names on each of several lines would not fit a message."""
     if not seat.removed_by:
         return w("{who} was removed.", who=name(seat))
@@ -230,4 +236,4 @@ def _news(w: Words, view: SeatView, news: SeatNews, name: Naming) -> str:
     seat = next((seat for seat in view.seats if seat.badge == news.badge), None)
     if seat is None:
         return ""  # they came and went without being dealt in
-    return removal(w, seat, name) if news.news is News.REMOVED else w(_NEWS[news.news], who=name(seat))
+    return _removal(w, seat, name) if news.news is News.REMOVED else w(_NEWS[news.news], who=name(seat))

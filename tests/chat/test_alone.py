@@ -96,12 +96,12 @@ async def test_the_lesson_offers_only_its_next_step_and_ends_with_the_rest_of_th
         (anna,) = alone.users
         await alone.tap(anna, "🎓 Teach me")
         steps = "👀 Look,🃏 Draw,🦊2,⏭ Skip,🦊1,🃏 Draw,✨ Use,🐼3,⏭ Skip,🐼3,🦊4,"
-        steps += "📣 Cambio!,📣 Cambio!,⏭ Skip,⏭ Skip"
+        steps += "🃏 Draw,🗑 Discard,📣 Cambio!,📣 Cambio!,⏭ Skip,⏭ Skip"
         answers = [await alone.tap(anna, label) for label in steps.split(",")]
         assert not [
             text
             for text in answers
-            if "🗑" in text or "one of your" in text or "another player's card to" in text
+            if "or 🗑" in text or "one of your" in text or "another player's card to" in text
         ]
         for rule in (
             "red K = −1",
@@ -109,7 +109,8 @@ async def test_the_lesson_offers_only_its_next_step_and_ends_with_the_rest_of_th
             "8: look",
             "10: swap",
             "J: all three",
-            "you add 10",
-            "is a race",
+            "the caller adds 10",
+            "A wrong slap",
+            "A match is 3 deals",
         ):
             assert rule in alone.last.text

@@ -139,7 +139,10 @@ async def test_a_newcomer_who_does_what_the_lesson_says_wins_it_in_about_two_min
                 tapped.append(label)
                 await alone.tap(anna, label, wait=0)
             await asyncio.sleep(6)
-        assert " ".join(tapped) == "👀 Look 🃏 Draw 🦊2 🦊1 🃏 Draw ✨ Use 🐼3 🐼3 🦊4 📣 Cambio! 📣 Cambio!"
+        assert (
+            " ".join(tapped)
+            == "👀 Look 🃏 Draw 🦊2 🦊1 🃏 Draw ✨ Use 🐼3 🐼3 🦊4 🃏 Draw 🗑 Discard 📣 Cambio! 📣 Cambio!"
+        )
         assert asyncio.get_running_loop().time() - began < 130
         assert "Anna called Cambio and was right" in alone.last.text
         assert "startgroup" in alone.last.buttons[0].url

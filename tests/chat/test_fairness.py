@@ -46,8 +46,8 @@ async def test_rule_21_someone_who_sits_out_and_returns_in_the_last_deal_cannot_
                 assert group.line("Cili").endswith("waits for the rematch")
                 assert "rematch" in await group.tap(cili, "🃏 Draw")
             count = await group.finish_deal()
-        lines = [line for line in count.text.splitlines() if " · total " in line]
-        totals = [int(line.rpartition(" ")[2]) for line in lines]
+        lines = [line for line in count.text.splitlines() if " = " in line]
+        totals = [int(line.rpartition(" ")[2].strip("()")) for line in lines]
         assert len(lines) == 3 and totals[0] < totals[1] and "Cili" in lines[2]
         assert "🏆" in lines[0] and "🏆" not in next(line for line in lines if "Cili" in line)
 
@@ -110,7 +110,7 @@ async def test_all_who_agree_call_a_match_off_from_one_question():
         await group.finish_deal()
         await group.say(ben, "/stop")
         await group.tap(ben, "🤝 Only if all agree", wait=3)
-        assert "🐼 would call the match off" in group.counts[0].text
+        assert "🐼 would call the match off" in await group.tap(anna, "🤝 Read the proposal")
         await group.tap(anna, "🤝 Only if all agree", wait=3)
         assert "was stopped" in group.last.text and "Anna" not in await stats(group)
 
@@ -140,7 +140,7 @@ async def test_a_removal_sticks_for_the_match(in_lobby):
         await (group.lobby() if in_lobby else group.start())
         await remove(group, group.admin, "Ben")
         assert await group.tap(group.users[1], "➕ Join") == "You were removed from this match."
-        assert in_lobby or group.line("Ben").endswith("removed by Admin")
+        assert in_lobby or "Ben was removed by Admin" in group.board.text
 
 
 @simulated

@@ -65,7 +65,7 @@ async def test_under_international_rules_the_pile_is_taken_and_a_call_takes_the_
         assert "swap it in" in await group.tap(anna, "🗑 Discard")
         await group.tap(anna, "🦊2", wait=3)
         assert "Q♠️ = 10" in group.board.labels
-        assert "🦊 Anna · 5♣️ 2♠️ A♦️ 10♣️ = 18" in (await group.finish_deal()).text
+        assert "🦊 Anna 5♣️ 2♠️ A♦️ 10♣️ = 18" in (await group.finish_deal()).text
 
 
 @simulated

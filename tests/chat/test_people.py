@@ -101,7 +101,7 @@ async def test_a_player_who_takes_a_penalty_leaves_and_joins_again_has_the_same_
         assert await group.tap(cili, "🚪 Leave") == "You left the table."
         assert await group.tap(cili, "🐸1") == "Tap ➕ Join to play."
         assert "Welcome back" in await group.tap(cili, "➕ Join")
-        assert "🐸 Cili · 5♥️ 9♦️ 2♣️ K♥️ 8♣️ +5 = 28" in (await group.finish_deal()).text
+        assert "🐸 Cili 5♥️ 9♦️ 2♣️ K♥️ 8♣️ +5 = 28" in (await group.finish_deal()).text
 
 
 @simulated
@@ -129,7 +129,7 @@ async def test_rule_21_a_leaver_is_not_dealt_in_and_is_charged_the_highest_score
         await group.tap(cili, "➕ Join")
         await group.look()
         count = await group.finish_deal()
-        assert "🐸 Cili · missed the deal = 32 · total 47" in count.text and "+5 = 32" in count.text
+        assert "🐸 Cili · missed the deal = 32 (47)" in count.text and "+5 = 32" in count.text
 
 
 async def leaves(group, user):

@@ -158,8 +158,8 @@ async def test_a_gift_owed_at_the_end_is_in_the_count():
         assert not group.counts
         await group.tap(ben, "🐼3", wait=3)
         (count,) = group.counts
-        assert "🐼 Ben · 4♠️ 6♦️ K♦️ = 9" in count.text
-        assert "🦊 Anna · 7♥️ Q♠️ A♦️ 10♣️ +5 = 34" in count.text
+        assert "🐼 Ben 4♠️ 6♦️ K♦️ = 9" in count.text
+        assert "🦊 Anna 7♥️ Q♠️ A♦️ 10♣️ +5 = 34" in count.text
         assert "gave 🐼3" in count.text
 
 

@@ -6,6 +6,7 @@ import time
 import pytest
 
 from tests.harness.club import club
+from tests.harness.reading import SLOT
 from tests.harness.virtual_time import simulated
 
 TEN_FIRST = "5c Qs Ad 10c | 5s 6d 7h 3c | 6s | 10h 4d"
@@ -84,13 +85,15 @@ async def test_the_opening_and_the_count_say_who_is_awaited_and_until_when():
         await group.tap(anna, "👀 Look", wait=3)
         assert "Waiting for Ben, Cili" in group.board.text and 26 < countdown(group.board) < 29
         await group.look()
-        await group.finish_deal()
+        counted = await group.finish_deal()
+        assert "30 s" in counted.text
         await group.tap(ben, "▶️ Deal")
         await group.tap(cili, "▶️ Deal", wait=3)
-        assert "Waiting for Anna" in group.counts[0].text
-        await asyncio.sleep(countdown(group.counts[0]) - 1.5)
+        assert "⏳ Waiting for 🦊" in group.counts[0].labels
+        shown = next(call.time for call in group.calls if "🏁" in call.params.get("text", ""))
+        await asyncio.sleep(shown + 28.5 - time.time())
         assert "deal 2" not in group.last.text
-        await asyncio.sleep(1.5)
+        await asyncio.sleep(2)
         assert "deal 2" in group.last.text
 
 
@@ -235,15 +238,19 @@ async def test_in_a_lobby_a_second_tap_on_one_spot_hits_the_same_button_or_one_t
 
 
 @simulated
-async def test_a_sixth_card_starts_a_row_and_leaves_the_columns_as_they_were():
+async def test_a_sixth_card_starts_a_row_on_top_so_that_no_cards_button_ever_moves():
     async with club() as here:
-        group = await here.playing("5c Qs Ad 10c | 4s 6d 7h 3c | 6s | 2d 9s 2h 9c", 2)
+        stock = "2s 2h 2d 2c 3s 3h 3d 4h 4d 4c 5s 5h 5d 7s 7d 7c 8s 8h 8d 8c 9s"
+        group = await here.playing(f"5c Qs Ad 10c | 4s 6d 7h 3c | 6s | {stock}", 2)
         anna, ben = group.users
-        for mover in anna, ben:
+        for mover in (anna, ben) * 3 + (anna,):
             await group.turn(mover)
-            await group.tap(anna, "🦊2", wait=3)
-        rows = [[each.label for each in row] for row in group.board.keyboard[1:3]]
-        assert rows == [["🦊1", "🦊2", "🦊3", "🦊4", "🦊5"], ["🦊6", "·", "·", "·", "·"]]
+            for user, wrong in (ben, "🐼2"), (anna, "🦊2"):
+                cards = {at: label for at, label in from_the_bottom(group.board).items() if SLOT.match(label)}
+                assert (await group.tap(user, wrong, wait=3)).startswith("❌")
+                assert cards.items() <= from_the_bottom(group.board).items()
+        rows = [row[0].label for row in group.board.keyboard[1:7]]
+        assert rows == ["🦊11", "🐼11", "🦊6", "🐼6", "🦊1", "🐼1"]
 
 
 @simulated
@@ -296,9 +303,9 @@ async def test_a_countdown_that_has_run_out_goes_if_nobody_draws_and_a_call_can_
             await group.say(group.users[number % 3], command)
         await group.turn(group.users[0])
         await asyncio.sleep(countdown(group.board) + 2)
-        assert "draw opens" in group.board.text
+        assert "earliest draw" in group.board.text
         await asyncio.sleep(3)
-        assert ("draw opens" in group.board.text) is busy
+        assert ("earliest draw" in group.board.text) is busy
         calls = len(group.calls)
         await asyncio.sleep(5)
         assert len(group.calls) == calls

@@ -54,7 +54,7 @@ async def test_a_match_is_played_by_one_friend_on_the_message_and_the_other_at_t
         assert len(table.counts) == 2
         for each in phone.view["count"]["standings"]:
             line = next(line for line in table.last.text.splitlines() if line[:1] == "🦊🐼"[each["badge"]])
-            assert line.replace("−", "-").endswith(f"total {each['total']}")
+            assert line.replace("−", "-").endswith(f"({each['total']})")
             assert ("🏆" in line) == each["won"]
 
         assert (await phone.move("rematch"))["ok"]

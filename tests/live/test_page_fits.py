@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 
 from cambio_tg.match.house import House
+from cambio_tg.match.state import Public
 from cambio_tg.words import words
 from cambio_tg.words.lessons import what_is_left
 from tests.live.scripted_page import LARGE, SMALL, deal, hand, seats, view
@@ -88,7 +89,11 @@ def screens(players, language, now):
         "closed": view(seats=full, stage="deserted", may=["new_table"]),
         "taught": view(
             stage="over",
-            count={"hands": count["hands"][:2], "standings": [], "notes": what_is_left(words(language))},
+            count={
+                "hands": count["hands"][:2],
+                "standings": [],
+                "notes": what_is_left(words(language), Public()),
+            },
             **lesson,
             may=["play_computers"],
             invite="https://t.me/bot",

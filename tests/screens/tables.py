@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from cambio_tg import game
 from cambio_tg.chat.links import Links
 from cambio_tg.chat.screens.help import help_now
+from cambio_tg.chat.screens.keyboard import Where
 from cambio_tg.chat.screens.table_messages import table_screen
 from cambio_tg.chat.stored import Chat, Line
 from cambio_tg.computer import Level
@@ -64,7 +65,7 @@ def screen_of(table, bot="bot", now=2):
 
 
 def help_of(table, user):
-    return help_now(words(table.chat.language), view_of(table, user), user)
+    return help_now(words(table.chat.language), view_of(table, user), user, Where(table.id, Links("bot")))
 
 
 def every_event(card):

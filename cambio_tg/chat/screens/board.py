@@ -2,14 +2,14 @@
 
 from telegram.constants import MessageLimit
 
-from cambio_tg.chat.stored import Line
+from cambio_tg.chat.stored import Chat
 from cambio_tg.game import Phase
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.state import Seat
 from cambio_tg.words import Words, signed, units
 from cambio_tg.words.labels import deal_title
 from cambio_tg.words.lessons import lesson
-from cambio_tg.words.marks import BADGES, card_mark, name_text, player
+from cambio_tg.words.marks import BADGES, card_mark, player
 
 from .board_keys import board_keys
 from .keyboard import Screen, Where
@@ -18,10 +18,10 @@ from .status import halt, proposed, standstill, status
 
 # The most characters that the story takes. It gets fewer if the seats and the status leave less room.
 _OLDER_ROOM, _RECENT_ROOM = 900, 600
-_NAMED_AT_MOST = 3
 
 
-def board(w: Words, view: SeatView, where: Where, lines: list[Line]) -> Screen:
+def board(w: Words, view: SeatView, where: Where, chat: Chat) -> Screen:
+    lines = chat.story
     if view.lesson_step is None:
         last = [*proposed(w, view, where), *status(w, view)]
     else:
@@ -43,35 +43,23 @@ def board(w: Words, view: SeatView, where: Where, lines: list[Line]) -> Screen:
         f"<blockquote>{_lines(recent)}</blockquote>" if recent else "",
         *last,
     ]
-    return Screen(_lines(text), board_keys(w, view, where))
+    return Screen(_lines(text), board_keys(w, view, where, chat))
 
 
-def quiet_board(w: Words, view: SeatView, where: Where) -> Screen:
-    """It is not edited as play goes on, so it tells nothing that play changes."""
+def quiet_board(w: Words, view: SeatView, where: Where, chat: Chat) -> Screen:
+    """It is not edited as play goes on, so of all that changes it tells only who has left."""
     text = [
         _title(w, view),
-        *(player(w, view.seat_with(badge)) for badge in view.order),
+        *(player(w, seat) + " 🚪" * seat.left for seat in map(view.seat_with, view.order)),
         "",
         "<b>" + w("🎴 Everyone is at the live table.") + "</b>",
         w("A player's tap on a button here brings the board back."),
     ]
-    return Screen(_lines(text), board_keys(w, view, where, quiet=True))
+    return Screen(_lines(text), board_keys(w, view, where, chat))
 
 
 def seat_marks(seat: Seat) -> str:
     return " 🤖" * (seat.level is not None) + (" 🚪" if seat.left else " 💤" * seat.asleep)
-
-
-def removal(w: Words, seat: Seat) -> str:
-    if seat.removed_by:
-        return " · " + w("removed by {who}", who=removers(w, seat))
-    return " · " + w("removed") if seat.removed else ""
-
-
-def removers(w: Words, seat: Seat) -> str:
-    """The first few, since nine long names on each of several lines would not fit a message."""
-    names = [name_text(w, person.name) for person in seat.removed_by]
-    return ", ".join(names[:_NAMED_AT_MOST]) + ", …" * (len(names) > _NAMED_AT_MOST)
 
 
 def late(w: Words, view: SeatView, seat: Seat) -> str:
@@ -100,7 +88,7 @@ def _seat_line(w: Words, view: SeatView, position: int) -> str:
     marks = seat_marks(seat) + " 🔒" * (position == seen.caller) + " 👀" * looked
     cards = w.plural("{n} card", "{n} cards", sum(seen.rows[position]) + seen.behind[position])
     total = " · " + w("total {total}", total=signed(seat.total)) if view.deal_number > 1 else ""
-    return f"{'👉 ' * (position == seen.turn)}{player(w, seat)}{marks} · {cards}{total}{removal(w, seat)}"
+    return f"{'👉 ' * (position == seen.turn)}{player(w, seat)}{marks} · {cards}{total}"
 
 
 def _pile(w: Words, view: SeatView) -> str:

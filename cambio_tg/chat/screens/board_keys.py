@@ -1,12 +1,14 @@
 """The board's keyboard.
 
 A chat grows upwards, so a row keeps its place under a thumb as long as nothing below it changes. Rows that
-come and go are therefore at the top.
+come and go are therefore at the top. That holds for a hand's second row too, which a wrong slap can add while
+others are aiming: it goes above every other row of cards.
 """
 
 from telegram.constants import InlineKeyboardMarkupLimit
 
 from cambio_tg.chat.buttons import Verb
+from cambio_tg.chat.stored import Chat
 from cambio_tg.game import JOKER, ROW, Phase, Place
 from cambio_tg.match.offers import Act, lesson_step, passing_offers
 from cambio_tg.match.seat_view import SeatView
@@ -23,28 +25,28 @@ _ROOMY_UP_TO = 3
 _HALTS = (Act.RESUME, Act.NEW_TABLE)
 
 
-def board_keys(w: Words, view: SeatView, where: Where, *, quiet: bool = False) -> list[list[Key]]:
+def board_keys(w: Words, view: SeatView, where: Where, chat: Chat) -> list[list[Key]]:
+    quiet = chat.board.quiet
     keys = Keys.of(where, view, race="" if quiet else view.race)
     lit_act, lit_place = (None if quiet else _to_tap(view)) or (None, None)
 
     def act(act: Act) -> Key:
         return keys.act(w, act, "primary" if act is lit_act else None)
 
-    def card(place: Place, *, filled: bool) -> Key:
-        # A gap's button carries its slot, so it works as soon as a card is there.
-        label = slot_mark(view.order[place.seat], place.slot) if filled else "·"
-        return keys(label, Verb.CARD, f"{place.seat}{place.slot}", "primary" if place == lit_place else None)
+    def row(position: int, number: int, *, padded: bool) -> list[Key]:
+        """A gap's button carries its slot, so it works as soon as a card is there."""
+        slots, cards = view.dealt.rows[position], []
+        for slot in range(number * ROW, (number + 1) * ROW):
+            label = slot_mark(view.order[position], slot) if any(slots[slot : slot + 1]) else "·"
+            style = "primary" if Place(position, slot) == lit_place else None
+            if padded or slot < max(ROW, len(slots)):
+                cards.append(keys(label, Verb.CARD, f"{position}{slot}", style))
+        return cards
 
     def hands(*, padded: bool) -> list[list[Key]]:
-        rows = []
-        for position, slots in enumerate(view.dealt.rows):
-            width = max(ROW, len(slots) + -len(slots) % ROW * padded)
-            cards = [
-                card(Place(position, slot), filled=filled)
-                for slot, filled in enumerate(slots + (False,) * (width - len(slots)))
-            ]
-            rows += [cards[start : start + ROW] for start in range(0, width, ROW)]
-        return rows
+        extra = chat.card_rows(view.dealt.rows)
+        further = [row(each, extra[:n].count(each) + 1, padded=padded) for n, each in enumerate(extra)]
+        return [*reversed(further), *(row(each, 0, padded=True) for each in range(len(view.order)))]
 
     seating, help_ = seating_keys(w, view, keys), keys(w("❓ Help"), Verb.HELP)
     pile = keys("🎴" if quiet else _top_card(w, view), Verb.PILE)

@@ -1,4 +1,8 @@
-"""The count: every hand turned up, the arithmetic, the standings, and at the end of a match the winner."""
+"""The count: every hand turned up, the arithmetic, the standings, and at the end of a match the winner.
+
+A count stays in the chat for good, and only its buttons are taken away. So whatever goes stale is on a
+button, and not in the text. An inline message is the exception: the next deal replaces its count.
+"""
 
 from functools import partial
 
@@ -9,17 +13,17 @@ from cambio_tg.chat.stored import Line
 from cambio_tg.match.offers import Act
 from cambio_tg.match.result import standings, winners
 from cambio_tg.match.seat_view import Count, SeatView
-from cambio_tg.match.state import Seat, Stage
+from cambio_tg.match.state import Person, Seat, Stage
 from cambio_tg.words import Words, signed, units
 from cambio_tg.words.labels import deal_title
 from cambio_tg.words.lessons import what_is_left
-from cambio_tg.words.marks import called, card_mark, player
-from cambio_tg.words.results import additions, honours, small_print
-from cambio_tg.words.story import how_it_ended, who_won
+from cambio_tg.words.marks import BADGES, called, card_mark, player
+from cambio_tg.words.results import honours, small_print
+from cambio_tg.words.story import count_notes, how_it_ended, who_won
 
-from .board import late, removal, seat_marks
+from .board import late, seat_marks
 from .board_keys import halt_keys, seating_keys
-from .keyboard import Key, Keys, Screen, Where, add_to_group_url, link, next_game_keys, paragraphs
+from .keyboard import Key, Keys, Screen, Where, add_to_group_url, link, live_keys, next_game_keys, paragraphs
 from .narration import narration
 from .status import awaiting, halt, proposed, standstill, when
 
@@ -36,10 +40,10 @@ def count(w: Words, view: SeatView, where: Where, lines: list[Line]) -> Screen:
             *(["<blockquote expandable>" + "\n".join(last_moves) + "</blockquote>"] if last_moves else []),
         ],
         [_seat_line(w, view, view.count, seat) for seat in standings(view)],
-        [f"<i>{line}</i>" for line in additions(w, view)],
+        [f"<i>{line}</i>" for line in _footnotes(w, view)],
     ]
     if view.lesson_step is not None:
-        blocks += [[f"<b>{who_won(w, view, name)}</b>"], what_is_left(w)]
+        blocks += [[f"<b>{who_won(w, view, name)}</b>"], what_is_left(w, view)]
     elif view.stage is Stage.OVER:
         blocks.append([f"<b>{who_won(w, view, name)}</b>", *small_print(w, view)])
         for extra in ratings_line(w, view), honours(w, view, lambda seat: player(w, seat)):
@@ -50,7 +54,10 @@ def count(w: Words, view: SeatView, where: Where, lines: list[Line]) -> Screen:
         blocks.append(
             [f"{player(w, seat)} · {late(w, view, seat)}" for seat in view.present if not seat.tally.deals]
         )
-        blocks.append([*proposed(w, view, where), *(halt(w, view) or _next_deal(w, view))])
+        if not where.table.can_post:
+            blocks.append([*proposed(w, view, where), *(halt(w, view) or _next_deal(w, view))])
+        elif not view.alone:
+            blocks.append([w("A new deal begins once all are ready, or 30 s after a count.")])
     return Screen(paragraphs(blocks), _keyboard(w, view, where))
 
 
@@ -65,6 +72,8 @@ def _keyboard(w: Words, view: SeatView, where: Where) -> list[list[Key]]:
         return [*next_game_keys(w, where), [key.act(w, Act.REMATCH, "success")]]
     rest = [] if view.alone else [key.act(w, Act.BREAK)]
     rows = [
+        *([key(label, Verb.HELP)] for label in _status_labels(w, view, where)),
+        live_keys(w("🎴 Live table"), where),
         halt_keys(w, view, where),
         [] if where.table.can_post else [key(w("⚙️ Settings"), Verb.SETTINGS), key(w("🛑 Stop"), Verb.STOP)],
         rest + seating_keys(w, view, key),
@@ -73,16 +82,40 @@ def _keyboard(w: Words, view: SeatView, where: Where) -> list[list[Key]]:
     return [row for row in rows if row]
 
 
+def _status_labels(w: Words, view: SeatView, where: Where) -> list[str]:
+    """A tap on one is a tap on Help. If all are at the live table, the buttons stay too, so there is none."""
+    if not where.table.can_post or view.all_live or view.alone:
+        return []
+    if view.on_break:
+        status = [w("☕ {who} called a break.", who=BADGES[view.on_break.by])]
+    else:
+        status = [f"⏳ {label}" for label in awaiting(w, view, lambda seat: BADGES[seat.badge])]
+    return [*([w("🤝 Read the proposal")] if proposed(w, view, where) else []), *status]
+
+
+def _footnotes(w: Words, view: SeatView) -> list[str]:
+    legend = [w("Totals are in brackets.")] if view.deal_number > 1 else []
+
+    def short(who: Seat | Person) -> str:
+        """The seats' names stand just above, and a full table has no room to repeat them."""
+        return BADGES[who.badge] if isinstance(who, Seat) else called(w, view, who)
+
+    return [*legend, *count_notes(w, view, short)]
+
+
 def _seat_line(w: Words, view: SeatView, count: Count, seat: Seat) -> str:
     if (position := view.position_of(seat)) is None:
-        hand, points = w("missed the deal"), max(score.total for score in count.scores)
+        hand, points = "· " + w("missed the deal"), max(score.total for score in count.scores)
     else:
         score = count.scores[position]
-        hand, points = " ".join(card_mark(w, card) for card in score.cards) or w("no cards"), score.total
+        hand, points = (
+            " ".join(card_mark(w, card) for card in score.cards) or "· " + w("no cards"),
+            score.total,
+        )
         hand += f" {score.added:+}".replace("-", "−") if score.added and score.cards else ""
     marks = " 🏆" * (view.stage is Stage.OVER and seat in winners(view)) + seat_marks(seat)
-    total = " · " + w("total {total}", total=signed(seat.total)) if view.deal_number > 1 else ""
-    return f"{player(w, seat)}{marks} · {hand} = <b>{signed(points)}</b>{total}{removal(w, seat)}"
+    total = f" ({signed(seat.total)})" if view.deal_number > 1 else ""
+    return f"{player(w, seat)}{marks} {hand} = <b>{signed(points)}</b>{total}"
 
 
 def _next_deal(w: Words, view: SeatView) -> list[str]:
@@ -91,7 +124,8 @@ def _next_deal(w: Words, view: SeatView) -> list[str]:
         return [prompt, *standstill(w, view)]
     if view.awaits_first_ready:
         return [prompt, w("The others then have 30 s to read this."), *standstill(w, view)]
-    return [prompt, awaiting(w, view, w("next deal: {when}", when=when(w, view)))]
+    awaited = awaiting(w, view, partial(called, w, view))
+    return [prompt, " · ".join([*awaited, w("next deal: {when}", when=when(w, view))])]
 
 
 def ratings_line(w: Words, view: SeatView) -> list[str]:

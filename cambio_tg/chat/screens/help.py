@@ -10,14 +10,19 @@ from cambio_tg.words.marks import BADGES
 from cambio_tg.words.prompts import prompt, slap_prompt
 from cambio_tg.words.rulebook import short_powers
 
+from .keyboard import Where
 from .popups import Popup, fits
+from .status import proposed
 
 
-def help_now(w: Words, view: SeatView, user: User) -> Popup:
+def help_now(w: Words, view: SeatView, user: User, where: Where) -> Popup:
     advice, rules = (
         prompt(w, view, user, offers(view, user), lambda seat: BADGES[seat.badge]),
         view.house.rules,
     )
+    if view.stage is Stage.COUNT:
+        # A count's own text leaves these out, since it stays in the chat.
+        return Popup("\n".join([*proposed(w, view, where)[:1], advice]), alert=True)
     if view.lesson_step is not None or view.stage is not Stage.DEAL:
         return Popup("🎓 " * (view.lesson_step is not None) + advice, alert=True)
     lines, powers, slaps = [advice], ["", *short_powers(w, rules)], slap_prompt(w, rules)

@@ -1,12 +1,12 @@
 """The settings on an inline message, where they must take the table's place."""
 
-from cambio_tg.chat.buttons import Verb
+from cambio_tg.match.offers import Act
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.words import Words
 from cambio_tg.words.marks import player
 
 from . import settings
-from .keyboard import Keys, Screen, Where
+from .keyboard import Keys, Screen, Where, live_keys
 
 
 def menu(w: Words, view: SeatView, where: Where, language: str, page: str) -> Screen:
@@ -16,4 +16,6 @@ def menu(w: Words, view: SeatView, where: Where, language: str, page: str) -> Sc
         why = w("{who} is choosing. Done brings the table back.", who=player(w, opener))
         text += f"\n\n<b>{why}</b>"
     key = Keys.of(where, view)
-    return Screen(text, [[key(w("➕ Join"), Verb.JOIN), key(w("▶️ Deal"), Verb.DEAL)], *(rows or ())])
+    return Screen(
+        text, [[*live_keys(w("🎴 Live"), where), key.act(w, Act.JOIN), key.act(w, Act.DEAL)], *(rows or ())]
+    )

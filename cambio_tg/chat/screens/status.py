@@ -3,6 +3,7 @@
 The board is not edited when a wait ends or a card is drawn, so each line is worded to be true after that too.
 """
 
+from collections.abc import Callable
 from functools import partial
 
 from cambio_tg.chat.pacing import countdown
@@ -27,12 +28,14 @@ _ON_ITS_WAY = 200
 def status(w: Words, view: SeatView) -> list[str]:
     if halted := halt(w, view):
         return halted
-    seen, lines = view.dealt, notices(w, view, partial(called, w, view))
+    seen, name = view.dealt, partial(called, w, view)
+    lines = notices(w, view, name)
     if seen.caller is not None and seen.last_turns:
         lines.append(w.plural("📣 Cambio! {n} turn left", "📣 Cambio! {n} turns left", len(seen.last_turns)))
     if seen.phase is Phase.OPENING:
         lines.append("<b>" + w("Tap 👀 Look, and remember your two cards.") + "</b>")
-        return lines if view.alone else [*lines, awaiting(w, view, w("start: {when}", when=when(w, view)))]
+        start = " · ".join([*awaiting(w, view, name), w("start: {when}", when=when(w, view))])
+        return lines if view.alone else [*lines, start]
     if view.mover is None:
         return [*lines, "<b>" + w("Last slaps · the count: {when}", when=when(w, view)) + "</b>"]
     mover = view.seat_at(view.mover)
@@ -69,12 +72,11 @@ def standstill(w: Words, view: SeatView) -> list[str]:
     return [w("Nothing has moved for a while. Play on, or tap 🃏 New game.")] if view.clock.stalled else []
 
 
-def awaiting(w: Words, view: SeatView, then: str) -> str:
+def awaiting(w: Words, view: SeatView, name: Callable[[Seat], str]) -> list[str]:
     seats = view.unready
     if len(seats) > _NAMED_AT_MOST:
-        return w.plural("Waiting for {n} player", "Waiting for {n} players", len(seats)) + f" · {then}"
-    names = ", ".join(called(w, view, seat) for seat in seats)
-    return w("Waiting for {who}", who=names) + f" · {then}" if seats else then
+        return [w.plural("Waiting for {n} player", "Waiting for {n} players", len(seats))]
+    return [w("Waiting for {who}", who=", ".join(map(name, seats)))] if seats else []
 
 
 def when(w: Words, view: SeatView) -> str:
@@ -103,14 +105,14 @@ def _turn(w: Words, view: SeatView, mover: Seat) -> list[str]:
     if mover.left or mover.asleep:
         heading = w("⏳ {who} is away: the turn plays itself", who=player(w, mover))
     if why is Why.PACE:
-        return [f"<b>{heading}</b>", w("Telegram's limit · draw opens: {when}", when=when(w, view))]
+        return [f"<b>{heading}</b>", w("Telegram's limit · earliest draw: {when}", when=when(w, view))]
     if view.alone and not mover.attentive:
         return [f"<b>{heading}</b>", w("⏭ Skip: on to the next discard"), w("🃏 Draw: on to your own turn")]
     if why is Why.SLAPS and crowded(view):
         # The pile's line, just above, says why.
-        return ["<b>" + w("⏳ {who} starts:", who=player(w, mover)) + f"</b> {when(w, view)}"]
+        return [f"<b>{heading}</b> · {when(w, view)}"]
     if why is Why.SLAPS:
-        return [f"<b>{heading}</b>", w("Slaps · draw opens: {when}", when=when(w, view))]
+        return [f"<b>{heading}</b>", w("Slaps · earliest draw: {when}", when=when(w, view))]
     if not mover.attentive or (crowded(view) and view.dealt.top):
         return [f"<b>{heading}</b>"]
     return [f"<b>{heading}</b>", w("A turn: draw, then swap, use or discard")]

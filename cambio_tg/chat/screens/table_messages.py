@@ -26,7 +26,7 @@ def table_screen(view: SeatView, table: TableId, chat: Chat, links: Links) -> Sc
     if chat.menu:
         return menu(w, view, where, chat.language, chat.menu.page)
     if view.stage is Stage.DEAL:
-        return quiet_board(w, view, where) if chat.board.quiet else board(w, view, where, chat.story)
+        return (quiet_board if chat.board.quiet else board)(w, view, where, chat)
     if view.stage is Stage.LOBBY:
         return lobby(w, view, where, chat.last_totals)
     return (
