@@ -50,12 +50,19 @@ async def settings_button(bot: Bot, origin: Origin, _: Tap) -> Popup:
 
 async def choose_button(bot: Bot, origin: Origin, tap: Tap) -> Popup:
     field, _, word = tap.button.arg.partition("-")
+    page = settings.page_after(field, word)
+
+    def render(tables: Tables, w: Words) -> Screen:
+        # One edit answers several quick taps, so it shows the page of the latest.
+        message, latest = tables.chat(origin.chat).menu_page
+        return _menu(origin, origin.menu_of, latest if message == tap.message else page, tables, w)
 
     def decide(tables: Tables, *, admin: bool = False) -> tuple[Answer, Popup, bool]:
         answer = choices.make_choices(tables, origin, {field: word}, tap.button.seen.race, admin=admin)
         w = chat_words(tables, origin)
         if answer.code != Code.OK:
             return answer, say_beside_table(w, answer), False
+        tables.chat(origin.chat).menu_page = tap.message, page
         # A table with everyone at the live table makes no calls in the chat.
         busy = any(each.match.in_play and not each.match.all_live for each in tables.in_chat(origin.chat))
         budget = tables.records.budget(origin.chat)
@@ -70,7 +77,6 @@ async def choose_button(bot: Bot, origin: Origin, tap: Tap) -> Popup:
     if answer.code in choices.NEEDS_AN_ADMIN and await bot.is_admin(origin):
         answer, popup, busy = await bot.service.transact(origin.chat, partial(decide, admin=True))
     if answer.code in (Code.OK, CommandCode.CHANGED_MEANWHILE):
-        render = partial(_menu, origin, origin.menu_of, settings.page_after(field, word))
         await bot.replies.post(Reply(origin, render, tap.message, managing=True, browsing=busy))
     return popup
 

@@ -8,7 +8,17 @@ from collections.abc import Iterable, Mapping
 from cambio_tg.chat.screens.settings import SAVE
 from cambio_tg.game import POINTS_FIELDS
 from cambio_tg.match.answers import Answer, Code
-from cambio_tg.match.house import CHOICES, NUMBERS, House, Preset, choose, fingerprint, value_of, word_for
+from cambio_tg.match.house import (
+    CHOICES,
+    NUMBERS,
+    PRESETS,
+    House,
+    Preset,
+    choose,
+    fingerprint,
+    value_of,
+    word_for,
+)
 from cambio_tg.match.ids import User
 from cambio_tg.match.state import Stage
 from cambio_tg.service.choices import make_choices
@@ -16,6 +26,7 @@ from cambio_tg.service.origin import Origin
 from cambio_tg.service.submit import Tables
 from cambio_tg.table import Table
 from cambio_tg.words import LANGUAGES, Words
+from cambio_tg.words.rulebook import points, power_lines
 from cambio_tg.words.settings import (
     GROUPS,
     LANGUAGE,
@@ -51,7 +62,12 @@ def describe_form(w: Words, table: Table, user: User) -> Json | None:
         "for_chat": [SAVE, w("Save for this chat (admins only)")] if table.id.has_admins else None,
         "values": _values(house) | {"preset": house.preset, LANGUAGE: language},
         "presets": [
-            (preset, value_name(w, "preset", preset), _values(choose(house, "preset", preset)))
+            (
+                preset,
+                value_name(w, "preset", preset),
+                _values(choose(house, "preset", preset)),
+                _gist(w, preset),
+            )
             for preset in Preset
         ],
         "start_from": w("Start from"),
@@ -74,6 +90,12 @@ def save_form(
     if choices.get(LANGUAGE) == table.chat.language:
         del choices[LANGUAGE]
     return make_choices(tables, origin, choices, shown or "none", admin=admin)
+
+
+def _gist(w: Words, preset: Preset) -> str:
+    """Enough for a group to tell which preset is nearest to its own game."""
+    rules = PRESETS[preset].rules
+    return f"💯 {points(w, rules)}\n✨ {' · '.join(power_lines(w, rules))}"
 
 
 def _values(house: House) -> dict[str, str]:

@@ -49,7 +49,7 @@ def lacks_right(tables: Tables, origin: Origin, fields: tuple[str, ...] = ()) ->
     locked = SETTINGS_MENU in tables.chat(origin.chat).admins_only
     if locked or any(field in (SAVE, *RESERVABLE) for field in fields):
         return Answer(CommandCode.ADMINS_ONLY)
-    return None if match.active and match.opener == origin.user else Answer(Code.NOT_ALLOWED)
+    return None if match.takes_house_rules and match.opener == origin.user else Answer(Code.NOT_ALLOWED)
 
 
 def make_choices(

@@ -15,6 +15,7 @@ class ChatRecord(Struct, kw_only=True, omit_defaults=True):
     language: str | None = None
     saved_by_admin: bool = False  # until then, `house` and `language` follow the latest table's
     quick_edits: list[int] = []  # checksums of the latest editor of the settings, and of what they replaced
+    menu_page: tuple[int, str] = (0, "")  # the message of the latest menu that was tapped, and its page
     admins_only: list[str] = []  # what its admins keep to themselves
     topics: list[int | str] = []  # where it has had a table lately: topics, or inline messages
     stats: dict[User, Stats] = {}  # of this season

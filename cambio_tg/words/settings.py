@@ -70,7 +70,7 @@ POWERS = {
     Power.LOOK_OTHER_SWAP: later("look at another's, then swap"),
     Power.LOOK_ANY_SWAP: later("look at any card, then swap"),
     Power.LOOK_TWO_SWAP: later("look at two, may swap them"),
-    Power.THREE_STEPS: later("see yours, see another's, swap"),
+    Power.THREE_STEPS: later("see one of each, then swap"),
 }
 _VALUES: dict[str, dict[Value, str]] = {
     "preset": {

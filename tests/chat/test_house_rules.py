@@ -291,3 +291,46 @@ async def test_browsing_the_settings_does_not_slow_a_table():
             return asyncio.get_running_loop().time() - began
 
     assert await seconds_for_twelve_turns(True) <= 1.1 * await seconds_for_twelve_turns(False)
+
+
+@simulated
+async def test_back_just_after_a_switch_is_not_lost():
+    async with club() as here:
+        group = await here.group(1)
+        await group.say(group.admin, "/settings")
+        await group.set(group.admin, "jokers-no", wait=0.5)
+        await group.tap(group.admin, "↩️ Back", wait=3)
+        assert "✨ Powers" in group.menu.labels and "Jokers in the deck: No" in group.menu.text
+
+
+@simulated
+async def test_the_buttons_of_a_menu_from_version_2_still_choose():
+    async with club() as here:
+        group = await here.group(1)
+        buttons = {"🔁 Last lap to the dealer": "1e:::::last_lap-dealer", "Done": f"1D:::::{group.admin.id}"}
+        rows = [[{"text": label, "callback_data": data}] for label, data in buttons.items()]
+        old = {"chat_id": group.chat.id, "text": "House rules", "reply_markup": {"inline_keyboard": rows}}
+        await here.workers[0].api.call("sendMessage", old)
+        assert (
+            await group.tap(group.admin, "🔁 Last lap to the dealer", wait=3) == "Last lap: Up to the dealer"
+        )
+        assert "Last lap: Up to the dealer" in group.menu.text
+
+
+@simulated
+async def test_where_a_slap_starts_a_new_race_the_slower_player_slaps_again_on_the_new_board():
+    async with club() as here:
+        here.stack("5s 5h Ks Kd | 5d Qs 2c Jh | 3s | 5c")
+        group = await here.group(2)
+        anna, ben = group.users
+        await group.choose("slap_starts_race-yes", "penalty_cards-2")
+        await asyncio.sleep(60)
+        await group.start()
+        await group.turn(anna)
+        first = group.board
+        assert (await group.tap(anna, "🦊1", wait=2)).startswith("✅")
+        assert "Pile: 5♠️" in group.board.text and "Draw in" in await group.tap(ben, "🃏 Draw", wait=0)
+        assert first.button("🐼1").data != group.board.button("🐼1").data
+        assert (await group.tap(ben, "🐼1", wait=2)).startswith("✅")
+        assert "2 penalty cards" in await group.tap(anna, "🦊3", wait=4)
+        assert "5 cards" in group.line("Anna") and "3 cards" in group.line("Ben")

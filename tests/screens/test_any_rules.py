@@ -26,6 +26,13 @@ from tests.screens.tables import changed, fullest, help_of, screen_of, table_of
 ENGLISH = words("en")
 
 
+def count_of(deal, house, **fields):
+    table = table_of(deal, house, **fields)
+    for seat in table.match.seats:
+        seat.tally.deals = 1
+    return screen_of(changed(table, stage=Stage.COUNT)).text
+
+
 def longest(rng, language):
     """Of some random house rules, those that take the most words."""
     w, houses = words(language), [random_house(rng) for _ in range(30)]
@@ -86,11 +93,11 @@ def test_every_change_of_a_rule_changes_the_rulebook_and_is_listed_in_the_lobby(
 def test_the_count_shows_the_arithmetic_of_the_rules_in_force(hands, lines):
     rules = replace(game.ITALIAN, caller_scores_zero=True, caller_wins_tie=False, added_when_call_fails=20)
     deal = Game(f"{hands} | 4c", rules).play("A call, B skip, count").deal
-    text = screen_of(changed(table_of(deal, House(rules=rules)), stage=Stage.COUNT)).text
+    text = count_of(deal, House(rules=rules))
     assert [line for line in lines if line not in text] == []
 
 
 def test_the_count_of_a_match_to_a_target_names_it_and_says_whose_total_was_halved():
     deal = Game("2s / 9h | 4c", game.CABO).play("A call, B skip, count").deal
-    text = screen_of(changed(table_of(deal, PRESETS["cabo"]), stage=Stage.COUNT, halved=[1])).text
+    text = count_of(deal, PRESETS["cabo"], halved=[1])
     assert "Deal 1 · to 100" in text and "🐼: a total of exactly 100 falls to 50." in text

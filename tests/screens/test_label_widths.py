@@ -12,7 +12,7 @@ from cambio_tg.chat.screens import inline, menus, way_in
 from cambio_tg.chat.screens.keyboard import Where
 from cambio_tg.computer import Level
 from cambio_tg.game import Card, Phase
-from cambio_tg.match.state import Break, Clock, Stage
+from cambio_tg.match.state import Break, Clock, Lateness, Stage
 from cambio_tg.table_id import TableId
 from cambio_tg.words import LANGUAGES, words
 from tests.screens import test_command_screens as commands
@@ -29,7 +29,7 @@ LETTERS = {
     6.5: "г",
     7.5: "vxyzзтух",
     8: "aceksLáéаесэё",
-    8.5: "bdghnopquEFJ0123456789=+óöőúüűñÉГЕбвийклнопрчья",
+    8.5: "bdghnopquEFJ0123456789=+−óöőúüűñÉГЕбвийклнопрчья",
     9: "STYZЗТц",
     9.5: "BKPRVXБВКРУХЬЯдъ",
     10: "ACDGUÚАСЭ",
@@ -77,7 +77,7 @@ def tables(language, players):
             seat.name, seat.level = "Alessandra", level if seat.badge else None
         yield from (changed(table, stage=stage) for stage in (Stage.LOBBY, Stage.STOPPED))
         yield changed(table, deal=replace(deal, pile=()))
-        for state in {}, {"clock": Clock(overdue=True, stalled=True)}, {"on_break": Break(0, 1)}:
+        for state in {}, {"clock": Clock(lateness=Lateness.STALLED)}, {"on_break": Break(0, 1)}:
             yield changed(table, **state)
             for stage in Stage.COUNT, Stage.OVER:
                 yield changed(table, stage=stage, deal=replace(deal, phase=Phase.COUNTED), **state)
@@ -89,8 +89,8 @@ def other_screens(language):
     yield from commands.screens(language)
     yield from lesson_screens(language)
     yield from (
-        menus.ask_stop(w, view, 0),
-        menus.ask_remove(w, view, 0),
+        menus.ask_stop(w, view, 0, 1, admin=True),
+        menus.ask_remove(w, view, 0, 1, admin=True),
         way_in.way_in(w, "https://bot.test"),
     )
     yield from (inline.pick_a_friend(w, links), inline.reminder(w, view, Where(INLINE, links), 1))

@@ -10,12 +10,22 @@ from html import escape
 from typing import NamedTuple
 
 from cambio_tg.chat.buttons import Verb
-from cambio_tg.match.house import CHOICES, CLOCKS, NUMBERS, House, Value, fingerprint, value_of, word_for
+from cambio_tg.match.house import (
+    CHOICES,
+    CLOCKS,
+    NUMBERS,
+    PRESETS,
+    House,
+    Value,
+    fingerprint,
+    value_of,
+    word_for,
+)
 from cambio_tg.match.inputs import Seen
 from cambio_tg.match.state import Public
 from cambio_tg.table_id import TableId
 from cambio_tg.words import LANGUAGES, Words, later
-from cambio_tg.words.rulebook import changes, power_lines
+from cambio_tg.words.rulebook import changes, points, power_lines
 from cambio_tg.words.settings import (
     GROUPS,
     LANGUAGE,
@@ -110,8 +120,7 @@ def menu(w: Words, in_force: InForce, table: TableId, asker: str, page: str = ""
         title, rows = found[0], [*found[1], [pages.turn(w("↩️ Back"), _parent(name)), done]]
     else:
         rows = [*pages.first(), [done]]
-    powers = power_lines(w, in_force.house.rules) if name == "powers" else []
-    blocks = [powers, pages.summary(), _notes(w, in_force, table)]
+    blocks = [_about(w, in_force.house, name), pages.summary(), _notes(w, in_force, table)]
     escaped = [[escape(line, quote=False) for line in block] for block in blocks]
     return Screen(paragraphs([[f"<b>⚙️ {escape(title, quote=False)}</b>"], *escaped]), rows)
 
@@ -157,6 +166,13 @@ def _line(w: Words, in_force: InForce, field: str) -> str:
 
 def _parent(page: str) -> str:
     return _RULES if page in GROUPS else _GROUP_OF.get(page, "")
+
+
+def _about(w: Words, house: House, page: str) -> list[str]:
+    """What a page's buttons have no room to say."""
+    if page == "preset":
+        return [named(w, value_name(w, page, each), points(w, PRESETS[each].rules)) for each in PRESETS]
+    return power_lines(w, house.rules) if page == "powers" else []
 
 
 def _notes(w: Words, in_force: InForce, table: TableId) -> list[str]:

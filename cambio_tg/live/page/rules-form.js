@@ -26,7 +26,7 @@ import { signed } from "./words.js";
  * @property {string} start_from
  * @property {[string, string] | null} for_chat The choice that saves for the whole chat, and its label.
  * @property {Values} values
- * @property {[string, string, Values][]} presets
+ * @property {[string, string, Values, string][]} presets The word, label, values and gist of each.
  * @property {{title: string, controls: Control[]}[]} sections The rules of a deal.
  * @property {Control[]} table The match's length, its clocks and the language.
  */
@@ -84,6 +84,7 @@ export class RulesForm {
 /** The open form, with what has been changed in it and not yet saved. */
 class Draft {
   #problem = element("p", "problem");
+  #gist = element("p", "gist");
   #forChat = Object.assign(element("input"), { type: "checkbox" });
   /** @type {Row[]} */
   #rows = [];
@@ -113,6 +114,7 @@ class Draft {
       "rules-form",
       form.note && element("p", "note", form.note),
       this.#presets(),
+      this.#gist,
       element("div", "", ...this.#sections.map((section) => section.node)),
       element("div", "rows", ...form.table.map((control) => this.#row(control).node)),
       form.for_chat && element("label", "row", element("span", "", form.for_chat[1]), this.#forChat),
@@ -162,9 +164,13 @@ class Draft {
     return element("fieldset", "presets", element("legend", "", this.form.start_from), ...chips);
   }
 
+  get #preset() {
+    return this.form.presets.find(([word]) => word === this.values.preset);
+  }
+
   /** The values of the preset in use. */
   get #usual() {
-    return this.form.presets.find(([word]) => word === this.values.preset)?.[2] ?? {};
+    return this.#preset?.[2] ?? {};
   }
 
   /** @param {Control} control */
@@ -179,6 +185,7 @@ class Draft {
 
   #draw() {
     write(this.#problem, "");
+    write(this.#gist, this.#preset?.[3] ?? "");
     for (const row of this.#rows) row.draw(this.values);
     for (const { node, changes, rows } of this.#sections) {
       const shown = rows.filter((row) => !row.node.hidden);
