@@ -2,7 +2,8 @@
 
 import asyncio
 
-from tests.harness.club import club
+from cambio_tg.bot.api import Api
+from tests.harness.club import Wire, club
 from tests.harness.virtual_time import simulated
 
 
@@ -310,7 +311,7 @@ async def test_the_buttons_of_a_menu_from_version_2_still_choose():
         buttons = {"🔁 Last lap to the dealer": "1e:::::last_lap-dealer", "Done": f"1D:::::{group.admin.id}"}
         rows = [[{"text": label, "callback_data": data}] for label, data in buttons.items()]
         old = {"chat_id": group.chat.id, "text": "House rules", "reply_markup": {"inline_keyboard": rows}}
-        await here.workers[0].api.call("sendMessage", old)
+        await Api(here.tg.token, "http://telegram.test", Wire(here.tg)).call("sendMessage", old)
         assert (
             await group.tap(group.admin, "🔁 Last lap to the dealer", wait=3) == "Last lap: Up to the dealer"
         )
