@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from cambio_tg.chat.codes import CommandCode
+from cambio_tg.chat.links import ReviewId
 from cambio_tg.chat.screens import about, menus
 from cambio_tg.chat.screens.command_answers import as_message
 from cambio_tg.chat.screens.keyboard import Screen, Where
@@ -15,7 +16,7 @@ from cambio_tg.service.origin import Origin
 from cambio_tg.service.submit import Tables
 from cambio_tg.words import Words
 
-from . import house_rules, new_games, records
+from . import house_rules, new_games, records, reviews
 from .handling import Bot
 from .replies import Reply
 
@@ -26,6 +27,8 @@ async def start(bot: Bot, origin: Origin, payload: str) -> None:
         await bot.replies.post(Reply(origin, lambda _, w: about.welcome(w, origin.table.topic)))
     elif payload == "learn":
         await new_games.command(bot, origin, "", lesson=True)
+    elif review := ReviewId.of(payload):
+        await reviews.show(bot, origin, review)
     elif (table := bot.links.table(payload)) and (page := bot.links.page(table)):
         await bot.replies.post(Reply(origin, lambda _, w: way_in(w, page)))
     else:
@@ -102,6 +105,7 @@ COMMANDS: dict[str, Callable[[Bot, Origin, str], Awaitable[None]]] = {
     "rules": house_rules.rules_command,
     "settings": house_rules.settings_command,
     "stats": records.stats_command,
+    "history": reviews.history_command,
     "season": records.season_command,
     "strike": records.strike_command,
     "privacy": privacy,

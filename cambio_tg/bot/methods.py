@@ -57,6 +57,8 @@ class Call(NamedTuple):
 def show(screen: Screen, where: TableId, message: int = 0, **options: bool) -> Call:
     """Edits `message` to show the screen. With no message it sends a new one, with these options."""
     params: dict[str, Any] = {"text": screen.text, "parse_mode": "HTML"}
+    if "<a href" in screen.text:
+        params["link_preview_options"] = {"is_disabled": True}
     if screen.keyboard:
         params["reply_markup"] = {"inline_keyboard": screen.keyboard}
     if where.inline:

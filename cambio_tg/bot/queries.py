@@ -14,7 +14,7 @@ from cambio_tg.service import players
 from cambio_tg.service.origin import Origin
 from cambio_tg.table_id import TableId
 
-from . import house_rules, inline, invitations, new_games, records
+from . import house_rules, inline, invitations, new_games, records, reviews
 from .handling import Bot
 from .replies import Reply
 from .table_taps import tap_at_table
@@ -22,7 +22,7 @@ from .updates import CallbackQuery, Message
 
 _REWRITE_THEIR_MESSAGE = (
     *(Verb.CHOOSE, Verb.DONE, Verb.DISMISS, Verb.FORGET, Verb.STOP, Verb.REMOVE, Verb.LESSON),
-    *(Verb.CLOSE_SEASON, Verb.LIST_NAMES, Verb.PICK_NAME, Verb.STRIKE),
+    *(Verb.CLOSE_SEASON, Verb.LIST_NAMES, Verb.PICK_NAME, Verb.STRIKE, Verb.REVIEW),
 )
 
 
@@ -76,6 +76,7 @@ _BESIDE_THE_TABLE: dict[Verb, Callable[[Bot, Origin, Tap], Awaitable[Popup | Non
     Verb.CLOSE_SEASON: records.close_season_button,
     Verb.LIST_NAMES: records.list_names_button,
     Verb.PICK_NAME: records.pick_name_button,
+    Verb.REVIEW: reviews.turn_button,
     Verb.STRIKE: records.strike_button,
     Verb.TELL_ME: invitations.tell_me_button,
     Verb.ACCEPT: invitations.accept_button,

@@ -12,10 +12,11 @@ from cambio_tg.chat.screens.popups import Popup
 from cambio_tg.chat.signals import Tap
 from cambio_tg.match.answers import Answer
 from cambio_tg.match.ids import User
-from cambio_tg.service import players, results
+from cambio_tg.service import players, results, reviews
 from cambio_tg.service.origin import Origin
 from cambio_tg.service.submit import Tables
 from cambio_tg.words import Words
+from cambio_tg.words.ranking import Records
 
 from .handling import Bot
 from .replies import Render, Reply
@@ -37,7 +38,7 @@ async def close_season_button(bot: Bot, origin: Origin, tap: Tap) -> Popup:
     if not await bot.is_admin(origin):
         return await bot.popup(origin, CommandCode.ADMINS_ONLY)
 
-    def close(tables: Tables) -> ranking.Records | CommandCode:
+    def close(tables: Tables) -> Records | CommandCode:
         before = _records(tables, origin)
         if tap.button.arg.partition("-")[0] != str(before.season):
             return CommandCode.SEASON_ALREADY_CLOSED
@@ -130,10 +131,12 @@ def _number(tap: Tap) -> int:
     return int(tap.button.arg) if tap.button.arg.isdecimal() else 0
 
 
-def _records(tables: Tables, origin: Origin) -> ranking.Records:
+def _records(tables: Tables, origin: Origin) -> Records:
     """A tap at a table renames only its seat, so that has the latest name."""
     chat = tables.chat(origin.chat)
     matches = [table.match for table in tables.in_chat(origin.chat) if table.match.active]
     seated = {seat.user: seat.name for match in matches for seat in match.seats if seat.user}
     stats = {user: replace(each, name=seated.get(user, each.name)) for user, each in chat.stats.items()}
-    return ranking.Records(stats, chat.practice, chat.season, chat.champions)
+    past = reviews.history(tables.records, tables.chat_id(origin.chat)).values()
+    reviewed = {player.user: player.name for match in past for player in match.players if player.user}
+    return Records(stats, chat.practice, chat.season, chat.champions, reviewed)

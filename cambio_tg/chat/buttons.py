@@ -48,6 +48,7 @@ class Verb(StrEnum):
     LIST_NAMES = "L"
     PICK_NAME = "P"
     STRIKE = "X"
+    REVIEW = "R"
 
 
 # The button of each act that the chat has one for. A card's button serves every act on a card.

@@ -4,6 +4,7 @@ import hmac
 import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from cambio_tg.table_id import TableId
 
@@ -12,9 +13,30 @@ _SIGNATURE = 12
 _CHAT_BYTES, _TOPIC_BYTES = 7, 5
 # An inline message's id, of 27 or 32 characters today, goes in as it is. No packed chat starts with this.
 _INLINE = "i"
+_REVIEW = "review-"
 _PARAMETER = re.compile(r"[\w-]{1,64}")
 
 FRIEND = "friend"
+
+
+class ReviewId(NamedTuple):
+    """A past match and one of its deals, or 0 for its score sheet. Knowing it gives no right to see it."""
+
+    match: str
+    deal: int = 0
+
+    @property
+    def parameter(self) -> str:
+        return f"{_REVIEW}{self.match}-{self.deal}"
+
+    @classmethod
+    def of(cls, parameter: str) -> "ReviewId | None":
+        """A damaged link still asks for a review, so that it gets the same answer as an expired one."""
+        if not parameter.startswith(_REVIEW):
+            return None
+        match, _, deal = parameter.removeprefix(_REVIEW).partition("-")
+        readable = _PARAMETER.fullmatch(parameter) and deal.isascii() and deal.isdecimal()
+        return cls(match, int(deal)) if readable else cls("")
 
 
 @dataclass(frozen=True)
@@ -42,6 +64,14 @@ class Links:
     def page(self, table: TableId) -> str | None:
         """For a `web_app` button, which Telegram takes only in a private chat."""
         return self.page_url and f"{self.page_url}?start={self.parameter(table)}"
+
+    def review(self, review: ReviewId) -> str:
+        """It opens the page where a link can, and else the bot's DM, which has the review as text."""
+        verb = "startapp" if self.page_url and self.has_main_web_app else "start"
+        return f"https://t.me/{self.username}?{verb}={review.parameter}"
+
+    def review_page(self, review: ReviewId) -> str | None:
+        return self.page_url and f"{self.page_url}?start={review.parameter}"
 
     def parameter(self, table: TableId) -> str:
         packed = table.chat.to_bytes(_CHAT_BYTES, signed=True) + table.topic.to_bytes(_TOPIC_BYTES)

@@ -5,9 +5,11 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Protocol
 
-from cambio_tg.chat.links import Links
+from cambio_tg.chat.links import Links, ReviewId
 from cambio_tg.match.ids import User
 from cambio_tg.match.state import Person
+from cambio_tg.records.past import PastMatch
+from cambio_tg.service.looking_back import find_for
 from cambio_tg.service.origin import Origin
 from cambio_tg.service.submit import Service, Tables
 from cambio_tg.table import Table
@@ -37,12 +39,14 @@ class Door:
         self._answers: dict[tuple[_Ask, int, User], tuple[float, bool | None]] = {}  # the oldest first
 
     async def admit(self, person: Person, start: str, *, returning: bool = False) -> Table:
-        """The table that the start parameter names.
+        """The table that the start parameter names, or whose review it names.
 
         The bot's profile gives no parameter. It leads to the private chat's table if that is the person's
         only running one, or if the page was there before its socket dropped.
         """
         id = self._links.table(start) if start else TableId(person.user)
+        if (review := ReviewId.of(start)) and (past := await self.past_match(person, review)):
+            id = past.table
 
         def find(id: TableId, tables: Tables) -> Table | None:
             if start or returning or [each.id for each in running_tables(tables, person.user)] == [id]:
@@ -60,13 +64,19 @@ class Door:
             raise Refusal(refusals.PAUSED)
         return table
 
+    async def past_match(self, person: Person, review: ReviewId) -> PastMatch | None:
+        async def is_member(origin: Origin) -> bool | None:
+            return await self._ask(self._members.is_member, person, origin.table)
+
+        return await find_for(self._service, person, review.match, is_member)
+
     async def confirm(self, person: Person, table: Table) -> None:
         """Someone who was admitted stays, unless Telegram says that they have left the group since."""
         if await self._belongs(person, table) is False:
             raise Refusal(refusals.OUTSIDER)
 
     async def is_admin(self, person: Person, table: Table) -> bool:
-        return bool(await self._ask(self._members.is_admin, person, table))
+        return bool(await self._ask(self._members.is_admin, person, table.id))
 
     async def refuse_the_blocked(self, user: User, table: Table) -> None:
         if not (await self._service.restrictions.current()).blocked.isdisjoint((user, table.id.chat)):
@@ -79,15 +89,15 @@ class Door:
         seat = table.match.present_seat_of(person.user)
         if seat and (table.match.active or not seat.asleep):
             return True
-        return await self._ask(self._members.is_member, person, table)
+        return await self._ask(self._members.is_member, person, table.id)
 
-    async def _ask(self, ask: _Ask, person: Person, table: Table) -> bool | None:
-        if table.id.inline:
+    async def _ask(self, ask: _Ask, person: Person, table: TableId) -> bool | None:
+        if table.inline:
             return None
-        answers, question = self._answers, (ask, table.id.chat, person.user)
+        answers, question = self._answers, (ask, table.chat, person.user)
         while answers and answers[oldest := next(iter(answers))][0] < time.monotonic() - _REMEMBERED_FOR:
             del answers[oldest]
         if question not in answers:
-            answer = await ask(Origin("", table.id, person))
+            answer = await ask(Origin("", table, person))
             answers[question] = time.monotonic(), answer
         return answers[question][1]

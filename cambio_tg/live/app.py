@@ -19,6 +19,7 @@ from . import refusals
 from .admission import Door, Members
 from .frames import Hello
 from .launch import LASTS, Forged, launch_key, read_launch
+from .looking_back import LookingBack
 from .outgoing import Outgoing
 from .reactions import Reactions
 from .refusals import Refusal
@@ -37,6 +38,7 @@ class LiveApp:
         self._meter = service.store.meter
         self._room = Room()
         self._door = Door(service, links, members)
+        self.looking_back = LookingBack(service, self._door, self._key)
         self._ways, self._reactions = Ways(service, links), Reactions(self.feed)
         service.listeners.append(self._committed)
         service.drawers.append(self._try_to_show)

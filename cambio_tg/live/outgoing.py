@@ -16,6 +16,7 @@ from cambio_tg.words import Words, words
 
 from .answers import answer_frame
 from .events import Events
+from .review_views import ways_back
 from .rules_form import describe_form
 from .texts import texts_frame
 from .views import Json, page_view
@@ -69,7 +70,8 @@ class Outgoing:
 
     def _view_frames(self, w: Words, view: SeatView, table: Table) -> list[Json]:
         where = Where(table.id, self._links)
-        shown = _encode(page_view(w, view, self.person.user, table.chat, where))
+        past = ways_back(view, self._links.parameter(table.id))
+        shown = _encode(page_view(w, view, self.person.user, table.chat, where) | {"past": past})
         events = self._events.take(view)
         # A frame with nothing new would still give away that someone has passed, or slapped.
         if shown == self._last_view and not events:

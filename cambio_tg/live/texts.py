@@ -11,11 +11,15 @@ from cambio_tg.words import Words, later, words
 from cambio_tg.words.labels import LABELS
 from cambio_tg.words.marks import rank_mark
 from cambio_tg.words.prompts import primer
+from cambio_tg.words.review import REVIEW, SCORE_SHEET
 from cambio_tg.words.rulebook import LEVELS, differences, sections
 
 from .reactions import SIGNS
 
 _BUTTONS = {
+    "review": REVIEW,
+    "sheet": SCORE_SHEET,
+    "records": later("📊 Records of this chat"),
     "set_level": later("{who} → {level}"),
     "remove_computer": later("{who} Remove"),
     "invite": later("👥 Play with a friend"),

@@ -28,6 +28,7 @@ def perform(context: Context, action: Action, rivals: tuple[Badge, ...] = ()) ->
     outcome = game.play(before, action, context.rng)
     after = outcome.deal
     match.deal, match.moved_at = after, context.now
+    match.record(outcome.log, context.now)
     if lesson.follow(match, action):
         context.tell(LessonAdvanced())
     context.tell(Played(outcome.events, after.turn != before.turn or isinstance(action, game.Start), rivals))

@@ -9,6 +9,7 @@ from cambio_tg.game import Event
 
 from .answers import Answer
 from .ids import Badge, User
+from .recording import CountedDeal
 from .result import Result
 from .state import Clock, Match, News, SeatNews, Stage
 
@@ -119,6 +120,8 @@ class Ended(Change, frozen=True):
     stage: Stage
     after: Stage
     result: Result | None  # unless another deal follows
+    review: str = ""
+    deal: CountedDeal | None = None
 
 
 @dataclass(slots=True)

@@ -3,6 +3,7 @@
 from cambio_tg.game import call_held, scores
 
 from .changes import Context, Ended
+from .recording import CountedDeal
 from .result import result
 from .state import Stage
 
@@ -31,14 +32,18 @@ def count(context: Context) -> None:
         if match.house.halves and seat.total == match.house.target:
             seat.total //= 2
             match.halved.append(seat.badge)
-    end_play(context, Stage.OVER if match.last_deal else Stage.COUNT)
+    totals = {seat.badge: seat.total for seat in match.seats if seat.tally.deals}
+    packed = match.recording.packed() if match.recording else b""
+    counted = CountedDeal(match.deal_number, match.order, [each.total for each in results], totals, packed)
+    match.last_review = (match.review, match.deal_number) if match.review else None
+    end_play(context, Stage.OVER if match.last_deal else Stage.COUNT, counted)
 
 
-def end_play(context: Context, stage: Stage) -> None:
+def end_play(context: Context, stage: Stage, counted: CountedDeal | None = None) -> None:
     match = context.match
     after, match.stage = match.stage, stage
-    context.tell(Ended(stage, after, None if stage is Stage.COUNT else result(match)))
-    match.race, match.waiting_call = None, None
+    context.tell(Ended(stage, after, None if stage is Stage.COUNT else result(match), match.review, counted))
+    match.race = match.waiting_call = match.recording = None
     match.reflexes, match.looks, match.memories = [], {}, {}
     if stage is not Stage.COUNT:
         match.on_break = match.break_asked = None

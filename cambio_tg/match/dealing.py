@@ -6,6 +6,7 @@ from . import lesson
 from .actions import perform
 from .changes import Context, Dealt
 from .ids import Badge
+from .recording import Recording
 from .state import Seat, Stage
 
 # The slots of all hands together. No front end has room for more.
@@ -31,6 +32,9 @@ def deal(context: Context) -> None:
         match.deal = new_deal(match.house.rules, len(players), context.rng, dealer=position, room=MOST_SLOTS)
     else:
         match.deal = lesson.DEAL
+    # The id begins with the minute, so that sorting the ids sorts the matches.
+    match.review = match.review or f"{context.now // 60_000:07x}{context.token()}"
+    match.recording = Recording.of(match.deal, context.now)
     context.wind_clock()
     for position, seat in enumerate(players):
         if seat.level is not None:

@@ -192,7 +192,7 @@ def _slap(player: _Player, move: inputs.Slap) -> Answer:
     if not player.saw_the_discard(move):
         return Answer(Code.SLOW_OLD_RACE)
     if not match.dealt.slaps_open:
-        return Answer(Code.TOO_SLOW)
+        return race.too_slow(player.context, action)
     return race.slap(player.context, action, move.sequence, move.reaction)
 
 

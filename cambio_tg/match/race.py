@@ -6,6 +6,7 @@ from .actions import perform
 from .answers import Answer, Code
 from .changes import Context, Judged
 from .ids import Badge, Position, User
+from .recording import LateSlap, RaceRun
 from .state import Claim, Match, Race, Reflex, Verdict
 
 # Slaps in the chat can arrive out of order by this much.
@@ -42,12 +43,23 @@ def slap(context: Context, move: Slap, sequence: int | None = None, reaction: in
         return Answer(Code.PENDING)
     if race.claims:
         # The race is as good as won, and after that a wrong slap is free. It is still the one attempt.
-        spend_attempt(race, Position(move.seat))
-        return Answer(Code.TOO_SLOW)
+        return too_slow(context, move)
     missed = next(event for event in perform(context, move).events if isinstance(event, Missed))
     match.seat_at(move.seat).tally.slaps_missed += 1
     code = Code.WRONG if missed.penalised else Code.WRONG_NO_PENALTY
     return Answer(code, match.order[move.place.seat], move.place.slot, public_card=missed.card)
+
+
+def too_slow(context: Context, move: Slap) -> Answer:
+    """A slap on a discard whose race is over. If somebody won it, the review tells of this one too."""
+    match, position = context.match, Position(move.seat)
+    race, won = match.race, match.verdict
+    assert race is not None
+    ran = [badge for badge, _ in won.times] if won and won.race == race.token else []
+    if (ran or race.claims) and position not in race.spent and match.order[position] not in ran:
+        spend_attempt(race, position)
+        match.record([LateSlap(position)], context.now)
+    return Answer(Code.TOO_SLOW)
 
 
 def spend_attempt(race: Race, position: Position) -> None:
@@ -87,6 +99,8 @@ def give_verdict(context: Context) -> None:
     shown_at = race.shown_at or context.now
     times = tuple((match.order[each.position], max(0, each.made_at - shown_at)) for each in ranked)
     match.verdict = Verdict(race.token, winner.badge, times)
+    timed = (None if each.sequence is not None else max(0, each.made_at - shown_at) for each in ranked)
+    match.record([RaceRun(tuple(zip((each.position for each in ranked), timed, strict=True)))], context.now)
     own = first.place.seat == first.position
     _judge(context, first, Answer(Code.WON if own else Code.WON_GIVE, match.order[first.place.seat]))
     for claim in slower:

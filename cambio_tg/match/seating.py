@@ -14,7 +14,7 @@ from .result import result
 from .state import Lobby, Match, News, Person, Seat, Stage, Standing
 
 _COMPUTER_NAMES = ("Chip", "Pixel", "Bolt", "Nano", "Echo", "Gizmo", "Byte", "Dot", "Zip")
-_OUTLIVES_A_MATCH = {"version", "shown", "presence", "watched_until"}
+_OUTLIVES_A_MATCH = {"version", "last_review", "shown", "presence", "watched_until"}
 
 
 def open_lobby(context: Context, lobby: Lobby) -> Answer:

@@ -1,5 +1,6 @@
 """A match as it is stored."""
 
+from collections.abc import Iterable
 from enum import IntEnum, StrEnum
 
 from msgspec import Struct, field
@@ -9,6 +10,7 @@ from cambio_tg.game import Card, Deal, Event, Phase, Place
 
 from .house import House
 from .ids import NOBODY, Badge, Position, User
+from .recording import Entry, Recording
 
 IN_HAND = -1
 _IN_A_TURN = (Phase.DRAW, Phase.HOLD, Phase.POWER)
@@ -236,6 +238,8 @@ class Public(Struct, kw_only=True, omit_defaults=True):
     lesson_step: int | None = None
     deal_number: int = 0
     counted_deals: int = 0
+    review: str = ""  # the id under which its counted deals are kept
+    last_review: tuple[str, int] | None = None  # that id and the number of the table's latest counted deal
     order: list[Badge] = []  # by position
     waiting_call: Position | None = None
     unreachable: bool = False
@@ -379,6 +383,7 @@ class Public(Struct, kw_only=True, omit_defaults=True):
 
 class Match(Public, kw_only=True, omit_defaults=True):
     deal: Deal | None = None
+    recording: Recording | None = None
     new_rules: NewRules | None = None
     looks: dict[Badge, list[FaceUp]] = {}
     memories: dict[Badge, Memory] = {}
@@ -393,6 +398,9 @@ class Match(Public, kw_only=True, omit_defaults=True):
     log: list[tuple[int, Event | SeatNews]] = []  # by version, while somebody watches
     next_lobby: Lobby | None = None  # it waits until the last match's result is shown
     due: int | None = None  # the next timer, as of the last tick
+
+    def record(self, entries: Iterable[Entry], now: int) -> None:
+        self.recording = self.recording and self.recording.add(entries, now)
 
     @property
     def dealt(self) -> Deal:

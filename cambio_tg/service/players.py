@@ -12,7 +12,7 @@ from cambio_tg.store.records import ChatRecord, PlayerRecord
 from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 
-from . import resuming
+from . import resuming, reviews
 from .origin import Origin
 from .results import strike
 from .submit import Service, Tables
@@ -118,6 +118,7 @@ def _forget_some(tables: Tables, user: User) -> bool:
         for name in blank.__struct_fields__:
             setattr(record, name, getattr(blank, name))
     records.tidy_chat_at(user, None)
+    reviews.erase(records, user)
     return True
 
 

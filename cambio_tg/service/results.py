@@ -7,6 +7,8 @@ from cambio_tg.match.stats import KEPT_FOR, Champion, drop_old, enter_match, lea
 from cambio_tg.store.format import DAY
 from cambio_tg.store.transaction import Transaction
 
+from . import reviews
+
 WAITING_LASTS = 30 * DAY
 _MOST_CHAMPIONS = 12
 
@@ -45,6 +47,7 @@ def strike(records: Transaction, chat_id: int, user: User) -> None:
     chat.stats.pop(user, None)
     chat.practice.pop(user, None)
     chat.champions = [each for each in chat.champions if each.user != user]
+    reviews.forget(records, chat_id, user)
     tidy_stats(records, chat_id)
 
 

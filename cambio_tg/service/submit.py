@@ -23,8 +23,9 @@ from cambio_tg.store.transaction import Transaction
 from cambio_tg.table import Table, step
 from cambio_tg.table_id import TableId
 
+from . import reviews
 from .pausing import pause
-from .results import enter_results
+from .results import enter_results, note_chat
 from .send_queue import SendQueue
 from .usage import counted
 
@@ -61,7 +62,7 @@ class Tables:
         self.backlog = service.queue.backlog(records)
         records.message_backlog = max(records.message_backlog, self.backlog.delay)
         self.rng, self.drawers = service.rng, service.drawers
-        self._may_send = service.may_send
+        self._may_send, self._keeps_reviews = service.may_send, service.store.keeps_reviews
 
     def chat_id(self, chat: int) -> int:
         """The chat's id today: a group that became a supergroup has a new one."""
@@ -105,10 +106,19 @@ class Tables:
         records.sends += sum(not isinstance(lease, VerdictsLease) for lease in leases)
         records.new_messages += sum(map(posts_message, leases))
         self.saved.append(Saved(table, leases, due, changes, backlog.wanted))
-        for result in [change.result for change in changes if isinstance(change, Ended) and change.result]:
-            if result.recorded and (ratings := enter_results(records, table.id.chat, result)):
-                self.submit(table, Rate(ratings))
+        for change in changes:
+            if isinstance(change, Ended):
+                self._enter(table, change)
         return answer
+
+    def _enter(self, table: Table, ended: Ended) -> None:
+        """A count goes into the chat's history, and a result into its records, in the same commit."""
+        records, chat = self.records, table.id.chat
+        if ended.review and (self._keeps_reviews or not ended.deal):
+            for user in sorted(reviews.keep(records, table, ended)):
+                note_chat(records, user, chat)
+        if ended.result and ended.result.recorded and (ratings := enter_results(records, chat, ended.result)):
+            self.submit(table, Rate(ratings))
 
     def note_table(self, user: User, table: Table) -> None:
         """Say that this table may hold the user, so that they can be forgotten."""

@@ -5,6 +5,7 @@ from cambio_tg.match.result import result
 from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 
+from . import reviews
 from .results import enter_results, tidy_stats
 from .submit import Tables
 
@@ -22,6 +23,7 @@ def move_chat(tables: Tables, old: int, new: int) -> None:
         paused = records.paused(TableId(old, topic))
         records.paused(TableId(new, topic)).tables += paused.tables
         paused.tables = []
+    reviews.move(records, old, new)
     tidy_stats(records, old)
     tidy_stats(records, new)
 

@@ -24,6 +24,7 @@ _TOO_NEAR = 1_000
 _BUSY_GAP, _IDLE_GAP = 2_000, 6_000
 _IDLE_BEYOND = 120_000
 _MOST_WAKING = 200
+_MEASURE_EVERY = 30_000
 
 
 class Sweeper:
@@ -34,6 +35,7 @@ class Sweeper:
         self._next_due: int | None = None
         self._sooner = asyncio.Event()
         self._stopped = False
+        self._measure_from = 0
 
     def expect(self, saved: list[Saved], _send_at: float) -> None:
         now = self._store.now()
@@ -88,6 +90,10 @@ class Sweeper:
         now = self._store.now()
         if self._next_due is not None and self._next_due <= now and len(self.running) < _MOST_WAKING:
             claimed, self._next_due = await self._store.claim(DUE)
+            if now >= self._measure_from:
+                # Games that run fill the store too, so reviews cannot wait for a new lobby to make way.
+                self._measure_from = now + _MEASURE_EVERY
+                self.running.start(self._store.nearly_full())
             for member, due in claimed:
                 # A later release may schedule other things. Their claim runs out, and its workers take them.
                 with suppress(ValueError):

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from cambio_tg.chat.budget import Budget
+from cambio_tg.records.past import KEPT_FOR, History, PastMatch
 from cambio_tg.table import Table
 
 from .paused import PausedTables
@@ -63,7 +64,11 @@ BUDGET = Kind("budget", Budget, HOUR)
 CHAT = Kind("chat", ChatRecord, 366 * DAY)
 PLAYER = Kind("player", PlayerRecord, 366 * DAY)
 PAUSED = Kind("paused", PausedTables, 30 * DAY)
-KINDS: dict[str, Kind[Any]] = {kind.name: kind for kind in (TABLE, BUDGET, CHAT, PLAYER, PAUSED)}
+PAST = Kind("past", PastMatch, KEPT_FOR)
+HISTORY = Kind("history", History, KEPT_FOR)
+KINDS: dict[str, Kind[Any]] = {
+    kind.name: kind for kind in (TABLE, BUDGET, CHAT, PLAYER, PAUSED, PAST, HISTORY)
+}
 
 
 def with_header(body: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""A player's record lists the tables and chats that name them, and a chat's record lists its open tables.
+"""A player's record lists the tables and chats that name them, and a chat lists its tables and past matches.
 
 `/forget` and `block` follow these links. A commit keeps them true, but a restore puts old records beside
 newer ones, so it ends by adding the links that are missing.
@@ -12,7 +12,7 @@ from cambio_tg.match.ids import User
 from cambio_tg.table_id import TableId
 
 from .backup import names, read_records
-from .format import CHAT, DAY, PAUSED, PLAYER, TABLE, NewerFormat, Unreadable
+from .format import CHAT, DAY, PAST, PAUSED, PLAYER, TABLE, NewerFormat, Unreadable
 from .store import Store
 from .transaction import Transaction
 
@@ -39,6 +39,14 @@ async def mend_links(store: Store) -> None:
                 for user in table.people - set(paused.forgotten):
                     tables[user].add(table.id)
 
+    past_matches: defaultdict[int, list[str]] = defaultdict(list)
+    async for name, stored in read_records(store, _of_kind(PAST.name, found)):
+        with suppress(Unreadable, NewerFormat):
+            past = PAST.decode(stored)
+            past_matches[past.table.chat].append(name.partition(":")[2])
+            for user in past.people:
+                chats[user].add(past.table.chat)
+
     async for name, stored in read_records(store, _of_kind(CHAT.name, found)):
         chat_id = int(name.partition(":")[2])
         unlisted = open_tables.pop(chat_id, set())
@@ -59,6 +67,8 @@ async def mend_links(store: Store) -> None:
     for chat_id, topics in open_tables.items():
         if topics:
             await store.transact(chat_id, partial(_list_in_chat, chat_id, topics))
+    for chat_id, ids in past_matches.items():
+        await store.transact(chat_id, partial(_list_in_history, chat_id, ids))
     for user in sorted(tables.keys() | chats.keys()):
         if user > 0 and (tables[user] or chats[user]):  # a message sent as a chat has a negative id
             await store.transact(user, partial(_list_in_player, user, tables[user], chats[user]))
@@ -71,6 +81,12 @@ def _of_kind(kind: str, found: set[str]) -> list[str]:
 def _list_in_chat(chat_id: int, topics: set[int | str], records: Transaction) -> None:
     chat = records.chat(chat_id)
     chat.topics += sorted(topics - set(chat.topics), key=str)
+
+
+def _list_in_history(chat_id: int, ids: list[str], records: Transaction) -> None:
+    chat_id = records.chat(chat_id).moved_to or chat_id
+    if not set(ids) <= set(records.history(chat_id).matches):
+        records.list_past(chat_id, ids)
 
 
 def _list_in_player(user: User, tables: set[TableId], chats: set[int], records: Transaction) -> None:

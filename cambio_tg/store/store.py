@@ -13,7 +13,7 @@ from redis.commands.core import AsyncScript
 from redis.exceptions import RedisError, ResponseError
 
 from .clock import RedisClock
-from .format import HEADER, NewerFormat
+from .format import HEADER, PAST, NewerFormat
 from .meter import Meter
 from .scripts import CLAIM, COMMIT
 from .send_queue import SendQueue
@@ -27,7 +27,9 @@ _REMEMBERED_BYTES = 10_000_000
 _ENTRY_OVERHEAD = 200
 _CLAIM_LASTS = 2_000
 _CLAIM_AT_ONCE = 100
-_FULL_ABOVE = 0.85
+# Shares of Redis's maxmemory.
+_KEEP_REVIEWS_UP_TO, _DROP_REVIEWS_ABOVE, _FULL_ABOVE = 0.6, 0.7, 0.85
+_DROP_REVIEWS_EVERY, _DROP_AT_ONCE = 10_000, 100
 _SHARED_KEYS = ("sends", "new_messages", DUE, TIDY)
 
 
@@ -49,6 +51,8 @@ class Store:
         self.prefix = f"{bot_id}:"
         self.channel = self.prefix + "changed"
         self.meter = Meter()
+        self.keeps_reviews = True  # as of the last `nearly_full`
+        self._drop_reviews_from = 0
         self.clock = RedisClock()
         self.sends = SendQueue(sends_per_second)
         self._shared_keys = [self.prefix + name for name in _SHARED_KEYS]
@@ -111,13 +115,34 @@ class Store:
         return claimed, int(float(first[1])) if first else None
 
     async def nearly_full(self) -> bool:
+        """Whether a new table must be refused. Reviews give way first, so they are never the cause."""
+        used = await self._share_used()
+        if used > _DROP_REVIEWS_ABOVE and self.now() >= self._drop_reviews_from:
+            self._drop_reviews_from = self.now() + _DROP_REVIEWS_EVERY
+            used = await self._drop_reviews(used)
+        self.keeps_reviews = used <= _KEEP_REVIEWS_UP_TO
+        return used > _FULL_ABOVE
+
+    async def _drop_reviews(self, used: float) -> float:
+        """The oldest go first, until there is room for new ones. Gives the share that is used then."""
+
+        async def scan() -> list[bytes]:
+            return [key async for key in self.redis.scan_iter(f"{self.prefix}{PAST.name}:*", count=5_000)]
+
+        keys = sorted(await self.ask(scan()))
+        while keys and used > _KEEP_REVIEWS_UP_TO:
+            await self.ask(self.redis.delete(*keys[:_DROP_AT_ONCE]))
+            keys, used = keys[_DROP_AT_ONCE:], await self._share_used()
+        return used
+
+    async def _share_used(self) -> float:
         try:
             memory = await self.redis.info("memory")
         except ResponseError:
-            return False  # the embedded store has no INFO, and some hosts forbid it
+            return 0  # the embedded store has no INFO, and some hosts forbid it
         except (RedisError, OSError) as error:
             raise Unavailable(type(error).__name__) from None
-        return bool(0 < memory.get("maxmemory", 0) * _FULL_ABOVE < memory.get("used_memory", 0))
+        return float(memory["used_memory"] / most) if (most := memory.get("maxmemory")) else 0
 
     async def ask(self, command: Awaitable[Any], *, save: bool = True) -> Any:
         """Awaits a Redis command. Only an error's kind is passed on, since its text can quote a record.

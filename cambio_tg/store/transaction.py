@@ -1,11 +1,12 @@
 """One commit in the making: the records that it read, and what it makes of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from cambio_tg.chat.budget import Budget
 from cambio_tg.match.ids import User
+from cambio_tg.records.past import History, PastMatch
 from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 
@@ -14,7 +15,9 @@ from .format import (
     CHAT,
     DAY,
     HEADER,
+    HISTORY,
     HOUR,
+    PAST,
     PAUSED,
     PLAYER,
     TABLE,
@@ -91,6 +94,21 @@ class Transaction:
     def paused(self, id: TableId) -> PausedTables:
         return self._get(PAUSED, f"paused:{id}", PausedTables)
 
+    def past(self, id: str) -> PastMatch:
+        return self._get(PAST, f"past:{id}", PastMatch)
+
+    def history(self, chat: int) -> History:
+        return self._get(HISTORY, f"history:{chat}", History)
+
+    def list_past(self, chat: int, ids: Iterable[str]) -> None:
+        """Add matches to a chat's history, which pushes its oldest out of the store."""
+        for id in self.history(chat).add(ids, self.now):
+            self.drop_past(id)
+
+    def drop_past(self, id: str) -> None:
+        self.past(id)
+        self._reads[f"past:{id}"].value = PastMatch()
+
     def aside(self, name: str) -> bytes:
         """A record that was set aside, as it was stored."""
         stored = self._lookup(name)
@@ -141,12 +159,16 @@ class Transaction:
             if read.broken or body != read.stored[HEADER:]:
                 blank = len(body) < _LONGEST_BLANK and read.value == read.blank()
                 stored = (b"" if read.stored else None) if blank else with_header(body)
-            writes.append(Write(name, read.stored[:HEADER], stored, self._lasts(name, read.kind)))
+            writes.append(Write(name, read.stored[:HEADER], stored, self._lasts(name, read)))
         return writes
 
-    def _lasts(self, name: str, kind: Kind[Any]) -> int:
-        due = self.schedule.get((DUE, name.partition(":")[2])) if kind is TABLE else None
-        return kind.lasts if due is None else max(kind.lasts, due - self.now + _KEPT_PAST_DUE)
+    def _lasts(self, name: str, read: _Read) -> int:
+        lasts = read.kind.lasts
+        if isinstance(read.value, PastMatch):
+            # Taking a name out of it must not keep the other names for longer.
+            return max(1, read.value.counted_at + lasts - self.now)
+        due = self.schedule.get((DUE, name.partition(":")[2])) if read.kind is TABLE else None
+        return lasts if due is None else max(lasts, due - self.now + _KEPT_PAST_DUE)
 
     def _get(self, kind: Kind[T], name: str, blank: Callable[[], T]) -> T:
         if name not in self._reads:

@@ -38,7 +38,7 @@ async def test_two_lobbies_from_one_cached_result_never_share_a_game():
         await first.start()
         assert await second.tap(ben, "➕ Join") == "The lobby is open. You are 🦊."
         await second.tap(ben, "⚙️ Settings", wait=3)
-        await second.tap(ben, second.choice("turn_seconds-30"))
+        await second.set(ben, "turn_seconds-30")
         await second.tap(ben, "Done", wait=3)
         await elsewhere.tap(anna, "➕ Join")
         await asyncio.sleep(26)
@@ -90,8 +90,8 @@ async def test_the_table_speaks_the_language_that_it_was_posted_in_until_its_ope
 
         assert "You are" not in await table.tap(ben, join)
         assert table.last.labels[-1] == join
-        await table.tap(ben, next(each for each in table.last.labels if each.startswith("⚙️")))
-        await table.tap(ben, "🌐 English")
+        await table.tap(ben, next(each for each in table.last.labels if each.startswith("⚙️")), wait=3)
+        await table.set(ben, "language-en")
         await table.tap(ben, "Done", wait=3)
         assert await table.tap(anna, "➕ Join") == "You are 🐼. Lowest total wins."
 
@@ -182,7 +182,8 @@ async def test_the_opener_stops_the_table_with_two_taps_and_a_new_game_opens_on_
         table = await between_two(here)
         anna, ben = table.users
         await table.start()
-        assert await table.tap(table.onlooker, "🛑 Stop") == "Only 🦊, who joined first, can do that."
+        (stranger,) = await here.people(1)
+        assert await table.tap(stranger, "🛑 Stop") == "Only 🦊, who joined first, can do that."
         assert "Tap 🛑 Stop again" in await table.tap(anna, "🛑 Stop", wait=11)
         assert "Tap 🛑 Stop again" in await table.tap(anna, "🛑 Stop")
         assert await table.tap(anna, "🛑 Stop", wait=3) == "The table is stopped."
@@ -198,13 +199,13 @@ async def test_the_settings_give_the_message_back_when_a_player_is_done_a_minute
         table = await at_a_count(here)
         anna, ben = table.users
         await table.tap(anna, "⚙️ Settings", wait=3)
-        assert "from the next match" in await table.tap(anna, table.choice("deals-5"))
+        assert "from the next match" in await table.set(anna, "deals-5")
         assert "All can open" not in "".join(table.last.labels)
         await table.tap(ben, "Done", wait=3)
         assert table.last.text.startswith("🏁 Deal 1 of 3")
 
         await table.tap(anna, "⚙️ Settings", wait=58)
-        assert "✓ 5 deals" in table.last.labels
+        assert "🔢 Deals: 5" in table.last.labels
         await asyncio.sleep(5)
         await table.tap(ben, "▶️ Deal")
         await table.tap(anna, "⚙️ Settings", wait=30)
@@ -246,7 +247,7 @@ async def test_a_stale_forged_or_unauthorised_tap_changes_nothing_and_is_told_wh
         await refused(onlooker, table.last.button("Done").data, "Only 🦊")
         for choice in ("deals-4", "opening-admins", "language-xx"):
             await refused(anna, f"1e:::::{choice}", "not one of mine")
-        await table.tap(anna, table.choice("deals-1"))
+        await table.set(anna, "deals-1")
         await table.tap(anna, "Done", wait=3)
         for verb in "gfySTALPXq":
             await refused(anna, f"1{verb}::_en:::{anna.id}", "not one of mine")

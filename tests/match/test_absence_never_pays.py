@@ -69,6 +69,7 @@ def test_a_missed_deal_costs_its_worst_score_and_only_the_last_deals_players_win
     if table.match.stage is Stage.OVER:
         best = winners(table.match)
         stayed = [seat for seat in table.match.seats if seat.badge in table.deals[-1] and not seat.left]
-        if awake := [seat for seat in stayed if not seat.asleep]:
+        rivals = [seat for seat in standings(table.match) if not seat.removed]
+        if len(rivals) > 1 and (awake := [seat for seat in stayed if not seat.asleep]):
             assert best and all(seat in stayed for seat in best)
             assert best[0].total <= min(seat.total for seat in awake)

@@ -6,6 +6,7 @@ from cambio_tg.chat.buttons import Verb
 from cambio_tg.chat.links import FRIEND, Links
 from cambio_tg.chat.stored import Chat
 from cambio_tg.match.inputs import Seen
+from cambio_tg.records.past import DAYS_KEPT, MOST_MATCHES
 from cambio_tg.table_id import SUPERGROUP_IDS, TableId
 from cambio_tg.words import Words, later
 
@@ -17,6 +18,7 @@ COMMANDS = {
     "rules": later("The rules in force here"),
     "settings": later("House rules and language"),
     "stats": later("This chat's ratings and records"),
+    "history": later("The latest matches, with their reviews"),
     "break": later("Take a break, of up to 15 minutes"),
     "remove": later("Take a player off the table"),
     "stop": later("Stop the game"),
@@ -122,6 +124,12 @@ def privacy(w: Words, bot: str, contact: str = "", *, private: bool) -> Screen:
         w(
             "A chat where someone sends a game by typing my name: the same, under a number that does not "
             "tell me which chat it is. I see nothing else of it, and keep nothing of what is typed."
+        ),
+        w(
+            "A chat's latest {matches} matches, with the players' ids and first names and every move, for "
+            "{days} days. Whoever played in one, or may watch its table, can review it.",
+            matches=MOST_MATCHES,
+            days=DAYS_KEPT,
         ),
         w("You: your id, whether my DMs reach you, and where you have played, until a year without play."),
         w(

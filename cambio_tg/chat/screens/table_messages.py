@@ -7,7 +7,7 @@ from cambio_tg.chat.stored import Chat
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.state import FaceUp, Seat, Stage
 from cambio_tg.table_id import TableId
-from cambio_tg.words import words
+from cambio_tg.words import Words, words
 from cambio_tg.words.marks import BADGES
 
 from .board import board, quiet_board
@@ -17,6 +17,7 @@ from .keyboard import Screen, Where
 from .lobby import closed, lobby
 from .pause import pause_notice
 from .popups import card_line
+from .review import with_review
 
 
 def table_screen(view: SeatView, table: TableId, chat: Chat, links: Links) -> Screen:
@@ -25,6 +26,10 @@ def table_screen(view: SeatView, table: TableId, chat: Chat, links: Links) -> Sc
         return pause_notice(w, chat.notice, table)
     if chat.menu:
         return menu(w, view, where, chat.language, chat.menu.page)
+    return with_review(w, view, where, _stage_screen(w, view, where, chat))
+
+
+def _stage_screen(w: Words, view: SeatView, where: Where, chat: Chat) -> Screen:
     if view.stage is Stage.DEAL:
         return (quiet_board if chat.board.quiet else board)(w, view, where, chat)
     if view.stage is Stage.LOBBY:

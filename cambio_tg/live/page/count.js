@@ -6,6 +6,7 @@
 import { cardName, holder, turn } from "./cards.js";
 import { cue } from "./cues.js";
 import { arrange, element, figure, kept, lively, mark, present, write } from "./dom.js";
+import { pastButtons } from "./menu.js";
 import { Avatar } from "./seat.js";
 import { verdictInWords } from "./story.js";
 import { listOfWays, otherWays } from "./ways.js";
@@ -14,7 +15,7 @@ import { emoji, nameOf, plus, seatOf, signed, t } from "./words.js";
 const LONGEST_HAND = 950;
 const ALL_HANDS = 4200;
 const WIDEST_CARD = 54;
-const HEAD_AND_FOOT = 140;
+const HEAD_AND_FOOT = 184;
 const LAST_LESSON = 280;
 const ROOMY_ROW = 70;
 
@@ -38,6 +39,7 @@ export class CountScreen {
    * @param {Deal | null | undefined} ended The deal, if it ended before the player's eyes.
    */
   constructor(view, ended) {
+    this.#list.after(pastButtons(view, "review", "sheet"));
     if (view.stage !== "count") {
       // An app may raise this page in place of the table that its person has asked for, so those come first.
       this.node.prepend(listOfWays("table"));

@@ -11,7 +11,7 @@ import { RulesForm } from "./rules-form.js";
 import { connection } from "./socket.js";
 import { Stage } from "./stage.js";
 import { Taps } from "./taps.js";
-import { greet, shown } from "./telegram.js";
+import { greet, shown, start } from "./telegram.js";
 import { ways } from "./ways.js";
 import { learn, speak, t, who } from "./words.js";
 
@@ -95,6 +95,11 @@ function askForWays(view = stage.view) {
   if (shown() && view && !["lobby", "deal", "count"].includes(view.stage)) connection.tell({ type: "ways" });
 }
 
+/** @param {string} about The start parameter of a review or of a table. */
+async function lookBack(about) {
+  (await import("./past.js")).lookBack(stage, about);
+}
+
 ways.travel = (way) => {
   ways.learn([]);
   stage.refuse("");
@@ -103,6 +108,8 @@ ways.travel = (way) => {
 byId("more").addEventListener("click", () => stage.view && openMenu(stage.view));
 document.addEventListener("pointerdown", (event) => taps.onPress(event));
 document.addEventListener("click", (event) => {
+  const about = /** @type {Element} */ (event.target).closest("[data-past]")?.getAttribute("data-past");
+  if (about) lookBack(about);
   taps.onClick(event);
   allowSound();
 });
@@ -115,6 +122,7 @@ greet(() => {
   stage.draw();
 });
 showStranded(false);
+if (start.startsWith("review-")) lookBack(start);
 connection.listen({ onFrame, onState });
 // guard.js looks for this.
 mark(document.documentElement, "data-started", true);

@@ -34,6 +34,7 @@ export function openMenu(view) {
   connection.tell({ type: "ways" });
   const parts = [
     moves.length > 0 && element("div", "extras", ...moves),
+    pastButtons(view, "review", "sheet", "records"),
     toggle(
       t("sound"),
       () => !muted.value,
@@ -66,6 +67,20 @@ export function openMenu(view) {
   ];
   // The person's other tables come last, as they arrive late and would push the buttons about.
   openSheet(t("menu"), ...parts, listOfWays("table"));
+}
+
+/**
+ * The ways to look back that this table has. main.js hears their taps.
+ * @type {(view: View, ...kinds: ("review" | "sheet" | "records")[]) => HTMLElement}
+ */
+export function pastButtons({ past }, ...kinds) {
+  const buttons = kinds.map((kind) => {
+    const node = element("button", "action", t(kind));
+    mark(node, "data-past", past?.[kind]);
+    node.addEventListener("click", () => closeSheet());
+    return past?.[kind] && node;
+  });
+  return element("div", "extras looking-back", ...buttons);
 }
 
 /** @type {(text: string, isOn: () => boolean, flip: () => void) => HTMLElement} */

@@ -97,6 +97,8 @@
  * @property {string} [heading] This and every other text is plain, and in the reader's language.
  * @property {string} [prompt] What to do now.
  * @property {string[]} [story] The last turn and what has happened since, oldest first. It names no card.
+ * @property {{review?: string, sheet?: string, records?: string, needed?: boolean}} [past] What `past.js` may
+ *   ask about, and whether the table waits for the viewer.
  * @property {string} [notice] Why the table has closed.
  * @property {number | null} [me] The viewer's badge. A watcher has none.
  * @property {number} number Of the deal, from 1; 0 in the lobby.

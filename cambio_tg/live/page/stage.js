@@ -40,6 +40,9 @@ export class Stage {
   #doneWith = "";
   /** @type {MoveFrame | null} */
   #lateSlap = null;
+  /** Closes what has taken the page in place of the table. @type {(() => void) | null} */
+  #comeBack = null;
+  #needed = false;
   #redraw = 0;
   #mayDraw = false;
   /** The latest race, and when its card was first painted. @type {{race: string, at: number} | null} */
@@ -112,6 +115,17 @@ export class Stage {
     this.#lateSlap = slap;
   }
 
+  /**
+   * Leave the page to something else, and call `comeBack` when the player is next needed. Null ends that.
+   * @param {(() => void) | null} comeBack
+   */
+  stepAside(comeBack) {
+    this.#comeBack = comeBack;
+    document.body.classList.toggle("aside", Boolean(comeBack));
+    this.#mount(this.#screen);
+    this.draw();
+  }
+
   /** @param {string} sentence */
   refuse(sentence) {
     this.view = this.#next = this.#rematch = null;
@@ -134,7 +148,10 @@ export class Stage {
     keepAwake(playing);
     askBeforeClosing(playing && Boolean(view?.deal && seatOf(view, view.me)?.slots));
     write(byId("heading"), view?.heading ?? "");
-    if (!view) return this.controls.draw(null);
+    const called = Boolean(view?.past?.needed) && !this.#needed;
+    this.#needed = Boolean(view?.past?.needed);
+    if (called && this.#comeBack) return this.#comeBack();
+    if (!view || this.#comeBack) return this.controls.draw(null);
     view.looks = view.looks?.filter((look) => look.until > now());
     if (this.#lateSlap) addOwnTime(view, this.#lateSlap);
     const scene = { view, sights, unanswered: this.unanswered() };
@@ -163,7 +180,7 @@ export class Stage {
     this.#sights.update(view.looks ?? [], anew ? [] : events);
     this.draw();
     const table = this.#screen;
-    if (!(table instanceof Table)) return;
+    if (!(table instanceof Table) || this.#comeBack) return;
     if (!anew) table.play(view, events, before.deal?.top);
     else if (before && view.deal?.phase === "opening") table.dealOut(view);
 
@@ -184,7 +201,7 @@ export class Stage {
     this.#screen = screen;
     this.#shown = null;
     this.controls.question = null;
-    byId("screen").replaceChildren(screen.node);
+    byId("screen").replaceChildren(this.#comeBack ? "" : screen.node);
   }
 }
 

@@ -24,6 +24,16 @@ export function learn(frame) {
   inForce = frame.rules;
 }
 
+/**
+ * A review can be open where the socket was refused, and so brings the table's texts itself.
+ * @param {{language: string, texts?: Record<string, string>}} answer
+ */
+export function learnIfNew(answer) {
+  if (Object.keys(texts).length || !answer.texts) return;
+  speak(answer);
+  texts = answer.texts;
+}
+
 export function rules() {
   return inForce;
 }
