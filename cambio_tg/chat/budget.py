@@ -15,9 +15,9 @@ WINDOW = 61_000
 _CALM = 14
 _WAIT_A_CALL, _LONGEST_WAIT = 3_400, 10_200
 # How often a table calls when every draw waits the longest.
-_SLOWEST_CALL_EVERY = 5_500
+_SLOWEST_CALL_EVERY = 4_500
 # How soon after its draw a turn must find room for its discard, a miss, a won slap and a gift.
-_TURN_NEEDS_ROOM_AFTER = (1_000, 2_500, 4_500, 7_000)
+_TURN_NEEDS_ROOM_AFTER = (1_000, 3_000, 5_200, 7_600)
 _CALLS_OF_A_TURN = len(_TURN_NEEDS_ROOM_AFTER)
 # A draw waits for no more replies than this, so that a flood of commands cannot stop the game.
 _REPLIES_A_TURN = 2
@@ -81,7 +81,8 @@ class Budget(Struct, omit_defaults=True):
             _REPLIES_A_TURN,
             sum(until > now and not key.startswith(BROWSING) for key, until in self.unsent.items()),
         )
-        return max(min(max(filling, lasting), discarded_at + _LONGEST_WAIT), self._turn_fits_at(replies))
+        wished = max(filling, lasting, self._turn_fits_at(replies))
+        return max(min(wished, discarded_at + _LONGEST_WAIT), self._turn_fits_at(0))
 
     def spend(self, at: int) -> None:
         self.calls = [call for call in self.calls if call > at - WINDOW][1 - GROUP_CALLS :]
