@@ -94,7 +94,12 @@ class Group:
 
     @property
     def menu(self):
-        return self.with_button("Done")
+        """The latest settings menu, in any language."""
+        found = [
+            post for post in self.posts if any((each.data or "").startswith("1D:") for each in post.buttons)
+        ]
+        assert found, f"No menu is open. The last message is:\n{self.last.text}"
+        return found[-1]
 
     async def turn_to(self, user, choice):
         """Turn the menu's pages to the button for a choice such as `deals-3`, and give its label."""
