@@ -92,6 +92,7 @@ class Invitations:
 
         while await self._bot.service.transact(id.chat, anybody):
             async with self._bot.service.queue.place(Priority.BULK):
+                await self._bot.service.restrictions.current()  # a block may have come during the wait
                 taken, send_at = await self._store.transact(id.chat, partial(self._take_one, id))
             if taken is None:
                 return
@@ -102,6 +103,9 @@ class Invitations:
     def _take_one(self, id: TableId, records: Transaction) -> tuple[User, int, methods.Call] | None:
         tables = self._bot.service.tables(records)
         table, chat = tables.get(id), tables.chat(id.chat)
+        chat.waiting = {
+            user: at for user, at in chat.waiting.items() if user not in tables.restrictions.blocked
+        }
         user = next_game.next_to_tell(chat)
         if user is None or not table.match.active:
             return None

@@ -6,6 +6,7 @@ import json
 import pytest
 
 from cambio_tg.service import next_game
+from cambio_tg.store import restrictions
 from tests.harness.club import club
 from tests.harness.virtual_time import leap, simulated
 
@@ -43,6 +44,20 @@ async def test_whoever_asked_is_told_once_with_a_link_to_the_lobby_and_nobody_el
         await stop(table)
         await table.say(cili, "/cambio")
         assert [len(invitations(here, user)) for user in forum.users] == [0, 1, 0]
+
+
+@simulated
+async def test_someone_who_was_blocked_after_asking_is_not_told_and_the_others_are():
+    async with club() as here:
+        group = await here.group(3)
+        anna, ben, cili = group.users
+        await all_ask(group, [ben, cili])
+        await restrictions.change(
+            here.workers[0].store, lambda _: restrictions.Restrictions(frozenset([ben.id]))
+        )
+        await asyncio.sleep(restrictions.LEARNT_WITHIN)
+        await group.say(anna, "/cambio")
+        assert [len(invitations(here, user)) for user in group.users] == [0, 0, 1]
 
 
 @simulated
