@@ -54,12 +54,12 @@ async def _start(settings: Settings, listener: socket.socket, remove_webhook: bo
 @asynccontextmanager
 async def throwaway_bot(token: str, api_url: str) -> AsyncIterator[None]:
     """The whole bot for the playground: its webhook is on loopback, and its store is never saved."""
-    from cambio_tg.store.embedded import Memory
+    from cambio_tg.store.embedded import MemoryRedis
 
     with listen(LOOPBACK, 0) as listener:
         public_url = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
         settings = Settings(token=token, api_url=api_url, public_url=public_url)
-        async with calling(settings) as api, Memory() as memory:
+        async with calling(settings) as api, MemoryRedis() as memory:
             store = Store(memory, settings.bot_id)
             async with working(settings, api, store, await introduce(settings, api, store), listener):
                 yield

@@ -33,7 +33,7 @@ _TRIAL_SIZE = 65_536
 _SCHEDULED_KINDS = {schedule: kind for kind, schedule in SCHEDULES.items()}
 
 
-class Memory(FakeAsyncRedis):
+class MemoryRedis(FakeAsyncRedis):
     """A Redis in this process, which keeps nothing on disk."""
 
     def __init__(self, server: FakeServer | None = None) -> None:
@@ -49,7 +49,7 @@ class EmbeddedStore(Store):
 
     def __init__(self, disk: Disk, bot: int, sends_per_second: float | None) -> None:
         server = FakeServer()
-        super().__init__(Memory(server), bot, sends_per_second)
+        super().__init__(MemoryRedis(server), bot, sends_per_second)
         self._disk = disk
         self._memory: Any = FakeRedis(server=server)
         for row in disk.rows(_now()):

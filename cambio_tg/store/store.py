@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack
 from typing import Any, Generic, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
@@ -15,6 +14,7 @@ from redis.exceptions import RedisError, ResponseError
 from .clock import RedisClock
 from .format import HEADER, PAST, NewerFormat
 from .meter import Meter
+from .pipeline import PipelinedRedis
 from .scripts import CLAIM, COMMIT
 from .send_queue import SendQueue
 from .transaction import DUE, TIDY, Transaction, Write
@@ -56,11 +56,13 @@ class Store:
         self.clock = RedisClock()
         self.sends = SendQueue(sends_per_second)
         self._shared_keys = [self.prefix + name for name in _SHARED_KEYS]
-        self._commit_script, self._claim_script = redis.register_script(COMMIT), redis.register_script(CLAIM)
+        self._pipelined = PipelinedRedis(redis)
+        self._commit_script = self._pipelined.register_script(COMMIT)
+        self._claim_script = self._pipelined.register_script(CLAIM)
         # The records as this worker last saw them, which saves reading them. Every commit checks them.
         self._seen: OrderedDict[str, bytes] = OrderedDict()
         self._seen_bytes = 0
-        self._locks: WeakValueDictionary[int | str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def now(self) -> int:
         """Redis's clock in milliseconds, as of the last `set_clock`."""
@@ -74,7 +76,10 @@ class Store:
 
         Changes about one chat queue inside the worker, since they would only conflict with each other.
         """
-        async with self._lock(chat):
+        lock = self._locks.get(chat)
+        if lock is None:
+            lock = self._locks[chat] = asyncio.Lock()
+        async with lock:
             for _ in range(_ATTEMPTS):
                 now = self.now()
                 transaction = Transaction(
@@ -91,9 +96,8 @@ class Store:
         raise Unavailable("too many conflicts")
 
     async def read(self, name: str) -> bytes:
-        """A table's record as it is stored."""
-        async with self._lock(name):
-            stored: bytes | None = await self.ask(self.redis.get(self.prefix + name))
+        """A record as it is stored. Reads and commits share a pipeline, so neither overtakes the other."""
+        stored: bytes | None = await self.ask(self._pipelined.get(self.prefix + name))
         self._remember(name, stored)
         return stored or b""
 
@@ -168,13 +172,6 @@ class Store:
         """A record as this worker last saw it, or nothing."""
         return self._seen.get(name, b"")
 
-    def _lock(self, key: int | str) -> asyncio.Lock:
-        """The lock of a chat's id, or of a record's name."""
-        lock = self._locks.get(key)
-        if lock is None:
-            lock = self._locks[key] = asyncio.Lock()
-        return lock
-
     def _remember(self, name: str, stored: bytes | None) -> None:
         if name in self._seen:
             self._seen_bytes -= len(self._seen.pop(name)) + _ENTRY_OVERHEAD
@@ -189,11 +186,7 @@ class Store:
         costs = transaction.sends * sends.gap, transaction.new_messages * sends.message_gap
         keys = self._shared_keys + [self.prefix + write.name for write in writes]
         arguments = _arguments(transaction, writes, costs, self.channel)
-        async with AsyncExitStack() as locks:
-            # Replies on two connections can overtake each other, and the feed must never go back in time.
-            for name in sorted(transaction.announced):
-                await locks.enter_async_context(self._lock(name))
-            reply = await self._run(self._commit_script, keys, arguments)
+        reply = await self._run(self._commit_script, keys, arguments)
         if isinstance(reply, list):
             self.meter.count("conflicts")
             for write, stored in zip(writes, reply, strict=True):

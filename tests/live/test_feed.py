@@ -175,7 +175,7 @@ async def test_a_commit_that_outlives_its_socket_and_meets_no_redis_logs_no_erro
     async with live_club(1) as here:
         _, (anna, *_) = await all_live(here)
         with monkeypatch.context() as patch:
-            patch.setattr(here.workers[0].store.redis, "evalsha", times_out)
+            patch.setattr(here.workers[0].store._pipelined, "evalsha", times_out)
             await anna.show(False)
             await asyncio.sleep(0.1)
             drawn = asyncio.create_task(anna.move("draw"))

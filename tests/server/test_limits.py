@@ -15,7 +15,7 @@ from cambio_tg.server.app import MAX_IN_FLIGHT, make_app
 from cambio_tg.server.monitor import Monitor
 from cambio_tg.server.settings import Settings
 from cambio_tg.server.worker import listen
-from cambio_tg.store.embedded import Memory
+from cambio_tg.store.embedded import MemoryRedis
 from cambio_tg.store.store import Store
 from tests.harness.processes import until
 
@@ -43,7 +43,7 @@ class Server(AsyncExitStack):
         async def handle(body):
             return b"%d" % len(body)
 
-        store = Store(await self.enter_async_context(Memory()), 1)
+        store = Store(await self.enter_async_context(MemoryRedis()), 1)
         listener = self.enter_context(listen("127.0.0.1", 0))
         self.port = listener.getsockname()[1]
         site = Site(SETTINGS.live_url, serve_socket)

@@ -11,7 +11,7 @@ from cambio_tg.server.monitor import Monitor
 from cambio_tg.server.process import in_background
 from cambio_tg.server.registration import introduce, keep_registering
 from cambio_tg.server.settings import Settings
-from cambio_tg.store.embedded import Memory
+from cambio_tg.store.embedded import MemoryRedis
 from cambio_tg.store.store import Store
 from tests.harness.club import Wire
 from tests.harness.virtual_time import simulated
@@ -35,7 +35,7 @@ class Copies:
     @asynccontextmanager
     async def copy(self, url, secret=None):
         settings = Settings(token=self.tg.token, public_url=url, webhook_secret=secret)
-        async with Memory() as memory:
+        async with MemoryRedis() as memory:
             await introduce(settings, self.api, Store(memory, 1), remove_webhook=True)
         self.running.append(settings)
         monitor = Monitor(settings, self.api)
@@ -97,7 +97,7 @@ async def test_a_revoked_token_is_logged_with_its_cure_and_is_not_taken_for_an_o
 
 @simulated
 async def test_an_address_that_does_not_resolve_is_tried_every_ten_seconds_until_it_does():
-    async with Telegram() as tg, Memory() as memory:
+    async with Telegram() as tg, MemoryRedis() as memory:
         settings, api = Settings(token=tg.token, public_url=OURS), Copies(tg).api
         tg.webhook.unresolved.add("ours.test")
         assert (await introduce(settings, api, Store(memory, 1))).unresolved

@@ -5,7 +5,7 @@ from cambio_tg.bot.profile import profile_calls
 from cambio_tg.chat.screens import about
 from cambio_tg.sandbox import Telegram
 from cambio_tg.server.publishing import refresh_profile
-from cambio_tg.store.embedded import Memory
+from cambio_tg.store.embedded import MemoryRedis
 from cambio_tg.store.store import Store
 from tests.harness.club import Wire
 from tests.harness.virtual_time import simulated
@@ -18,7 +18,7 @@ async def start_two_workers(tg, memory):
 
 @simulated
 async def test_after_a_429_every_worker_waits_as_long_as_told_and_no_call_is_repeated():
-    async with Telegram() as tg, Memory() as memory:
+    async with Telegram() as tg, MemoryRedis() as memory:
         tg.faults.once("429", "setMyDescription", seconds=900)
         tg.faults.once("502", "setMyShortDescription")
         await start_two_workers(tg, memory)
@@ -29,7 +29,7 @@ async def test_after_a_429_every_worker_waits_as_long_as_told_and_no_call_is_rep
 
 @simulated
 async def test_a_change_publishes_only_what_it_changed(monkeypatch):
-    async with Telegram() as tg, Memory() as memory:
+    async with Telegram() as tg, MemoryRedis() as memory:
         await start_two_workers(tg, memory)
         first = about.SHORT_DESCRIPTION
         for text in ("Another line", first):

@@ -9,7 +9,7 @@ from cambio_tg.server.app import MAX_BODY, MAX_IN_FLIGHT
 from cambio_tg.server.monitor import Monitor
 from cambio_tg.server.settings import Settings
 from cambio_tg.store.connect import connect, parse_address
-from cambio_tg.store.embedded import Memory
+from cambio_tg.store.embedded import MemoryRedis
 from cambio_tg.store.store import Store
 from tests.harness.processes import until
 from tests.server.scene import PATIENT, scrape
@@ -86,7 +86,7 @@ async def test_metrics_are_summed_over_the_workers_behind_their_token(scene, red
 
 
 async def test_a_histogram_counts_each_time_under_every_bound_above_it():
-    async with Memory() as redis:
+    async with MemoryRedis() as redis:
         store = Store(redis, 1)
         await store.set_clock()
         await redis.zadd("1:due", {"late": store.now() - 60_000, "ahead": store.now() + 60_000})

@@ -23,7 +23,7 @@ BOT = 42
 @pytest.fixture(params=["embedded", "redis"])
 async def store(request):
     if request.param == "embedded":
-        client = embedded.Memory()
+        client = embedded.MemoryRedis()
     else:
         client = connect(parse_address(request.getfixturevalue("redis_url")))
     async with client as redis:

@@ -10,7 +10,7 @@ from cambio_tg.problem import Problem
 from cambio_tg.store import backup, restrictions
 from cambio_tg.store.backup import Entry
 from cambio_tg.store.connect import connect, parse_address
-from cambio_tg.store.embedded import Memory
+from cambio_tg.store.embedded import MemoryRedis
 from cambio_tg.store.format import DAY
 from cambio_tg.store.restore import restore
 from cambio_tg.store.restrictions import Restrictions
@@ -84,7 +84,7 @@ async def test_a_restore_does_not_seat_again_a_user_who_was_blocked_since(monkey
 @pytest.mark.parametrize("overwrite", [False, True])
 @pytest.mark.parametrize(("message", "in_force"), [("Moving", "Moving"), ("", "Then")])
 async def test_the_blocks_of_the_store_and_of_the_backup_all_hold(overwrite, message, in_force):
-    async with Memory() as old, Memory() as new:
+    async with MemoryRedis() as old, MemoryRedis() as new:
         before, store = Store(old, BOT), Store(new, BOT)
         await restrictions.change(before, lambda _: Restrictions(frozenset([1, -2]), "Then"))
         await restrictions.change(store, lambda _: Restrictions(frozenset([3]), message))
@@ -143,7 +143,7 @@ async def test_a_restore_that_does_not_fit_leaves_the_store_as_it_was(filled, id
 
 @pytest.mark.parametrize(("failures", "told"), [(1, "nothing was restored"), (1_000, "restore again")])
 async def test_a_restore_that_loses_redis_loses_no_record_and_says_what_is_left(failures, told):
-    async with Memory() as redis:
+    async with MemoryRedis() as redis:
         store, saved = Store(redis, BOT), backup_of(chats(range(40), "n"))
         await restore(store, backup_of(chats(range(40), "o")))
         evalsha, replies = redis.evalsha, iter([True] * 4 + [False] * failures)
