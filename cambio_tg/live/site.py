@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from aiohttp import WSMsgType, web
 
-from .files import FOLDER, File, read_page
+from .files import File, read_page
 from .socket import MAX_FRAME, Close, Closed, Wire
 
 log = logging.getLogger(__name__)
@@ -45,7 +45,7 @@ class Site:
         local = urlsplit(page_url).hostname in _LOOPBACK
         playground = [f"http://{host}:*" for host in _LOOPBACK] if local else []
         self._frames = " ".join(_TELEGRAM_WEB + playground)
-        self._page, self._serve_socket = read_page(FOLDER), serve_socket
+        self._page, self._serve_socket = read_page(), serve_socket
         self._open: set[_WebSocket] = set()
         self._warn_at = 0.0
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import tempfile
 from contextlib import AsyncExitStack, closing, suppress
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -56,9 +57,10 @@ class _Turnstile:
             self._held.append((browser, data))
 
 
-async def measure_openings(browser, folder, language="ru"):
+async def measure_openings(browser, language="ru"):
     """A first opening of a lobby, and a second. Opening a connection is not counted as a round trip."""
     async with AsyncExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="cambio-opening-"))
         tg, port = Telegram(), free_port()
         bot = await stack.enter_async_context(Bot(folder, await stack.enter_async_context(serve(tg))))
         anna = tg.add_user("Anna", language)
