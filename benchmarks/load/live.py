@@ -13,6 +13,7 @@ from typing import Any
 import msgspec
 
 from cambio_tg.live.files import read_page
+from cambio_tg.live.reactions import SIGNS
 from cambio_tg.live.texts import page_texts
 from cambio_tg.sandbox import Telegram
 from cambio_tg.words import LANGUAGES, words
@@ -46,7 +47,7 @@ class FrameWatch:
     """Times a move from when its phone sends it until the last of the other phones has its event."""
 
     def __init__(self) -> None:
-        self.running, self.taps = False, 0
+        self.running, self.taps, self.reactions = False, 0, 0
         self.waits: list[float] = []
         self._awaited: dict[tuple[int, int, str], _Awaited] = {}  # by table, seat and kind of event
 
@@ -78,6 +79,7 @@ class FrameWatch:
                 self._awaited.setdefault((table, phone.view["me"], kind), awaited)
 
     def _received(self, table: int, phone: Phone, frame: Frame) -> None:
+        self.reactions += self.running and frame["type"] == "reaction"
         if frame["type"] == "answer" and not frame["ok"]:
             self._awaited = {key: each for key, each in self._awaited.items() if each.id != frame["id"]}
         for event in frame.get("events", ()):
@@ -89,7 +91,10 @@ class FrameWatch:
 
 
 class LiveParty:
-    """Four people who open a lobby in their group, and then play only at the live table."""
+    """Four people who open a lobby in their group, and then play only at the live table.
+
+    At each discard the next seat sends a reaction, which makes one a turn.
+    """
 
     def __init__(
         self, tg: Telegram, connect: Callable[[int], Any], style: Style, seed: int, watch: FrameWatch
@@ -117,6 +122,7 @@ class LiveParty:
                 await stack.enter_async_context(phone)
                 self.players.append(LivePlayer(phone, brief, seed=self._seed * SEATS + seat, seats=SEATS))
                 group.create_task(self.players[-1].play())
+                group.create_task(_react_to_the_seat_before(phone))
             await phones[0].until(lambda view: view["count"], within=None)
             for player in self.players:
                 player.style = self._style
@@ -124,6 +130,19 @@ class LiveParty:
     @property
     def turns(self) -> int:
         return sum(player.done["draw"] for player in self.players)
+
+
+async def _react_to_the_seat_before(phone: Phone) -> None:
+    discards: asyncio.Queue[Frame] = asyncio.Queue()
+
+    def note(frame: Frame) -> None:
+        for event in frame.get("events", ()):
+            if event["kind"] == "discarded" and (event["seat"] + 1) % SEATS == phone.view["me"]:
+                discards.put_nowait(event)
+
+    phone.received.subscribe(note)
+    while await discards.get():
+        await phone.send({"type": "react", "sign": SIGNS[0]})
 
 
 async def measure_live(tables: int, workers: int, pace: float, warm_up: float, seconds: float) -> Load:
@@ -138,9 +157,11 @@ async def measure_live(tables: int, workers: int, pace: float, warm_up: float, s
         parties = [LiveParty(rig.tg, connect, Style(pace=pace), seed, watch) for seed in range(tables)]
         async with staggered([party.play for party in parties], warm_up):
             await gauges.measure(load, seconds, watch)
+            tell(f"The phones were shown {watch.reactions} reactions")
             phones = [player.phone for party in parties for player in party.players]
             counts = {
                 "sockets were lost": sum(len(phone.hangups) for phone in phones),
+                "runs showed no reaction": int(not watch.reactions),
                 "tables never played": sum(not party.turns for party in parties),
             }
             note_trouble(load, rig, counts)

@@ -3,7 +3,7 @@
 /** @import {Card} from "./protocol.js" */
 
 import { element, mark, symbol } from "./dom.js";
-import { t } from "./words.js";
+import { signed, t } from "./words.js";
 
 const JOKER = "Joker";
 /** @type {Record<string, string>} */
@@ -36,6 +36,14 @@ export function cardName(card) {
  */
 export function cardMark(card) {
   return card === JOKER ? card : rankOf(card) + SUITS[suitOf(card)];
+}
+
+/**
+ * What a card is worth, or nothing if its face says so already.
+ * @type {(card: Card | null | undefined, points: number | null | undefined) => string}
+ */
+export function worth(card, points) {
+  return card && points != null && Number(rankOf(card)) !== points ? signed(points) : "";
 }
 
 /**

@@ -3,7 +3,7 @@
 /** @import {Count, Deal, Hand, View} from "./protocol.js" */
 /** @import {Scene} from "./seat.js" */
 
-import { cardName, holder, turn } from "./cards.js";
+import { cardName, holder, turn, worth } from "./cards.js";
 import { cue } from "./cues.js";
 import { arrange, element, figure, kept, lively, mark, present, write } from "./dom.js";
 import { pastButtons } from "./menu.js";
@@ -170,9 +170,8 @@ class Result {
     if (!up) return;
     cards.forEach((card, index) => {
       const node = /** @type {HTMLElement} */ (this.#cards.children[index]);
-      const worth = points[index];
       node.style.setProperty("--wait", `${done ? 0 : (index * 320) / cards.length}ms`);
-      node.dataset.points = index ? plus(worth) : signed(worth);
+      node.dataset.points = worth(card, points[index]);
       mark(node, "role", "img");
       mark(node, "aria-label", cardName(card));
       turn(node, card);
@@ -202,7 +201,7 @@ class Result {
   fit() {
     const { clientWidth, clientHeight, childElementCount: cards, style, classList } = this.#cards;
     if (!cards) return;
-    const lines = clientWidth / cards < 22 && clientHeight >= 48 ? 2 : 1;
+    const lines = clientWidth / cards < 22 && clientHeight >= 40 ? 2 : 1;
     const captioned = clientHeight / lines >= 44 && clientWidth / Math.ceil(cards / lines) >= 24;
     const high = (clientHeight - 4 * (lines - 1)) / lines - (captioned ? 15 : 0);
     const across = Math.ceil(cards / lines);

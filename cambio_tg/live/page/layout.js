@@ -72,7 +72,7 @@ export function layOut(width, height, seats, seated) {
  * @type {(room: Box, seats: number, larger: boolean) => {spots: Spot[], centre: Centre}}
  */
 function aroundThePiles(room, seats, larger) {
-  const wide = room.w > room.h;
+  const wide = room.w > 1.2 * room.h;
   const atSides = seats === 4 || seats === 5 || (wide && (seats === 3 || seats === 6));
   const below = atSides || seats < 4 ? 1 : Math.floor(seats / 2);
   const above = seats - below - (atSides ? 2 : 0);
@@ -83,7 +83,7 @@ function aroundThePiles(room, seats, larger) {
   const card = Math.min(
     room.h * (seats > 6 && room.h < LOW ? 0.135 : 0.16),
     124,
-    ((between - 38) / (compact ? 3 : 4.2)) * TALL,
+    ((between - 38) / (compact ? 3 : 4.4)) * TALL,
   );
   const middle = STORY + card + (compact ? VERDICT + 8 : 14);
   const share = larger && below === 1 ? 0.47 : 0.5;
@@ -92,12 +92,12 @@ function aroundThePiles(room, seats, larger) {
   const bottom = { ...room, y: band.y + middle, h: room.h - top.h - middle };
   const centre = (compact ? pilesOverVerdict : pilesInARow)(band, card);
 
-  // A row keeps clear of the seats at the sides, unless it needs the whole width.
-  const crowdedAbove = between / Math.max(above, 1) < side;
-  const upper = row(crowdedAbove ? top : { ...top, x: band.x, w: between }, above, false);
+  const upper = row(wide ? { ...top, x: band.x, w: between } : top, above, false);
   const lower = row({ ...bottom, x: band.x, w: between }, below, true).reverse();
   const high = Math.max(top.h, 0.4 * room.h);
-  const y = crowdedAbove ? band.y : band.y + middle / 2 - 0.42 * high;
+  // On a phone the story needs the whole width, so the seats at the sides begin under it.
+  const y = wide ? band.y + middle / 2 - 0.42 * high : band.y + STORY;
+  if (!wide) centre.story = { ...centre.story, x: room.x + 6, w: room.w - 12 };
   const [left, right] = [room.x, room.x + room.w - side].map((x) =>
     atSides ? [spotIn({ x, y, w: side, h: high }, false)] : [],
   );
@@ -187,7 +187,7 @@ function pilesOverVerdict(band, h) {
 
 /** @type {(column: Box) => Centre} */
 function pilesInAColumn(column) {
-  const story = 1.5 * STORY;
+  const story = 2 * STORY;
   const h = Math.min((column.h - story - 26) / 2, ((column.w - 34) / 2) * TALL);
   const w = h / TALL;
   const [x, y] = [column.x + column.w / 2, column.y + (column.h + story - 2 * h - 12) / 2];

@@ -1,14 +1,14 @@
 /** The middle of the table: the card in hand, the stock, the pile, and the verdict of the race. */
 
 /** @import {Layout} from "./layout.js" */
-/** @import {Card, Deal, Verdict, View} from "./protocol.js" */
+/** @import {Deal, Verdict, View} from "./protocol.js" */
 
-import { cardMark, cardName, holder, turn } from "./cards.js";
+import { cardMark, cardName, holder, turn, worth } from "./cards.js";
 import { element, mark, put, write } from "./dom.js";
 import { mayNow, racing } from "./offers.js";
 import { Ring } from "./ring.js";
 import { verdictInWords } from "./story.js";
-import { emoji, seconds, signed, t } from "./words.js";
+import { emoji, seconds, t } from "./words.js";
 
 export class Middle {
   hand = holder("div", "hand placed");
@@ -44,7 +44,7 @@ export class Middle {
     mark(this.hand, "data-drawn", deal.drawn && cardMark(deal.drawn));
     mark(this.hand, "aria-label", t("in_hand", { card: deal.drawn ? cardName(deal.drawn) : t("face_down") }));
     write(this.#holder, deal.drawn || deal.turn == null ? "" : emoji(deal.turn));
-    write(this.#handPoints, worth(deal.drawn, deal.drawn_points));
+    write(this.#handPoints, chip(deal.drawn, deal.drawn_points));
 
     this.stock.classList.toggle("empty", !deal.stock);
     this.stock.classList.toggle("target", mayNow(view, "draw"));
@@ -60,7 +60,7 @@ export class Middle {
     mark(this.pile, "data-pile", deal.top && cardMark(deal.top));
     mark(this.pile, "data-action", view.may.includes("take") && "take");
     mark(this.pile, "aria-label", pileInWords(deal));
-    write(this.#pilePoints, worth(deal.top, deal.top_points));
+    write(this.#pilePoints, chip(deal.top, deal.top_points));
     this.#ring.run(racing(view) && view.wait?.why === "slaps" ? view.wait : null);
 
     this.#drawVerdict(view, view.verdict?.race === deal.race ? view.verdict : null);
@@ -88,13 +88,8 @@ export class Middle {
   }
 }
 
-/**
- * What a card is worth, unless its face says so already.
- * @type {(card: Card | null | undefined, points: number | null | undefined) => string}
- */
-function worth(card, points) {
-  return card && points != null && Number.parseInt(card, 10) !== points ? `= ${signed(points)}` : "";
-}
+/** @type {typeof worth} */
+const chip = (card, points) => worth(card, points) && `= ${worth(card, points)}`;
 
 /** @param {Deal} deal */
 export function pileInWords(deal) {
