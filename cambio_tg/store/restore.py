@@ -172,6 +172,7 @@ async def _undo(store: Store, replaced: list[_Replaced]) -> bool:
     try:
         for entries, free in reversed(replaced):
             await _write(store, [*(Entry(name, "", 0, None) for name in free), *entries])
+        store.save()
     except Unavailable:
         return False
     return True
