@@ -48,8 +48,8 @@ def follow(chat: Chat, change: changes.Change, match: Match, table: TableId, now
         case changes.Ended():
             _ended(chat, change, match, table, now)
         case changes.SeatChanged() if match.stage is Stage.DEAL and match.in_play:
-            # Even a quiet board says who has left.
-            board.outdate(now + MINOR, always=change.news is not News.ASLEEP)
+            # Even a quiet board says who has left, and it has no later edit to wait for.
+            board.outdate(now + (PROMPTLY if board.quiet else MINOR), always=change.news is not News.ASLEEP)
             story.add_news(chat, change)
         case changes.SeatChanged():
             board.outdate(now + PROMPTLY)

@@ -11,7 +11,7 @@ from cambio_tg.chat.screens.status import proposed
 from cambio_tg.chat.stored import Chat
 from cambio_tg.game import Card, Place
 from cambio_tg.match.ids import User
-from cambio_tg.match.offers import ON_A_CARD, Act, lesson_step, offers, targets
+from cambio_tg.match.offers import ON_A_CARD, Act, lesson_asks, offers, targets
 from cambio_tg.match.result import result, standings, winners
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.state import IN_HAND, Seat, Stage, Verdict
@@ -29,7 +29,7 @@ Json = dict[str, Any]
 def page_view(w: Words, view: SeatView, user: User, chat: Chat, where: Where) -> Json:
     dealt_in = [view.seat_with(badge) for badge in view.order]
     waiting = [seat for seat in view.present if seat.badge not in view.order]
-    may, name, step = offers(view, user), partial(plain_player, w), lesson_step(view)
+    may, name, step = offers(view, user), partial(plain_player, w), lesson_asks(view)
     played = view.running or view.count is not None
     proposals = proposed(w, view, where) if view.running else []
     return {

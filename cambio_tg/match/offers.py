@@ -93,7 +93,7 @@ def offers(view: SeatView, user: User) -> list[Act]:
         return [*acts, Act.JOIN] if welcome and has_room(view, user) else acts
     acts += [*_around_the_deal(view, view.me), Act.LEAVE]
     if view.stage is Stage.DEAL and view.dealt.seat is not None:
-        step = lesson_step(view)
+        step = lesson_asks(view)
         acts += [act for act in _moves(view) if view.lesson_step is None or (step and act is step[0])]
     return acts
 
@@ -125,7 +125,7 @@ def card_act(deal: game.Deal | game.View, position: int | None) -> Act:
 
 def targets(view: SeatView, act: Act) -> list[Place]:
     """The cards to mark for an act that is offered. A slap marks none, since finding one is the game."""
-    if step := lesson_step(view):
+    if step := lesson_asks(view):
         return [step[1]] if step[1] else []
     deal = view.dealt
     if act is Act.PICK:
@@ -135,7 +135,7 @@ def targets(view: SeatView, act: Act) -> list[Place]:
     ]
 
 
-def lesson_step(match: Public) -> tuple[Act, Place | None] | None:
+def lesson_asks(match: Public) -> tuple[Act, Place | None] | None:
     """What the lesson asks its pupil to do now, and on which card."""
     match lesson.next_move(match) if lesson.awaits_pupil(match) else None:
         case None:

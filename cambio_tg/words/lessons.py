@@ -1,6 +1,7 @@
 """What the lesson says at each step of its script."""
 
 from cambio_tg.game import Card
+from cambio_tg.match.house import House
 from cambio_tg.match.lesson import HOUSE
 from cambio_tg.match.state import Public
 from cambio_tg.words import Words, later
@@ -23,7 +24,7 @@ _LESSONS = (
     _WATCH,
     later("A 7! You can slap other players' cards too, and you saw a 7. Tap 🐼3."),
     later("That earns you a gift: 🐼 must take one of your cards. Tap 🦊4 to give it away."),
-    later("Your turn again. Tap 🃏 Draw."),
+    later("Your turn: tap 🃏 Draw."),
     later("That card is high and has no power, so you do not want it. Tap 🗑 Discard."),
     later("With two cards left you are probably lowest. Tap 📣 Cambio!, and confirm it."),
     _LAST,
@@ -38,7 +39,7 @@ def lesson(w: Words, step: int) -> str:
 
 def what_is_left(w: Words, match: Public) -> list[str]:
     """The rules that the lesson's deal does not reach, as the pupil's next game will have them."""
-    house = match.own_house or HOUSE
+    house = match.own_house or House()
     if house.rules == HOUSE.rules:
         return [w("🎓 Well played! The rest of the game:"), *summary(w, house)]
     return [w("🎓 Well played! Your own rules differ from the lesson's:"), *summary(w, house)]

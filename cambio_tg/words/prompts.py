@@ -5,7 +5,7 @@ from collections.abc import Callable
 from cambio_tg.game import Card, Phase, Reason, Rules, SlapMatch, Slaps
 from cambio_tg.match.answers import Code, next_pick
 from cambio_tg.match.ids import User
-from cambio_tg.match.offers import Act, has_room
+from cambio_tg.match.offers import Act
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.state import Public, Seat, Stage
 from cambio_tg.match.waits import Why
@@ -15,23 +15,24 @@ from .answers import sentence
 from .lessons import lesson
 from .marks import card_mark
 from .results import leave_question
-from .rulebook import power
+from .rulebook import power, short_powers
 
 
 def prompt(w: Words, view: SeatView, user: User, may: list[Act], name: Callable[[Seat], str]) -> str:
     """`may` is this person's offers. The prompt never asks for anything else."""
     if not view.active:
-        return w("One more?") if Act.REMATCH in may else ""
+        return ""
     if view.me is None and view.all_asleep and Act.JOIN not in may:
         return sentence(w, Code.ALL_ASLEEP)
     if view.me is None and Act.JOIN not in may:
-        if has_room(view, user):
+        if user in view.removed:
             return sentence(w, Code.WAS_REMOVED)
         return w("The table is full, so you can only watch.")
     if view.stage is Stage.LOBBY:
         return lobby_prompt(w, view, seated=view.me is not None)
     if view.wait and view.wait.by is not None:
-        return w("☕ {who} called a break.", who=name(view.seat_with(view.wait.by)))
+        told = w("☕ {who} called a break.", who=name(view.seat_with(view.wait.by)))
+        return told + (" " + w("Any player can tap ☕ End break.") if Act.RESUME in may else "")
     if view.paused:
         return w("⏸ Paused, since everyone is away.")
     if Act.WAKE in may:
@@ -71,9 +72,13 @@ def lobby_prompt(w: Words, match: Public, *, seated: bool | None = None) -> str:
 
 def primer(w: Words, rules: Rules) -> list[str]:
     """The game in a few lines, for a lobby. Each begins with a sign and a space."""
+    if short_powers(w, rules):
+        turn = w("On your turn, draw a card: swap it in, use its power or discard it.")
+    else:
+        turn = w("Tap 🃏 Draw. Then tap a card of yours to swap it in, or 🗑 Discard it.")
     return [
         "🎯 " + w("You get four hidden cards. The lowest total wins."),
-        "🃏 " + w("On your turn, draw a card: swap it in, use its power or discard it."),
+        "🃏 " + turn,
         *([] if rules.slaps is Slaps.NONE else ["👋 " + slap_prompt(w, rules)]),
         "📣 " + w("Think that you are lowest? Call Cambio."),
     ]
@@ -153,11 +158,13 @@ def _between_moves(w: Words, view: SeatView, may: list[Act], name: Callable[[Sea
         return slap_prompt(w, deal.rules)
     if deal.turn is None:
         return sentence(w, Reason.NO_TURNS_LEFT)
+    if view.break_asked is not None:
+        return w(
+            "☕ {who} called a break. It begins after the slaps.", who=name(view.seat_with(view.break_asked))
+        )
     if deal.turn == deal.seat:
         return w("You draw once the others have had time to slap.")
     who = name(view.seat_at(deal.turn))
-    if deal.phase is Phase.POWER:
-        return w("{who} is using a power.", who=who)
     if Act.SLAP in may:
         return w("You can slap until {who} draws.", who=who)
     return w("It is {who}'s turn.", who=who)

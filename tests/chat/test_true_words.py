@@ -1,6 +1,7 @@
 """What the bot shows is true, following it is safe, and nobody waits without knowing why."""
 
 import asyncio
+import re
 import time
 
 import pytest
@@ -309,3 +310,32 @@ async def test_a_countdown_that_has_run_out_goes_if_nobody_draws_and_a_call_can_
         calls = len(group.calls)
         await asyncio.sleep(5)
         assert len(group.calls) == calls
+
+
+@simulated
+async def test_a_count_that_stays_says_nothing_that_goes_stale():
+    async with club() as here:
+        group = await here.playing()
+        await group.finish_deal()
+        await group.tap(group.users[0], "☕ Break", wait=5)
+        for user in group.users:
+            await group.tap(user, "▶️ Deal", wait=3)
+        await asyncio.sleep(20)
+        (count,) = group.counts
+        assert "deal 2" in group.board.text and not count.labels
+        assert not re.search("Tap|Waiting|break", count.text)
+        assert "date_time" not in {each.type for each in count.entities}
+
+
+@simulated
+async def test_a_late_joiner_is_told_where_their_total_comes_from():
+    async with club() as here:
+        group = await here.playing()
+        why = "A missed deal costs its highest score"
+        assert why in await group.tap(group.onlooker, "➕ Join")
+        await group.finish_deal()
+        await asyncio.sleep(33)
+        assert f"{why}, so Onlooker will start from 37" in group.board.text
+        group.users.append(group.onlooker)
+        await group.look()
+        assert why in (await group.finish_deal()).text

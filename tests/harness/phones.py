@@ -195,7 +195,7 @@ class Phone:
         view = view or self.view
         race = (view["deal"] or {}).get("race", "")
         frame = {"type": "move", "id": f"m{next(_move_ids)}", "act": act}
-        frame |= {"match": view["match"], "deal": view["number"], "race": race}
+        frame |= {"match": view["match"], "deal": view["number"], "turn": view["turn"], "race": race}
         if act == "slap":
             frame["reaction"] = round(_clock() - self._discard[1])
         frame |= fields

@@ -188,3 +188,29 @@ async def test_a_double_tap_that_swaps_a_card_does_not_go_on_to_slap_it(table):
     await table.wait(400)
     await table.page.tap('[data-slot="🦊2"]')
     assert [move["act"] for move in await table.tell()] == ["slap"]
+
+
+async def test_a_tap_that_was_meant_for_rematch_does_nothing_to_the_lobby_that_took_its_place(table):
+    await table.show(view(stage="over", count={"hands": [], "standings": []}, may=["rematch"]))
+    await table.show(
+        view(match="next", stage="lobby", seats=[{"badge": 0, "name": "Anna"}], may=["deal", "add_computer"])
+    )
+    await table.page.tap('[data-action="rematch"]')
+    await table.wait(350)
+    for action in "deal", "add_computer":
+        await table.page.tap(f'[data-action="{action}"]', force=True)
+    assert await table.tell() == []
+    await table.wait(500)
+    await table.page.tap('[data-action="deal"]')
+    assert [move["act"] for move in await table.tell()] == ["deal"]
+
+
+async def test_an_answer_never_covers_a_question_and_an_offer_with_no_place_is_in_the_menu(table):
+    await table.show(view(deal=deal(), may=["call", "break"]))
+    await table.page.click('[data-action="call"]')
+    await table.tell({"type": "answer", "id": "earlier", "ok": False, "text": "Too slow."})
+    await expect(table.page.locator("#prompt")).to_have_text("call?")
+    await expect(table.page.locator("#toast")).to_be_empty()
+    await table.page.click("[aria-haspopup]")
+    await table.page.click('[data-action="break"]')
+    assert [move["act"] for move in await table.tell()] == ["break"]

@@ -86,3 +86,12 @@ def test_a_crowded_board_says_whose_turn_it_is_in_one_line_and_on_the_piles_butt
         assert len(status) == lines and status[0].startswith("<b>⏳ 🦊")
         assert ("<tg-time" in status[-1]) == (race is not None)
         assert screen.keyboard[-2][0]["text"] == pile
+
+
+def test_help_says_why_someone_cannot_join():
+    table = playing()
+    table.match.removed.append(9)
+    assert advice(table, 9) == "You were removed from this match."
+    table.match.seats += [Seat(badge, "Dani", user=badge + 10) for badge in range(3, 10)]
+    assert advice(table, 5) == "The table is full, so you can only watch."
+    assert advice(table, 9) == "You were removed from this match."

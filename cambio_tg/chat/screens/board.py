@@ -71,10 +71,8 @@ def _lines(lines: list[str]) -> str:
 
 
 def _title(w: Words, view: SeatView) -> str:
-    if view.lesson_step is not None:
-        return "<b>" + w("Cambio · your first deal") + "</b>"
-    if view.house.target:
-        return f"<b>Cambio · {deal_title(w, view)}</b>"
+    if view.lesson_step is not None or view.house.target:
+        return f"<b>Cambio · {deal_title(w, view).removeprefix('🎓 ')}</b>"
     return (
         "<b>"
         + w("Cambio · deal {number} of {deals}", number=view.deal_number, deals=view.house.deals)

@@ -10,7 +10,7 @@ from telegram.constants import InlineKeyboardMarkupLimit
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.chat.stored import Chat
 from cambio_tg.game import JOKER, ROW, Phase, Place
-from cambio_tg.match.offers import Act, lesson_step, passing_offers
+from cambio_tg.match.offers import Act, lesson_asks, passing_offers
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.words import Words, signed
 from cambio_tg.words.marks import BADGES, card_mark, slot_mark
@@ -99,5 +99,5 @@ def _top_card(w: Words, view: SeatView) -> str:
 def _to_tap(view: SeatView) -> tuple[Act, Place | None] | None:
     """The button to light: only one that is right until the next edit."""
     if view.lesson_step is not None:
-        return lesson_step(view)
+        return lesson_asks(view)
     return (Act.LOOK, None) if view.dealt.phase is Phase.OPENING else None

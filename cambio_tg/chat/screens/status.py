@@ -14,6 +14,7 @@ from cambio_tg.match.waits import Why
 from cambio_tg.words import Words
 from cambio_tg.words.marks import called, player
 from cambio_tg.words.results import proposals
+from cambio_tg.words.rulebook import short_powers
 from cambio_tg.words.story import notices
 
 from .keyboard import Where
@@ -95,7 +96,7 @@ def _turn(w: Words, view: SeatView, mover: Seat) -> list[str]:
     if gap is not None:
         owner = called(w, view, view.seat_at(gap.seat))
         if not mover.attentive:
-            return [w("🎁 {who} owes {other} a card", who=who, other=owner)]
+            return ["🎁 " + w("{who} must give a card first.", who=who)]
         return [
             "<b>" + w("🎁 {who}, tap a card of yours to give it to {other}", who=who, other=owner) + "</b>"
         ]
@@ -113,7 +114,7 @@ def _turn(w: Words, view: SeatView, mover: Seat) -> list[str]:
         return [f"<b>{heading}</b> · {when(w, view)}"]
     if why is Why.SLAPS:
         return [f"<b>{heading}</b>", w("Slaps · earliest draw: {when}", when=when(w, view))]
-    if not mover.attentive or (crowded(view) and view.dealt.top):
+    if not mover.attentive or (crowded(view) and view.dealt.top) or not short_powers(w, view.house.rules):
         return [f"<b>{heading}</b>"]
     return [f"<b>{heading}</b>", w("A turn: draw, then swap, use or discard")]
 
