@@ -24,6 +24,8 @@ _SCRIPT = '<script type="module" src="app/{}"></script>'
 _MODULE = re.compile(_SCRIPT.format(r"([\w.-]+)"))
 # Biome writes every static import in this form. An `import()` does not match, so its file loads on demand.
 _IMPORT = re.compile(r'^(?:import|export)\b(?:[^;"]*\bfrom)? "\./([\w.-]+)";', re.MULTILINE)
+# Comments that have their lines to themselves are left out. They would be a quarter of the download.
+_COMMENT = re.compile(r"^ *(?://.*|/\*(?:[^*]|\*(?!/))*\*/|<!--.*-->)\n", re.MULTILINE)
 _ALL_STYLES = "all.css"
 _STRANDED = '<div id="stranded" role="alert">'
 
@@ -45,7 +47,7 @@ class PageFiles(NamedTuple):
 @cache
 def read_page(folder: Path = FOLDER) -> PageFiles:
     paths = sorted(path for path in folder.iterdir() if path.suffix in _TYPES)
-    sources = {path.name: path.read_text(encoding="utf-8") for path in paths}
+    sources = {path.name: _COMMENT.sub("", path.read_text(encoding="utf-8")) for path in paths}
     html = sources.pop("index.html").replace(_STRANDED, _STRANDED + _stranded_lines())
 
     # HTTP/1.1 fetches only six files at a time, so the stylesheets travel as one.

@@ -70,6 +70,13 @@ def test_the_index_names_every_module_that_is_imported_but_none_that_loads_on_de
     assert "late.js" in page.others
 
 
+def test_only_comments_on_lines_of_their_own_are_left_out(tmp_path):
+    code = '/** @type {A} */ (a).go("https://b/*"); // c\nd();\n'
+    (tmp_path / "index.html").write_text("")
+    (tmp_path / "a.js").write_text(f"/**\n * @param {{A}} a\n */\n  // b\n{code}/* e */\n")
+    assert read_page(tmp_path).others["a.js"].plain.decode() == code
+
+
 @pytest.mark.parametrize("changed", [None, "index.html", "dom.js", "page.css", "icon.svg"])
 def test_the_files_names_change_with_any_of_them_and_with_nothing_else(tmp_path, changed):
     copy = shutil.copytree(FOLDER, tmp_path / "page", copy_function=shutil.copyfile)
