@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from cambio_tg.chat.codes import CommandCode
-from cambio_tg.chat.links import ReviewId
+from cambio_tg.chat.links import BELL, CARDS_BY_DM, ReviewId
 from cambio_tg.chat.screens import about, menus
 from cambio_tg.chat.screens.command_answers import as_message
 from cambio_tg.chat.screens.keyboard import Screen, Where
@@ -14,15 +14,17 @@ from cambio_tg.match.inputs import Break, Seen
 from cambio_tg.match.seat_view import seat_view
 from cambio_tg.service.origin import Origin
 from cambio_tg.service.submit import Tables
-from cambio_tg.words import Words
+from cambio_tg.table_id import TableId
+from cambio_tg.words import Words, supported, words
 
-from . import house_rules, new_games, records, reviews
+from . import house_rules, invitations, new_games, records, reviews
 from .handling import Bot
 from .replies import Reply
 
 
 async def start(bot: Bot, origin: Origin, payload: str) -> None:
     """A link's payload chooses a greeting or names a table, so a link that is passed on gives no seat."""
+    greeting, _, argument = payload.partition("-")
     if not origin.private:
         await bot.replies.post(Reply(origin, lambda _, w: about.welcome(w, origin.table.topic)))
     elif payload == "learn":
@@ -30,9 +32,21 @@ async def start(bot: Bot, origin: Origin, payload: str) -> None:
     elif review := ReviewId.of(payload):
         await reviews.show(bot, origin, review)
     elif (table := bot.links.table(payload)) and (page := bot.links.page(table)):
-        await bot.replies.post(Reply(origin, lambda _, w: way_in(w, page)))
+        await bot.replies.post(Reply(origin, lambda tables, w: way_in(_words_of(tables, table) or w, page)))
+    elif greeting == BELL:
+        await invitations.greet(bot, origin, argument)
+    elif greeting == CARDS_BY_DM:
+        language = supported(argument)
+        await bot.replies.post(
+            Reply(origin, lambda _, w: about.cards_by_dm(words(language) if language else w))
+        )
     else:
         await bot.replies.post(Reply(origin, lambda _, w: about.start(w, bot.links, payload)))
+
+
+def _words_of(tables: Tables, id: TableId) -> Words | None:
+    table = tables.get(id)
+    return words(table.chat.language) if table.exists else None
 
 
 async def help_(bot: Bot, origin: Origin, payload: str) -> None:

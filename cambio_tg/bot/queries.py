@@ -80,4 +80,5 @@ _BESIDE_THE_TABLE: dict[Verb, Callable[[Bot, Origin, Tap], Awaitable[Popup | Non
     Verb.STRIKE: records.strike_button,
     Verb.TELL_ME: invitations.tell_me_button,
     Verb.ACCEPT: invitations.accept_button,
+    Verb.BELL_OFF: invitations.off_button,
 }

@@ -8,6 +8,7 @@ from cambio_tg.chat.codes import ChatCode, CommandCode
 from cambio_tg.chat.screens import menus, ranking
 from cambio_tg.chat.screens.command_answers import as_message
 from cambio_tg.chat.screens.keyboard import Screen, Where
+from cambio_tg.chat.screens.own_results import ChatResults, own_results
 from cambio_tg.chat.screens.popups import Popup
 from cambio_tg.chat.signals import Tap
 from cambio_tg.match.answers import Answer
@@ -21,9 +22,14 @@ from cambio_tg.words.ranking import Records
 from .handling import Bot
 from .replies import Render, Reply
 
+# A commit must hold all that it reads, and a chat's record can be 50 kB.
+_CHATS_READ = 20
+
 
 async def stats_command(bot: Bot, origin: Origin, payload: str) -> None:
     def render(tables: Tables, w: Words) -> Screen:
+        if origin.private:
+            return own_results(w, origin.user, _chats_of(tables, origin.user))
         asker = origin.person.user if origin.person else None
         return ranking.stats(w, _records(tables, origin), asker, Where(origin.table, bot.links))
 
@@ -125,6 +131,12 @@ def _season(origin: Origin, tables: Tables, w: Words) -> Screen:
 
 def _names(origin: Origin, page: int, tables: Tables, w: Words) -> Screen:
     return ranking.list_names(w, _records(tables, origin), page, origin.table.topic)
+
+
+def _chats_of(tables: Tables, user: User) -> list[ChatResults]:
+    """Their private chat and their latest others. A group that became a supergroup is one chat."""
+    ids = dict.fromkeys(map(tables.chat_id, [user, *tables.records.player(user).chats[-_CHATS_READ:]]))
+    return [ChatResults((chat := tables.chat(id)).title, chat.stats, chat.practice) for id in ids]
 
 
 def _number(tap: Tap) -> int:

@@ -17,6 +17,7 @@ from cambio_tg.chat.delivery import (
     VerdictsLease,
 )
 from cambio_tg.chat.links import Links
+from cambio_tg.chat.screens.bell import signpost
 from cambio_tg.chat.screens.inline import reminder
 from cambio_tg.chat.screens.keyboard import Where
 from cambio_tg.chat.screens.popups import say
@@ -133,9 +134,16 @@ class Sender:
         match lease:
             case CleanupLease(message):
                 keep = Cleanup(message, keep=True) in chat.cleanups
+                if message == chat.board.linked and not keep:
+                    screen = signpost(words(chat.language), table.id.topic)
+                    return _Rendered([methods.show(screen, table.id, message)])
                 return _Rendered([methods.clear_away(table.id.chat, message, keep_text=keep)])
             case DmLease(user, message, cards):
-                dm, quiet = dm_screen(chat, match.seat_of(user), cards), {"disable_notification": True}
+                rivals = [seat for seat in match.seats if seat.user != user] if table.id.inline else []
+                dm, quiet = (
+                    dm_screen(chat, match.seat_of(user), cards, rivals),
+                    {"disable_notification": True},
+                )
                 return _Rendered([methods.show(dm, TableId(user), message, protect_content=True, **quiet)])
             case ReminderLease(user):
                 view, where = seat_view(match, None, self._store.now()), Where(table.id, self._links)

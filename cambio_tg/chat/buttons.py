@@ -44,6 +44,7 @@ class Verb(StrEnum):
     DONE = "D"
     TELL_ME = "T"
     ACCEPT = "A"
+    BELL_OFF = "B"
     CLOSE_SEASON = "S"
     LIST_NAMES = "L"
     PICK_NAME = "P"

@@ -39,7 +39,6 @@ class CommandCode(StrEnum):
     ADMINS_OPEN = "admins_open"
     NEEDS_A_PERSON = "needs_a_person"
     GROUPS_ONLY = "groups_only"
-    WILL_TELL = "will_tell"
     TOO_MANY_WAITING = "too_many_waiting"
     LOBBY_GONE = "lobby_gone"
     NOT_A_MEMBER = "not_a_member"

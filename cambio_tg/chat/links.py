@@ -6,7 +6,7 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cambio_tg.table_id import TableId
+from cambio_tg.table_id import SUPERGROUP_IDS, TableId
 
 # A start parameter is a signature and then the table, in 28 of the 64 characters that Telegram allows.
 _SIGNATURE = 12
@@ -16,7 +16,14 @@ _INLINE = "i"
 _REVIEW = "review-"
 _PARAMETER = re.compile(r"[\w-]{1,64}")
 
-FRIEND = "friend"
+# The start parameters that choose a greeting. The last two are followed by a dash and an argument.
+FRIEND, BELL, CARDS_BY_DM = "friend", "tell", "dm"
+
+
+def message_url(table: TableId, message: int) -> str | None:
+    """Only a supergroup's messages have links."""
+    path = filter(None, (SUPERGROUP_IDS - table.chat, table.topic, message))
+    return "https://t.me/c/" + "/".join(map(str, path)) if table.supergroup else None
 
 
 class ReviewId(NamedTuple):
@@ -48,6 +55,9 @@ class Links:
     secret: bytes = field(default=b"", repr=False)
     has_main_web_app: bool = False
     supports_inline_queries: bool = False
+
+    def start(self, greeting: str, argument: str) -> str:
+        return f"https://t.me/{self.username}?start={greeting}-{argument}"
 
     def live(self, table: TableId) -> str | None:
         """For a URL button. Without a main Mini App it leads to the bot's DM, which then offers `page`."""

@@ -2,6 +2,7 @@
 
 from msgspec import Struct, field
 
+from cambio_tg.computer import Level
 from cambio_tg.game import MAX_PLAYERS
 
 from .ids import User
@@ -16,6 +17,11 @@ MOST_PLAYERS = 200
 SETTLED_FROM = 5
 
 
+class Wins(Struct, array_like=True):
+    matches: int = 0
+    wins: int = 0
+
+
 class Stats(Struct, omit_defaults=True):
     name: str = ""
     played_at: int = 0
@@ -23,6 +29,13 @@ class Stats(Struct, omit_defaults=True):
     wins: int = 0
     tally: Tally = field(default_factory=Tally)
     rating: Rating | None = None
+    against: dict[Level, Wins] = {}  # kept only for matches against computers alone
+
+    def add(self, matches: int, wins: int, tally: Tally) -> None:
+        self.matches += matches
+        self.wins += wins
+        for name in Tally.__struct_fields__:
+            setattr(self.tally, name, getattr(self.tally, name) + getattr(tally, name))
 
     @property
     def provisional(self) -> bool:
@@ -46,10 +59,17 @@ def enter_match(players: dict[User, Stats], result: Result, now: int) -> None:
         if user := placing.seat.user:
             stats = players.setdefault(user, Stats())
             stats.name, stats.played_at = placing.seat.name, now
-            stats.matches += 1
-            stats.wins += placing.won
-            for name in Tally.__struct_fields__:
-                setattr(stats.tally, name, getattr(stats.tally, name) + getattr(placing.seat.tally, name))
+            stats.add(1, placing.won, placing.seat.tally)
+
+
+def enter_levels(players: dict[User, Stats], result: Result) -> None:
+    """An entered match counts once against each level of computer that played in it."""
+    levels = dict.fromkeys(each.seat.level for each in result.placings if each.seat.level)
+    for placing in result.people:
+        for level in levels if placing.seat.user else ():
+            score = players[placing.seat.user].against.setdefault(level, Wins())
+            score.matches += 1
+            score.wins += placing.won
 
 
 def rate_match(players: dict[User, Stats], result: Result) -> dict[User, NewRating]:

@@ -14,7 +14,7 @@ from cambio_tg.receipts import RequestId
 from cambio_tg.store.format import DAY
 from cambio_tg.table import Table
 
-from . import next_game
+from . import bells
 from .origin import Origin, chat_language
 from .players import admit, takes_room
 from .submit import Tables
@@ -119,7 +119,7 @@ def _in_use(tables: Tables, request: TableRequest, table: Table) -> Answer:
 
 def _open(tables: Tables, request: TableRequest, table: Table) -> Answer:
     origin, chat = request.origin, tables.chat(table.id.chat)
-    if tables.records.message_backlog > _BUSY_BEYOND:
+    if max(tables.backlog.delay, tables.backlog.messages) > _BUSY_BEYOND:
         return Answer(ChatCode.BUSY)
     others = [each for each in tables.in_chat(table.id.chat) if each is not table and each.match.active]
     paused = [each for each in others if not takes_room(each.match)]
@@ -135,13 +135,15 @@ def _open(tables: Tables, request: TableRequest, table: Table) -> Answer:
     chat.active_day = tables.now // DAY
     if not origin.private:
         chat.language = language
+    if table.id.can_post and origin.title and not origin.private:
+        chat.title = origin.title
     rematch = request.rematch and request.instead_of == table.match.id
     own_house = table.match.own_house if rematch else None
     keeps_language = own_house is not None and not origin.private
     tables.submit(table, Relabel(origin.title, "" if keeps_language else language))
     if request.lesson and origin.person:
         return tables.submit(table, inputs.StartLesson(origin.person, chat.house), origin.request)
-    next_game.lobby_opened(chat, origin.user, tables.now)
+    bells.lobby_opened(chat, origin.user, tables.now)
     lobby = Lobby(
         own_house or chat.house,
         origin.person,

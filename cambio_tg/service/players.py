@@ -51,6 +51,8 @@ def note_name(tables: Tables, origin: Origin) -> None:
     if (person := origin.person) is None:
         return
     chat, user = tables.chat(origin.chat), person.user
+    if origin.title and chat.people:
+        chat.title = origin.title
     for stats in filter(None, (chat.stats.get(user), chat.practice.get(user))):
         stats.name = person.name
     for champion in chat.champions:
@@ -69,7 +71,7 @@ def left_group(tables: Tables, chat: int, user: User, removed_by: Person | None)
         if removed_by and table.match.present_seat_of(user):
             tables.note_table(removed_by.user, table)
         tables.submit(table, Depart(user, removed_by))
-    tables.chat(chat).waiting.pop(user, None)
+    tables.chat(chat).bells.pop(user, None)
 
 
 def dm_opened(tables: Tables, user: User) -> None:
@@ -111,7 +113,7 @@ def _forget_some(tables: Tables, user: User) -> bool:
     if player.chats:
         chats, player.chats = player.chats[:_FORGET_AT_ONCE], player.chats[_FORGET_AT_ONCE:]
         for chat in map(tables.chat_id, chats):
-            records.chat(chat).waiting.pop(user, None)
+            records.chat(chat).bells.pop(user, None)
             strike(records, chat, user)
         return False
     for record, blank in ((records.chat(user), ChatRecord()), (player, PlayerRecord())):

@@ -114,9 +114,9 @@ def _chat_returns(tables: Tables, old: ChatRecord, id: int) -> None:
     for new, earlier in ((chat.stats, old.stats), (chat.practice, old.practice)):
         new |= {user: each for user, each in earlier.items() if each.matches > new.get(user, each).matches}
         new |= earlier | new
-    users = {*old.stats, *old.practice, *old.waiting, *(each.user for each in old.champions)}
-    for user in _forgotten(tables, users):
-        chat.waiting.pop(user, None)
+    chat.bells = old.bells | chat.bells
+    for user in _forgotten(tables, old.people):
+        chat.bells.pop(user, None)
         strike(tables.records, id, user)
 
 

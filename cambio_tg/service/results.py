@@ -3,13 +3,14 @@
 from cambio_tg.match.ids import User
 from cambio_tg.match.inputs import NewRating
 from cambio_tg.match.result import Result
-from cambio_tg.match.stats import KEPT_FOR, Champion, drop_old, enter_match, leaders, rate_match
+from cambio_tg.match.stats import KEPT_FOR, Champion, drop_old, enter_levels, enter_match, leaders, rate_match
 from cambio_tg.store.format import DAY
+from cambio_tg.store.records import Bell
 from cambio_tg.store.transaction import Transaction
 
 from . import reviews
 
-WAITING_LASTS = 30 * DAY
+_SINGLE_BELL_LASTS = 30 * DAY
 _MOST_CHAMPIONS = 12
 
 
@@ -18,6 +19,8 @@ def enter_results(records: Transaction, chat_id: int, result: Result) -> dict[Us
     chat, practice = records.chat(chat_id), len(result.people) < 2
     enter_match(chat.practice if practice else chat.stats, result, records.now)
     ratings = {} if practice else rate_match(chat.stats, result)
+    if practice:
+        enter_levels(chat.practice, result)
     tidy_stats(records, chat_id)
     for placing in result.people:
         if placing.seat.user:
@@ -26,11 +29,10 @@ def enter_results(records: Transaction, chat_id: int, result: Result) -> dict[Us
 
 
 def note_chat(records: Transaction, user: User, chat_id: int) -> None:
-    """Say that this chat's record holds the user, so that they can be forgotten."""
+    """Say that this chat's record holds the user, so that they can be forgotten. The latest chat is last."""
     player = records.player(user)
     player.active_day = records.now // DAY
-    if chat_id not in player.chats:
-        player.chats.append(chat_id)
+    player.chats = [*(each for each in player.chats if each != chat_id), chat_id]
 
 
 def close_season(records: Transaction, chat_id: int) -> None:
@@ -57,8 +59,12 @@ def tidy_stats(records: Transaction, chat_id: int) -> None:
     drop_old(chat.stats, now)
     drop_old(chat.practice, now)
     chat.champions = [each for each in chat.champions if each.played_at + KEPT_FOR > now]
-    chat.waiting = {user: at for user, at in chat.waiting.items() if at + WAITING_LASTS > now}
+    chat.bells = {user: bell for user, bell in chat.bells.items() if _bell_ends(bell) > now}
     ends = [each.played_at + KEPT_FOR for each in (*chat.stats.values(), *chat.practice.values())]
     ends += [each.played_at + KEPT_FOR for each in chat.champions]
-    ends += [at + WAITING_LASTS for at in chat.waiting.values()]
+    ends += map(_bell_ends, chat.bells.values())
     records.tidy_chat_at(chat_id, min(ends, default=None))
+
+
+def _bell_ends(bell: Bell) -> int:
+    return max(bell.asked_at, bell.rang_at) + (_SINGLE_BELL_LASTS if bell.once else KEPT_FOR)

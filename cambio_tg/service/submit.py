@@ -60,7 +60,6 @@ class Tables:
         self.now = records.now
         self.saved: list[Saved] = []
         self.backlog = service.queue.backlog(records)
-        records.message_backlog = max(records.message_backlog, self.backlog.delay)
         self.rng, self.drawers = service.rng, service.drawers
         self._may_send, self._keeps_reviews = service.may_send, service.store.keeps_reviews
 

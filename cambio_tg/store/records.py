@@ -10,9 +10,19 @@ from cambio_tg.table_id import TableId
 _MOST_RECEIPTS = 64
 
 
+class Bell(Struct, kw_only=True, omit_defaults=True):
+    """One person's wish to be told when a game opens in a group."""
+
+    asked_at: int = 0
+    rang_at: int = 0
+    due: bool = False  # a lobby has opened that they are still to be told of
+    once: bool = False  # they asked when the bot promised a single message
+
+
 class ChatRecord(Struct, kw_only=True, omit_defaults=True):
     house: House = field(default_factory=House)
     language: str | None = None
+    title: str = ""  # for a player's own list of results
     saved_by_admin: bool = False  # until then, `house` and `language` follow the latest table's
     quick_edits: list[int] = []  # checksums of the latest editor of the settings, and of what they replaced
     menu_page: tuple[int, str] = (0, "")  # the message of the latest menu that was tapped, and its page
@@ -22,8 +32,7 @@ class ChatRecord(Struct, kw_only=True, omit_defaults=True):
     practice: dict[User, Stats] = {}  # matches against computers alone
     season: int = 1
     champions: list[Champion] = []
-    waiting: dict[User, int] = {}  # who asked to be told of the next game, and when
-    opened_at: int = 0  # when a lobby last opened while somebody was waiting
+    bells: dict[User, Bell] = {}
     receipts: list[int | str] = []  # the latest updates that changed this record
     moved_to: int = 0  # the supergroup that this group became
     active_day: int = 0
@@ -31,7 +40,7 @@ class ChatRecord(Struct, kw_only=True, omit_defaults=True):
     @property
     def people(self) -> set[User]:
         """Everyone whom it holds anything about."""
-        return {*self.stats, *self.practice, *self.waiting, *(each.user for each in self.champions)}
+        return {*self.stats, *self.practice, *self.bells, *(each.user for each in self.champions)}
 
     def first_time(self, update: int | str) -> bool:
         """Whether this update is yet to be acted on. From now on it is not."""
@@ -48,11 +57,12 @@ class ChatRecord(Struct, kw_only=True, omit_defaults=True):
             supergroup.admins_only, supergroup.season = self.admins_only, self.season
         supergroup.stats |= self.stats
         supergroup.practice |= self.practice
-        supergroup.waiting |= self.waiting
+        supergroup.bells |= self.bells
+        supergroup.title = supergroup.title or self.title
         supergroup.champions = self.champions + supergroup.champions
         supergroup.topics = sorted({*supergroup.topics, *self.topics})
-        self.stats, self.practice, self.waiting, self.champions, self.topics = {}, {}, {}, [], []
-        self.moved_to = id
+        self.stats, self.practice, self.bells, self.champions, self.topics = {}, {}, {}, [], []
+        self.title, self.moved_to = "", id
 
 
 class PlayerRecord(Struct, kw_only=True, omit_defaults=True):

@@ -1,7 +1,7 @@
 """A chat's records in words, as plain text."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -59,20 +59,23 @@ def notes(w: Words, records: Records, asker: User | None, mark: Callable[[str], 
         lines.append(
             w("🤖 You, against computers alone:") + " " + "\n".join(figures(w, records.practice[asker]))
         )
-    if any(each.rating and each.provisional for each in records.stats.values()):
-        lines.append(
-            w.plural(
-                "A rating with ? is provisional, and ranks below the others, until it rests on {n} match.",
-                "A rating with ? is provisional, and ranks below the others, until it rests on {n} matches.",
-                SETTLED_FROM,
-            )
-        )
+    lines += provisional_note(w, records.stats.values())
     known = names(w, records)
     seasons = [
         w("🏆 Season {n}: {who}", n=season, who=", ".join(mark(known[each.user]) for each in champions))
         for season, champions in groupby(reversed(records.champions), key=lambda each: each.season)
     ]
     return [*lines, "\n".join(seasons[:_SEASONS_SHOWN])] if seasons else lines
+
+
+def provisional_note(w: Words, shown: Iterable[Stats]) -> list[str]:
+    """A paragraph that explains the mark, if any of these ratings has it."""
+    note = w.plural(
+        "A rating with ? is provisional, and ranks below the others, until it rests on {n} match.",
+        "A rating with ? is provisional, and ranks below the others, until it rests on {n} matches.",
+        SETTLED_FROM,
+    )
+    return [note] if any(each.rating and each.provisional for each in shown) else []
 
 
 def names(w: Words, records: Records) -> dict[User, str]:

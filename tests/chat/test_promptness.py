@@ -6,6 +6,7 @@ import pytest
 
 from cambio_tg.chat.budget import WINDOW, Budget
 from tests.harness.club import club
+from tests.harness.inline import between_two
 from tests.harness.virtual_time import leap, simulated
 
 
@@ -162,6 +163,16 @@ async def test_when_a_break_ends_the_board_comes_down_and_mentions_who_is_to_mov
 
 def card_dms(here, user):
     return [each for each in here.tg.private_chat(user).messages if each.protected]
+
+
+@simulated
+async def test_an_inline_table_has_one_dm_for_all_its_deals_which_names_the_other_players():
+    async with club() as here:
+        table = await between_two(here)
+        await table.start()
+        await table.finish_match()
+        (dm,) = card_dms(here, table.users[0])
+        assert len(table.counts) == 3 and "With 🐼 Ben" in dm.text
 
 
 @simulated

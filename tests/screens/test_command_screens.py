@@ -8,7 +8,7 @@ from cambio_tg.bot import methods
 from cambio_tg.chat.buttons import read_button
 from cambio_tg.chat.codes import CommandCode
 from cambio_tg.chat.links import Links
-from cambio_tg.chat.screens import about, menus, ranking, settings
+from cambio_tg.chat.screens import about, bell, menus, ranking, settings
 from cambio_tg.chat.screens.command_answers import say_beside_table
 from cambio_tg.chat.screens.folding import folded
 from cambio_tg.chat.screens.keyboard import Where
@@ -58,8 +58,13 @@ def screens(language):
     w, topic, full = words(language), GROUP.topic, fullest_records()
     yield from (about.welcome(w, topic), about.was_away(w, topic), menus.ask_lesson(w, "12345678", USER))
     yield menus.ask_forget(w, Person(USER, NAME), topic)
-    yield from (about.start(w, Links(BOT), payload) for payload in ("", "dm", about.TELL_ME))
-    yield from (about.invitation(w, id, Chat(title=NAME), "12345678") for id in (GROUP, TableId(-(10**11))))
+    yield from (
+        about.start(w, Links(BOT)),
+        about.cards_by_dm(w),
+        bell.greeting(w, GROUP.chat, 6),
+        bell.signpost(w, 0),
+    )
+    yield from (bell.invitation(w, id, Chat(title=NAME), "12345678") for id in (GROUP, TableId(-(10**11))))
     for table in (GROUP, PRIVATE):
         where = Where(table, Links(BOT))
         yield from (about.no_game(w, where), about.help_page(w, BOT, topic, private=table.private))

@@ -4,10 +4,7 @@ from html import escape
 
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.chat.links import FRIEND, Links
-from cambio_tg.chat.stored import Chat
-from cambio_tg.match.inputs import Seen
 from cambio_tg.records.past import DAYS_KEPT, MOST_MATCHES
-from cambio_tg.table_id import SUPERGROUP_IDS, TableId
 from cambio_tg.words import Words, later
 
 from .inline import friend_keys, pick_a_friend
@@ -17,7 +14,7 @@ COMMANDS = {
     "cambio": later("Start a game, or bring the board down"),
     "rules": later("The rules in force here"),
     "settings": later("House rules and language"),
-    "stats": later("This chat's ratings and records"),
+    "stats": later("Ratings and records"),
     "history": later("The latest matches, with their reviews"),
     "break": later("Take a break, of up to 15 minutes"),
     "remove": later("Take a player off the table"),
@@ -33,7 +30,6 @@ DESCRIPTION = later(
     "Cambio is a memory game for 2 to 10 players: four hidden cards each, and a race to slap a match on "
     "every discard. Add me to a group, or start here with a guided deal of two minutes."
 )
-TELL_ME = "tell"
 
 
 def command(name: str, bot: str, *, private: bool) -> str:
@@ -59,27 +55,13 @@ def was_away(w: Words, topic: int) -> Screen:
     return Screen(text, [[Keys(topic)(w("🃏 New game"), Verb.NEW_TABLE)]])
 
 
-def invitation(w: Words, table: TableId, chat: Chat, match: str) -> Screen:
-    title = escape(chat.title, quote=False) or w("Your group")
-    text = w("🔔 A game is opening in {group}. You asked me to tell you, this once.", group=f"<b>{title}</b>")
-    if table.chat > SUPERGROUP_IDS:
-        return Screen(text, [[Keys(seen=Seen(match))(w("➕ Join"), Verb.ACCEPT, str(-table.chat))]])
-    path = filter(None, (SUPERGROUP_IDS - table.chat, table.topic, chat.board.message or chat.board.kept))
-    return Screen(text, [[link(w("🃏 Go to the game"), "https://t.me/c/" + "/".join(map(str, path)))]])
-
-
 def start(w: Words, links: Links, payload: str = "") -> Screen:
     if payload == FRIEND and links.supports_inline_queries:
         return pick_a_friend(w, links)
-    if payload == TELL_ME:
-        text = w("🔔 I will tell you here, once, when a game next opens in the group where you asked.")
-    elif payload == "dm":
-        text = w("💬 Done! Cards that you look at will show here too. Go back to your game to play.")
-    else:
-        text = w(
-            "🃏 Cambio is a memory game: four hidden cards each, and the lowest total wins.\n\n"
-            "New to it? I can teach you in two minutes."
-        )
+    text = w(
+        "🃏 Cambio is a memory game: four hidden cards each, and the lowest total wins.\n\n"
+        "New to it? I can teach you in two minutes."
+    )
     key = Keys()
     return Screen(
         text,
@@ -90,6 +72,11 @@ def start(w: Words, links: Links, payload: str = "") -> Screen:
             [link(w("👥 Add me to a group"), add_to_group_url(links.username))],
         ],
     )
+
+
+def cards_by_dm(w: Words) -> Screen:
+    """It has no buttons, since they would open a game in the private chat's language, not the group's."""
+    return Screen(w("💬 Done! Cards that you look at will show here too. Go back to your game to play."))
 
 
 def help_page(w: Words, bot: str, topic: int, *, private: bool) -> Screen:
@@ -117,9 +104,9 @@ def privacy(w: Words, bot: str, contact: str = "", *, private: bool) -> Screen:
             "game. It is deleted a week after its last use, or two if a match was left unfinished."
         ),
         w(
-            "A chat: its settings, until a year without play. Each player's name, results, rating and "
-            "titles, for at most a year after their last match there. The ids of those who asked to be told "
-            "of its next game, until they are told, or for 30 days."
+            "A chat: its title and settings, until a year without play. Each player's name, results, rating "
+            "and titles, for at most a year after their last match there. The ids of those who asked to be "
+            "told of the next game, until they turn that off, leave the group, or go untold for a year."
         ),
         w(
             "A chat where someone sends a game by typing my name: the same, under a number that does not "
@@ -131,7 +118,10 @@ def privacy(w: Words, bot: str, contact: str = "", *, private: bool) -> Screen:
             matches=MOST_MATCHES,
             days=DAYS_KEPT,
         ),
-        w("You: your id, whether my DMs reach you, and where you have played, until a year without play."),
+        w(
+            "You: your id, whether my DMs reach you, and where you have played, until a year without play. "
+            "From that list, /stats in our private chat gathers your results, also by level of computer."
+        ),
         w(
             "I store no chat messages. {forget} erases all that I hold about you, everywhere. It cannot "
             "reach messages that I have already posted, or backups made by whoever runs me.",

@@ -22,7 +22,7 @@ _TOASTS: dict[str, str] = {
 }
 _POPUPS: dict[str, str] = {
     CommandCode.GAME_IS_ON: later("A game is already on here. Its board has ➕ Join."),
-    CommandCode.JUST_ABOVE: later("A game is on here. I brought its board down a moment ago: look above."),
+    CommandCode.JUST_ABOVE: later("A game is on here. Tap the quoted message to go to it."),
     CommandCode.LEADER_CHANGED: later("The leader has changed since I asked. Read the question again."),
     CommandCode.ADMINS_ONLY: later("In this chat only admins can do that."),
     CommandCode.CHANGED_MEANWHILE: later(
@@ -31,7 +31,6 @@ _POPUPS: dict[str, str] = {
     CommandCode.ADMINS_OPEN: later("In this chat only admins can open a game or a rematch."),
     CommandCode.NEEDS_A_PERSON: later("I cannot tell who you are. Send that under your own name."),
     CommandCode.GROUPS_ONLY: later("That is for groups."),
-    CommandCode.WILL_TELL: later("🔔 I will send you one private message when a game next opens here."),
     CommandCode.TOO_MANY_WAITING: later("So many are waiting for the next game that I cannot tell one more."),
     CommandCode.LOBBY_GONE: later("That lobby has closed. Look in the group for what is on now."),
     CommandCode.NOT_A_MEMBER: later("You are no longer in that group."),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from cambio_tg.chat.buttons import Verb
+from cambio_tg.chat.links import CARDS_BY_DM
 from cambio_tg.computer import Level
 from cambio_tg.match.ids import Badge
 from cambio_tg.match.offers import Act
@@ -63,7 +64,7 @@ def _keyboard(w: Words, view: SeatView, where: Where) -> list[list[Key]]:
     add, deal = key.act(w, Act.ADD_COMPUTER), key.act(w, Act.DEAL, "success")
     if view.private:
         return [*_computer_rows(w, view, key), [*ways, leave], [add], [deal], about]
-    ways.append(link(w("💬 Cards by DM"), f"https://t.me/{links.username}?start=dm"))
+    ways.append(link(w("💬 Cards by DM"), links.start(CARDS_BY_DM, w.language)))
     join = key.act(w, Act.JOIN, "primary")
     return [*_computer_rows(w, view, key), ways, about, [add], [leave, deal], [join]]
 

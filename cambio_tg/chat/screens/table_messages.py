@@ -1,5 +1,6 @@
 """A table's two messages: the one in its chat, and each player's DM. No screen is given a match."""
 
+from collections.abc import Sequence
 from html import escape
 
 from cambio_tg.chat.links import Links
@@ -8,7 +9,7 @@ from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.state import FaceUp, Seat, Stage
 from cambio_tg.table_id import TableId
 from cambio_tg.words import Words, words
-from cambio_tg.words.marks import BADGES
+from cambio_tg.words.marks import BADGES, player
 
 from .board import board, quiet_board
 from .count import count
@@ -18,6 +19,8 @@ from .lobby import closed, lobby
 from .pause import pause_notice
 from .popups import card_line
 from .review import with_review
+
+_RIVALS_NAMED = 3
 
 
 def table_screen(view: SeatView, table: TableId, chat: Chat, links: Links) -> Screen:
@@ -41,9 +44,14 @@ def _stage_screen(w: Words, view: SeatView, where: Where, chat: Chat) -> Screen:
     )
 
 
-def dm_screen(chat: Chat, seat: Seat | None, cards: tuple[FaceUp, ...]) -> Screen:
+def dm_screen(
+    chat: Chat, seat: Seat | None, cards: tuple[FaceUp, ...], rivals: Sequence[Seat] = ()
+) -> Screen:
+    """The `rivals` name a table whose chat has no title that the bot knows."""
     w = words(chat.language)
     title = escape(chat.title, quote=False) or w("Your group")
+    if rivals:
+        title = w("With {who}", who=", ".join(player(w, each) for each in rivals[:_RIVALS_NAMED]))
     heading = f"🃏 <b>{title}</b>"
     if seat is not None:
         heading += " · " + w("you are {who}", who=BADGES[seat.badge])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from . import version1, version2_lesson, version2_match, version2_rules
+from . import version1, version2_bells, version2_lesson, version2_match, version2_rules
 
 _Step = Callable[[str, Any], Any]
 
@@ -13,6 +13,7 @@ UPGRADES: dict[int, tuple[_Step, ...]] = {
     2: (
         version2_rules.upgrade,
         version2_match.upgrade,
+        version2_bells.upgrade,
         version2_lesson.upgrade,
     ),
 }
