@@ -22,7 +22,7 @@ class Throttling:
 
     def __init__(self, store: Store) -> None:
         self.running = Background()
-        self._store, self._queue = store, store.sends
+        self._store, self._budget = store, store.sends
         self._took: list[int] = []
         self._floods = self._since = 0
         self._queued = False
@@ -34,10 +34,10 @@ class Throttling:
             self._begin_period(now)
         self._took.append(took)
         self._floods += flooded
-        self._queued |= self._queue.backlog(now) > _QUEUEING
+        self._queued |= self._budget.backlog(now) > _QUEUEING
         if now >= self._since + PERIOD:
             calls = self._sum_up()
-            if (self._queued or self._queue.rate > BROADCASTS_PER_SECOND) and not self.running:
+            if (self._queued or self._budget.rate > BROADCASTS_PER_SECOND) and not self.running:
                 self.running.start(self._share(calls))
             self._begin_period(now)
 
@@ -54,7 +54,7 @@ class Throttling:
             throttle = records.throttle()
             pause = throttle.hear(calls, records.now)
             # The pause is booked like calls, so that every worker holds back its less urgent ones.
-            records.sends += round(pause / self._queue.gap)
+            records.sends += round(pause / self._budget.gap)
             return throttle.rate
 
-        self._queue.rate = (await self._store.transact(_NO_CHAT, decide)).result
+        self._budget.rate = (await self._store.transact(_NO_CHAT, decide)).result

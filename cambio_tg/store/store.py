@@ -11,12 +11,12 @@ from redis.asyncio import Redis
 from redis.commands.core import AsyncScript
 from redis.exceptions import RedisError, ResponseError
 
+from .bot_budget import BotBudget
 from .clock import RedisClock
 from .format import HEADER, PAST, NewerFormat
 from .meter import Meter
 from .pipeline import PipelinedRedis
 from .scripts import CLAIM, COMMIT
-from .send_queue import SendQueue
 from .transaction import DUE, TIDY, Transaction, Write
 
 log = logging.getLogger(__name__)
@@ -54,7 +54,7 @@ class Store:
         self.keeps_reviews = True  # as of the last `nearly_full`
         self._drop_reviews_from = 0
         self.clock = RedisClock()
-        self.sends = SendQueue(sends_per_second)
+        self.sends = BotBudget(sends_per_second)
         self._shared_keys = [self.prefix + name for name in _SHARED_KEYS]
         self._pipelined = PipelinedRedis(redis)
         self._commit_script = self._pipelined.register_script(COMMIT)

@@ -1,7 +1,7 @@
 """The whole bot's budget, as this worker's latest commit found it.
 
-A commit books a place in the queue for each call that it starts. The queue is kept short: beyond that,
-calls wait in their worker, and take no place until it is their turn.
+A commit books a time for each call that it starts. Only a second or so is booked ahead: other calls wait in
+their worker's send queue.
 """
 
 from .throttle import BROADCASTS_PER_SECOND
@@ -10,7 +10,7 @@ from .throttle import BROADCASTS_PER_SECOND
 _MARGIN = 1.05
 
 
-class SendQueue:
+class BotBudget:
     """Times are in milliseconds. A `cap` fixes the rate, for new messages as for all other calls."""
 
     def __init__(self, cap: float | None) -> None:
