@@ -15,7 +15,7 @@ from cambio_tg.records.review import Step, replay
 from cambio_tg.store.records import ChatRecord
 from cambio_tg.words import Words, later, ranking
 from cambio_tg.words.marks import plain_name, plain_player
-from cambio_tg.words.review import HISTORY, Narrator, deal_name, match_line, too_long
+from cambio_tg.words.review import HISTORY, KINDS, Narrator, deal_name, match_line, too_long
 
 from .texts import page_texts
 from .views import Json
@@ -116,7 +116,10 @@ def _deal(w: Words, past: PastMatch, deal: CountedDeal, user: User) -> Json:
         "me": next((seat.badge for seat in narrator.seats if seat.user == user), None),
         "seats": [{"badge": seat.badge, "name": seat.name, "level": seat.level} for seat in narrator.seats],
         "steps": shown,
-        "moments": [{"step": each.step, "text": narrator.moment(each, steps)} for each in moments(steps)],
+        "moments": [
+            {"step": each.step, "kind": w(KINDS[type(each)]), "text": narrator.moment(each, steps)}
+            for each in moments(steps)
+        ],
     }
 
 

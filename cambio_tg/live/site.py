@@ -1,4 +1,4 @@
-"""The live table's routes: the page, its files and its socket."""
+"""The live table's routes: the page, its files, its socket and its questions about the past."""
 
 import asyncio
 import logging
@@ -8,8 +8,12 @@ from collections.abc import Awaitable, Callable
 from urllib.parse import urlsplit
 
 from aiohttp import WSMsgType, web
+from msgspec import json
+
+from cambio_tg.store.store import Unavailable
 
 from .files import File, read_page
+from .looking_back import MAX_QUESTION, TooMany
 from .socket import MAX_FRAME, Close, Closed, Wire
 
 log = logging.getLogger(__name__)
@@ -41,7 +45,13 @@ _WARN_EVERY = 60.0
 class Site:
     """`serve_socket` gets each new socket, and whether the page behind it is of another release."""
 
-    def __init__(self, page_url: str, serve_socket: Callable[[Wire, bool], Awaitable[None]]) -> None:
+    def __init__(
+        self,
+        page_url: str,
+        serve_socket: Callable[[Wire, bool], Awaitable[None]],
+        look_back: Callable[[bytes], Awaitable[object]],
+    ) -> None:
+        self._look_back = look_back
         local = urlsplit(page_url).hostname in _LOOPBACK
         playground = [f"http://{host}:*" for host in _LOOPBACK] if local else []
         self._frames = " ".join(_TELEGRAM_WEB + playground)
@@ -54,6 +64,7 @@ class Site:
             web.get(PATH, self._index),
             web.get(f"{PATH}/", self._to_index),
             web.get(f"{PATH}/socket", self._socket),
+            web.post(f"{PATH}/past", self._past),
             *(web.get(f"{PATH}/{self._page.version}/{name}", self._file) for name in self._page.others),
             web.get(f"{PATH}/{{version}}/{{name}}", self._no_file),
         ]
@@ -79,6 +90,17 @@ class Site:
     async def _no_file(self, _: web.Request) -> web.Response:
         """During a deploy another worker may have this file, so nobody should remember the refusal."""
         return web.Response(status=404, text="not found\n", headers=_NEVER_KEPT)
+
+    async def _past(self, request: web.Request) -> web.Response:
+        try:
+            answer = await self._look_back(await request.clone(client_max_size=MAX_QUESTION).read())
+        except (TooMany, Unavailable) as error:
+            return web.Response(status=429 if isinstance(error, TooMany) else 503, headers=_NEVER_KEPT)
+        response = web.Response(
+            body=json.encode(answer), content_type="application/json", headers=_NEVER_KEPT
+        )
+        response.enable_compression()
+        return response
 
     async def _socket(self, request: web.Request) -> web.StreamResponse:
         # aiohttp refuses a message that is exactly as large as its limit.

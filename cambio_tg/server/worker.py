@@ -75,7 +75,7 @@ async def working(
         if links.page_url:
             live = LiveApp(worker.service, links, settings.token, worker.members)
             await stack.enter_async_context(in_background(live.feed.run()))
-            site = Site(links.page_url, live.serve)
+            site = Site(links.page_url, live.serve, live.looking_back.answer)
         app = make_app(settings, store, worker.handle, monitor, site)
         await stack.enter_async_context(accepting(app, listener, _FINISH_UPDATES))
         intake: asyncio.Future[None] = asyncio.Future()

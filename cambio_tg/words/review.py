@@ -17,6 +17,12 @@ from .marks import Naming, card_mark, slot_mark
 REVIEW = later("🔍 Review")
 SCORE_SHEET = later("🧾 Score sheet")
 HISTORY = later("🕰 Latest matches")
+KINDS: dict[type, str] = {
+    moments.Race: later("⚡ Race"),
+    moments.MissedSlap: later("👋 Chance"),
+    moments.BigSwap: later("🔀 Swap"),
+    moments.CallMade: later("📣 Call"),
+}
 _WINNERS_NAMED = 3
 
 

@@ -26,7 +26,7 @@ async def tell_if_outdated(wire, outdated):
 async def start():
     async def start(url="https://bot.test/app"):
         app = web.Application()
-        app.add_routes(Site(url, tell_if_outdated).routes())
+        app.add_routes(Site(url, tell_if_outdated, look_back=None).routes())
         return await stack.enter_async_context(TestClient(TestServer(app)))
 
     async with AsyncExitStack() as stack:

@@ -46,7 +46,7 @@ class Server(AsyncExitStack):
         store = Store(await self.enter_async_context(MemoryRedis()), 1)
         listener = self.enter_context(listen("127.0.0.1", 0))
         self.port = listener.getsockname()[1]
-        site = Site(SETTINGS.live_url, serve_socket)
+        site = Site(SETTINGS.live_url, serve_socket, look_back=None)
         app = make_app(SETTINGS, store, handle, Monitor(SETTINGS, None), site)
         await self.enter_async_context(connections.accepting(app, listener, finish_within=1))
         self.session = await self.enter_async_context(aiohttp.ClientSession(f"http://127.0.0.1:{self.port}"))

@@ -56,7 +56,7 @@ class Room {
   /** @type {Page[]} */
   #pages = [];
   #title = element("h1");
-  #back = element("button", "tool back", "‹");
+  #back = element("button", "tool way-back", "‹");
   #top = element("div", "top");
   #node = element("div", "past");
   #asked = 0;
@@ -99,7 +99,7 @@ class Room {
     const scores = { title: t("sheet"), node: sheetScreen(sheet, open) };
     if (!deal) return scores;
     const review = new Review(words, deal);
-    const tool = element("button", "pill", t("sheet"));
+    const tool = element("button", "choice", t("sheet"));
     tool.addEventListener("click", () => this.#push(scores));
     return {
       title: `🔍 ${deal.name}`,

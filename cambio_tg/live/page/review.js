@@ -29,7 +29,7 @@ import { emoji, slotMark, t } from "./words.js";
  * @property {number | null} me
  * @property {{badge: number, name: string}[]} seats
  * @property {Step[]} steps
- * @property {{step: number, text: string}[]} moments Each text begins with the sign of its kind.
+ * @property {{step: number, kind: string, text: string}[]} moments
  */
 
 /** How long a move stays while the review plays by itself. */
@@ -37,7 +37,7 @@ const PACE = 1500;
 
 export class Review {
   #table = new Table();
-  #line = element("p", "line");
+  #line = element("p", "told");
   #slider = element("input", "slider");
   #at = 0;
   /** The seat whose knowledge is shown. @type {number | null} */
@@ -68,11 +68,11 @@ export class Review {
       control("next", "›", () => this.#goTo(this.#at + 1)),
       control("last", "›|", () => this.#goTo(last)),
     ];
-    this.moments = deal.moments.map(({ step, text }) =>
-      tappable("pill", `${[...text][0]} ${step}`, text, () => this.#goTo(step, text)),
+    this.moments = deal.moments.map(({ step, kind, text }) =>
+      tappable("choice", kind, text, () => this.#goTo(step, text)),
     );
     this.viewers = [null, ...deal.seats].map((seat) =>
-      tappable("pill", seat ? emoji(seat.badge) : words.everyone, seat?.name || t("someone"), () => {
+      tappable("choice", seat ? emoji(seat.badge) : words.everyone, seat?.name || t("someone"), () => {
         this.#seenBy = seat?.badge ?? null;
         this.draw();
       }),
@@ -120,10 +120,9 @@ export class Review {
     }
     this.#table.middle.hand.classList.toggle("dimmed", ![null, step.holder].includes(this.#seenBy));
 
-    write(
-      this.#line,
-      this.#said || (this.#at ? `${this.#at}. ${step.line}` : `${step.line} · ${this.words.trace}`),
-    );
+    const line = this.#at ? `${this.#at}. ${step.line}` : `${step.line}\n${this.words.trace}`;
+    // As emoji, the black suits cannot be seen in the dark theme. As letters they take the text's colour.
+    write(this.#line, (this.#said || line).replace(/([♠♣])\uFE0F/g, "$1\uFE0E"));
     this.#slider.value = String(this.#at);
     write(this.play, this.#playing ? "❚❚" : "▶");
     mark(this.play, "aria-label", this.words[this.#playing ? "pause" : "play"]);

@@ -17,7 +17,7 @@ import { emoji, signed, t } from "./words.js";
 /** @type {(sheet: Sheet, open: (about: string) => void) => HTMLElement} */
 export function sheetScreen({ deals, rows }, open) {
   const heads = deals.map(({ number, name, review }) => {
-    const button = element("button", "pill", `🔍 ${number}`);
+    const button = element("button", "choice", `🔍 ${number}`);
     mark(button, "aria-label", `${t("review")} · ${name}`);
     button.addEventListener("click", () => open(review));
     return element("th", "", button);
@@ -28,10 +28,10 @@ export function sheetScreen({ deals, rows }, open) {
       won ? "won" : "",
       element("th", "", element("span", "who", emoji(badge), element("bdi", "name", name), won && "🏆")),
       ...scores.map((score) => element("td", "", figure(score === null ? "–" : signed(score)))),
-      element("td", "sum", figure(signed(total))),
+      element("td", "outcome", figure(signed(total))),
     ),
   );
-  const head = element("tr", "", element("td"), ...heads, element("th", "sum", "Σ"));
+  const head = element("tr", "", element("td"), ...heads, element("th", "outcome", "Σ"));
   return element("div", "reading", element("div", "wide", element("table", "scores", head, ...lines)));
 }
 
@@ -46,7 +46,13 @@ export function recordsScreen(words, { rows, notes }, history, open) {
     element(
       "li",
       own ? "own" : "",
-      element("p", "who", figure(`${place}.`), element("bdi", "name", name), element("bdi", "sum", rating)),
+      element(
+        "p",
+        "who",
+        figure(`${place}.`),
+        element("bdi", "name", name),
+        element("bdi", "outcome", rating),
+      ),
       ...lines.map((line) => element("p", "small", line)),
     ),
   );
