@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from random import Random
+from typing import NamedTuple
 
 from cambio_tg import computer
 from cambio_tg.computer import Level
@@ -23,49 +24,73 @@ from cambio_tg.game import (
     view,
 )
 
-from .players import Computer, Plain, Stopwatch
+from .players import Computer, Stopwatch
+from .simple import Simple
+
+Player = Computer | Simple
 
 DEALS = 3
-PAIRINGS = (("medium", "easy", 0.65), ("hard", "medium", 0.65), ("hard", "plain", 0.60))
 
 
-def play_out(deal: Deal, players: Sequence[Computer], rng: Random) -> Iterator[Outcome]:
-    """Play a deal as a table does, with every draw waiting for the slaps. Yields each action's outcome."""
+class Wins(NamedTuple):
+    """Counts of matches. A tie for the lowest total is in neither."""
 
-    def act(action: Action) -> Iterator[Outcome]:
-        nonlocal deal
-        outcome = play(deal, action, rng)
-        deal = outcome.deal
-        for seat, player in enumerate(players):
+    won: int
+    lost: int
+
+
+class Sitting:
+    """A deal and its players. It is played as a table plays it, with every draw waiting for the slaps.
+
+    The methods yield the outcome of each action.
+    """
+
+    def __init__(self, deal: Deal, players: Sequence[Player], rng: Random) -> None:
+        self.deal, self.players, self.rng = deal, players, rng
+
+    def play_out(self) -> Iterator[Outcome]:
+        if self.deal.phase is Phase.OPENING:
+            for seat in range(len(self.players)):
+                yield self.act(OpeningLook(seat))
+            yield self.act(Start())
+        while self.deal.phase is not Phase.COUNTED:
+            seat, last = self.deal.turn, self.deal.phase is Phase.LAST_SLAPS
+            outcome = self.act(Count() if last else self.players[seat].move(view(self.deal, seat)))
+            yield outcome
+            if any(isinstance(event, Discarded) for event in outcome.events):
+                yield from self.race(discarder=seat)
+
+    def act(self, action: Action) -> Outcome:
+        outcome = play(self.deal, action, self.rng)
+        self.deal = outcome.deal
+        for seat, player in enumerate(self.players):
             player.watch(outcome, seat)
-        yield outcome
-        if any(isinstance(event, Discarded) for event in outcome.events):
-            yield from race(outcome.events[-1].seat)
+        return outcome
 
-    def race(discarder: int) -> Iterator[Outcome]:
-        slaps = [slap for seat, player in enumerate(players) if (slap := player.slap(view(deal, seat)))]
-        if all(slap.seat != discarder for slap in slaps):
-            yield from offer_call(discarder)
+    def race(self, discarder: int | None = None) -> Iterator[Outcome]:
+        seats = [seat for seat, player in enumerate(self.players) if player.slap(view(self.deal, seat))]
+        if discarder is not None and discarder not in seats:
+            yield from self._offer_call(discarder)
         # Chance settles equal reflexes, so that no seat is favoured.
-        slaps.sort(key=lambda slap: (computer.reflex(players[slap.seat].level, rng), rng.random()))
-        for seat in (slap.seat for slap in slaps):
-            if slap := players[seat].slap(view(deal, seat)):
-                yield from act(slap)
-                if deal.giver is not None:
-                    yield from act(players[seat].move(view(deal, seat)))
-                yield from offer_call(seat)
+        seats.sort(key=lambda seat: (computer.reflex(self.players[seat].level, self.rng), self.rng.random()))
+        for seat in seats:
+            player, pile = self.players[seat], self.deal.pile
+            if slap := player.slap(view(self.deal, seat)):
+                yield self.act(slap)
+                if self.deal.giver is not None:
+                    yield self.act(player.move(view(self.deal, seat)))
+                if self.deal.slaps_open and len(self.deal.pile) > len(pile):
+                    yield from self.race()
+                yield from self._offer_call(seat)
 
-    def offer_call(seat: int) -> Iterator[Outcome]:
-        may_call = deal.rules.call_at_any_moment and deal.caller is None and deal.phase is not Phase.COUNTED
-        if may_call and players[seat].calls(view(deal, seat)):
-            yield from act(Call(seat))
+    def _offer_call(self, seat: int) -> Iterator[Outcome]:
+        seen = view(self.deal, seat)
+        if seen.rules.call_at_any_moment and seen.may_call and self.players[seat].calls(seen):
+            yield self.act(Call(seat))
 
-    for seat in range(len(players)):
-        yield from act(OpeningLook(seat))
-    yield from act(Start())
-    while deal.phase is not Phase.COUNTED:
-        last = deal.phase is Phase.LAST_SLAPS
-        yield from act(Count() if last else players[deal.turn].move(view(deal, deal.turn)))
+
+def play_out(deal: Deal, players: Sequence[Player], rng: Random) -> Iterator[Outcome]:
+    return Sitting(deal, players, rng).play_out()
 
 
 def match(names: Sequence[str], rules: Rules, seed: int, clock: Stopwatch) -> list[int]:
@@ -74,20 +99,22 @@ def match(names: Sequence[str], rules: Rules, seed: int, clock: Stopwatch) -> li
     for number in range(DEALS):
         rng = Random(f"{seed}/{number}")
         deal = new_deal(rules, len(names), rng, dealer=number % len(names))
-        players = [Plain(rng) if name == "plain" else Computer(Level(name), rng, clock) for name in names]
+        players = [Simple(rng) if name == "simple" else Computer(Level(name), rng, clock) for name in names]
         *_, last = play_out(deal, players, rng)
         totals = [total + score.total for total, score in zip(totals, scores(last.deal), strict=True)]
     return totals
 
 
-def wins(first: str, second: str, rules: Rules, seeds: range, clock: Stopwatch) -> int:
-    """How many matches `first` wins outright. The two change seats from one match to the next."""
-    won = 0
+def wins(first: str, second: str, rules: Rules, seeds: range, clock: Stopwatch, seats: int = 2) -> Wins:
+    """One player `first` against `second` in all the other seats. It moves on a seat after each match."""
+    won = lost = 0
     for seed in seeds:
-        seat = seed % 2
-        totals = match((second, first) if seat else (first, second), rules, seed, clock)
-        won += totals[seat] < totals[1 - seat]
-    return won
+        seat = seed % seats
+        totals = match([first if each == seat else second for each in range(seats)], rules, seed, clock)
+        own = totals.pop(seat)
+        won += own < min(totals)
+        lost += own > min(totals)
+    return Wins(won, lost)
 
 
 def wilson(won: int, played: int, z: float = 1.96) -> tuple[float, float]:

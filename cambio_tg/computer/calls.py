@@ -1,33 +1,42 @@
-"""When to call Cambio."""
+"""When to call Cambio: as soon as calling is worth more than playing on."""
 
 from random import Random
 
 from cambio_tg.game import View
 
-from .levels import Level
+from .features import NO_RISKS, Risks
+from .levels import TRAITS, Level
 from .memory import Memory
+from .network import Moment, worth
 from .outlook import Outlook
+from .plans import risks_of
 
-# The most points to call on, by the number of players. With more players it is 0.
-LOW_ENOUGH = {2: 4, 3: 3, 4: 2, 5: 1}
-# A lead over the best rival that is worth a call on any hand.
-CLEAR_LEAD = 11.0
-# After this many laps each further lap lowers the bar, so that every deal ends.
+# After this many laps each further lap makes a call look better, and in the last it calls whatever it
+# holds. That is why every deal ends.
 PATIENCE = 8
-POINTS_PER_LATE_LAP = 2.0
+VALUE_PER_LATE_LAP = 0.2
 LAST_LAP = 15
 
 
 def wants_call(memory: Memory, level: Level, view: View, rng: Random) -> bool:
-    """Whether to call now, out of turn."""
-    return view.rules.call_at_any_moment and view.may_call and should_call(Outlook(memory, view))
-
-
-def should_call(outlook: Outlook) -> bool:
-    if outlook.view.caller is not None:
+    """Whether to call now, between moves."""
+    if not view.may_call:
         return False
+    outlook = Outlook(memory, view)
+    risks = risks_now(outlook)
+    going_on = Moment.DRAWING if view.turn == outlook.seat else Moment.WAITING
+    return call_worth(outlook, level, risks) > worth(outlook, outlook.hands, going_on, risks)
+
+
+def risks_now(outlook: Outlook) -> Risks:
+    view = outlook.view
+    if view.top is None or view.slapped or view.turn == outlook.seat:
+        return NO_RISKS
+    return risks_of(outlook, outlook.hands, outlook.seen_card(view.top))
+
+
+def call_worth(outlook: Outlook, level: Level, risks: Risks = NO_RISKS) -> float:
     if outlook.laps >= LAST_LAP:
-        return True
-    mine = outlook.totals[outlook.seat] - POINTS_PER_LATE_LAP * max(0, outlook.laps - PATIENCE)
-    lead = min(total for seat, total in enumerate(outlook.totals) if seat != outlook.seat) - mine
-    return lead >= CLEAR_LEAD or (lead >= 0 and mine <= LOW_ENOUGH.get(len(outlook.totals), 0))
+        return float("inf")
+    impatience = VALUE_PER_LATE_LAP * max(0, outlook.laps - PATIENCE)
+    return worth(outlook, outlook.hands, Moment.CALLED, risks) + impatience - TRAITS[level].caution

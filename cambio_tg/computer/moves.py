@@ -1,4 +1,4 @@
-"""A computer's turn, its gifts and its slaps: whatever gains the most points at once."""
+"""A computer's turn, its gifts and its slaps: whichever choice leaves the position that is worth most."""
 
 from random import Random
 
@@ -13,112 +13,99 @@ from cambio_tg.game import (
     Pick,
     Place,
     Slap,
-    Step,
     Swap,
     Take,
     Use,
     View,
-    pick_targets,
 )
 
-from .calls import should_call
+from .calls import call_worth
+from .features import NO_RISKS
+from .hands import NO_GROUP
 from .levels import Level
-from .memory import Memory
-from .outlook import KNOWING, Outlook
+from .memory import Memory, after_the_slaps
+from .network import before_draw, worth
+from .outlook import Outlook
+from .plans import after_gift, after_slap, discard_worth, judge, risks_of, slaps, swap_worth, worst_first
+from .powers import aim, power_gain
 
-# In points: a look at a rival's card, and the gain that makes the top discard better than a draw.
-SPYING = 1.5
-WORTH_TAKING = 7.0
+# Only so many of a hand's known cards are judged for a swap or a gift, which keeps every decision quick.
+_MOST_KNOWN = 4
+# A slap with a rough gain above this is always made. The network decides about the others.
+_PLAIN_GAIN = 0.6
 
 
 def choose_move(memory: Memory, level: Level, view: View, rng: Random, may_call: bool = True) -> Move:
     """The gift that the seat owes, or else the next move of its turn."""
-    outlook = Outlook(memory, view)
-    if view.giver == outlook.seat:
-        return Give(outlook.seat, max(outlook.own, key=outlook.burden).slot)
+    if view.gap is not None:
+        return _give(Outlook(memory, view), view.gap)
     if view.drawn is None:
-        return _begin_turn(outlook, may_call)
+        return _begin_turn(Outlook(after_the_slaps(memory, view), view), level, may_call and view.may_call)
+    outlook = Outlook(memory, view)
     if view.phase is Phase.HOLD:
         return _place_card(outlook, view.drawn)
-    place = _target(outlook, view.steps, rng)
+    place = aim(outlook, outlook.seen_card(view.drawn))
     return Discard(outlook.seat) if place is None else Pick(outlook.seat, place)
 
 
 def choose_slap(memory: Memory, level: Level, view: View, rng: Random) -> Slap | None:
-    """The slap to make on the top discard, if any. It takes no chances, so asking again gives the same."""
-    if not view.may_slap or view.top is None:
+    """The slap to make on the top discard, if any. Asking again gives the same answer."""
+    top = view.top
+    if not view.may_slap or top is None:
+        return None
+    if not any(isinstance(card, str) and view.rules.match(card, top) for row in memory.rows for card in row):
         return None
     outlook = Outlook(memory, view)
-    _, place = outlook.best_slap(view.top, outlook.burdens(), outlook.known)
+    hands, card = outlook.hands, outlook.seen_card(top)
+    found = slaps(outlook, hands, card.group)[:3]
+    choices: dict[Place | None, float] = {
+        place: judge(outlook, after_slap(outlook, hands, place), NO_RISKS) for _, place in found
+    }
+    if not found or found[0][0] <= _PLAIN_GAIN:
+        choices[None] = judge(outlook, hands, risks_of(outlook, hands, card))
+    place = max(choices, key=choices.__getitem__)
     return None if place is None else Slap(outlook.seat, place)
 
 
-def _begin_turn(outlook: Outlook, may_call: bool) -> Move:
-    view, rules = outlook.view, outlook.rules
+def _begin_turn(outlook: Outlook, level: Level, may_call: bool) -> Move:
+    view, seat = outlook.view, outlook.seat
+    may_take = outlook.rules.may_take_discard and not view.slapped
+    choices: dict[Move, float] = {Draw(seat): worth(outlook, outlook.hands, before_draw(outlook))}
+    if may_take and view.top:
+        choices[Take(seat)] = _best_swap(outlook, view.top, public=True)[0]
     # This gives up the turn, but at a quick table the moment to call after it may never come.
-    if may_call and view.may_call and should_call(outlook):
-        return Call(outlook.seat)
-    may_take = rules.may_take_discard and not view.slapped
-    if may_take and view.top and _best_swap(outlook, view.top)[0] >= WORTH_TAKING:
-        return Take(outlook.seat)
-    return Draw(outlook.seat)
+    if may_call:
+        choices[Call(seat)] = call_worth(outlook, level)
+    return max(choices, key=choices.__getitem__)
 
 
 def _place_card(outlook: Outlook, drawn: Card) -> Move:
-    swap_gain, slot = _best_swap(outlook, drawn)
-    slap_gain, _ = outlook.best_slap(drawn, outlook.burdens(), outlook.known)
-    power_gain = sum(_step_gain(outlook, step) for step in outlook.rules.power(drawn))
-    if outlook.view.must_swap or swap_gain > slap_gain + power_gain:
+    swapped, slot = _best_swap(outlook, drawn, public=outlook.view.must_swap)
+    if outlook.view.must_swap:
         return Swap(outlook.seat, slot)
-    return Use(outlook.seat) if power_gain > 0 else Discard(outlook.seat)
+    top, steps = outlook.seen_card(drawn), outlook.rules.power(drawn)
+    plain = discard_worth(outlook, outlook.hands, top)
+    gain = power_gain(outlook, steps, top, plain) if steps else 0.0
+    if swapped > plain + gain:
+        return Swap(outlook.seat, slot)
+    return Use(outlook.seat) if gain > 0 else Discard(outlook.seat)
 
 
-def _best_swap(outlook: Outlook, card: Card) -> tuple[float, int]:
-    """The gain and the slot, counting a slap on the card that goes out."""
-    burdens, points = outlook.burdens(), outlook.rules.points(card)
-
-    def gain(place: Place) -> float:
-        old = outlook.known.get(place)
-        after = burdens | {place: points}, outlook.known | {place: card}
-        return burdens[place] - points + (outlook.best_slap(old, *after)[0] if old else 0)
-
-    return max((gain(place), place.slot) for place in outlook.own)
+def _best_swap(outlook: Outlook, card: Card, *, public: bool) -> tuple[float, int]:
+    """The worth and the slot. A card is `public` if every player knows it."""
+    new = outlook.seen_card(card, (1 << len(outlook.hands)) - 1 if public else 0)
+    return max((swap_worth(outlook, slot, new), slot) for slot in _slots_to_judge(outlook))
 
 
-def _step_gain(outlook: Outlook, step: Step) -> float:
-    if step.swaps:
-        return _best_exchange(outlook)[0]
-    # In the last lap a look can only lead to a slap on one of the few discards that are left.
-    share = 1.0 if outlook.view.caller is None else 0.2
-    if step is Step.LOOK_OWN or (step is Step.LOOK_ANY and outlook.unknown(outlook.own)):
-        return share * KNOWING * bool(outlook.unknown(outlook.own))
-    return share * SPYING * bool(outlook.unknown(outlook.others))
+def _give(outlook: Outlook, gap: Place) -> Give:
+    def left(slot: int) -> float:
+        return judge(outlook, after_gift(outlook, outlook.hands, slot, gap), NO_RISKS)
+
+    return Give(outlook.seat, max(_slots_to_judge(outlook), key=left))
 
 
-def _best_exchange(outlook: Outlook, among: tuple[Place, ...] = ()) -> tuple[float, tuple[Place, ...]]:
-    """The gain of trading the worst own card for a rival's best, and the two places."""
-    own, others = (
-        [each for each in side if each in among or not among] for side in (outlook.own, outlook.others)
-    )
-    if not own or not others:
-        return 0.0, ()
-    mine, theirs = max(own, key=outlook.burden), min(others, key=outlook.burden)
-    rivals_loss = (outlook.points[mine] - outlook.points[theirs]) / (len(outlook.totals) - 1)
-    gain = outlook.burden(mine) - outlook.burden(theirs) + rivals_loss
-    return (gain, (mine, theirs)) if gain > 0 else (0.0, ())
-
-
-def _target(outlook: Outlook, steps: tuple[Step, ...], rng: Random) -> Place | None:
-    """The next pick of a power, or None to stop."""
-    places = pick_targets(outlook.view)
-    if steps[0].swaps:
-        pair = _best_exchange(outlook, outlook.view.looked)[1]
-        return next((place for place in pair if place in places), None)
-    if steps[0] is Step.LOOK_ANY:
-        places = outlook.unknown([place for place in places if place in outlook.own]) or places
-    if unknown := outlook.unknown(places):
-        # A card that its owner thinks low is the one worth taking later.
-        lowest = min(outlook.points[place] for place in unknown)
-        return rng.choice([place for place in unknown if outlook.points[place] == lowest])
-    # A step cannot be skipped on the way to the next one.
-    return rng.choice(places) if steps[1:] else None
+def _slots_to_judge(outlook: Outlook) -> list[int]:
+    """The worst known cards, and the worst unknown one."""
+    slots = worst_first(outlook, outlook.own)
+    known = [slot for slot in slots if outlook.own.cards[slot].group != NO_GROUP]
+    return [*known[:_MOST_KNOWN], *[slot for slot in slots if slot not in known][:1]]

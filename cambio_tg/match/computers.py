@@ -31,7 +31,7 @@ def see_discard(context: Context) -> None:
         if seat.level is not None and (position := match.position_of(seat)) is not None:
             discarded = position == match.race.discarder
             if discarded or choose_slap(*_mind(match, position), context.rng):
-                at = context.now + reflex(seat.level, context.rng)
+                at = context.now + reflex(seat.level, context.rng, live=match.all_live)
                 match.reflexes.append(Reflex(at, position, may_call=discarded))
     match.reflexes.sort()
 
@@ -42,8 +42,8 @@ def react(context: Context) -> None:
     if match.seat_at(due.position).left:
         return
     memory, level, seen = _mind(match, due.position)
-    may_call = due.may_call and seen.caller is None and _may_call(match)
-    if seen.may_slap and (slap := choose_slap(memory, level, seen, context.rng)):
+    may_call = due.may_call and _may_call(match)
+    if slap := choose_slap(memory, level, seen, context.rng):
         race.slap(context, slap)
     elif may_call and wants_call(memory, level, seen, context.rng):
         actions.call(context, due.position)

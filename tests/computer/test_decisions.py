@@ -2,13 +2,16 @@
 
 from random import Random
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
 from benchmarks.strength.players import Computer
-from cambio_tg.computer import Level, Memory, choose_move, reflex
-from cambio_tg.game import INTERNATIONAL, ITALIAN, SlapMatch, view
-from tests.game.notation import Game, actions
+from cambio_tg.computer import Level, Memory, choose_move, reflex, wants_call
+from cambio_tg.computer.kinds import KIND
+from cambio_tg.computer.outlook import Outlook
+from cambio_tg.game import INTERNATIONAL, ITALIAN, Power, SlapMatch, Slaps, view
+from tests.game.notation import Game, actions, place
 
 
 class Watched(Game):
@@ -34,13 +37,17 @@ class Watched(Game):
         slap = self.computer.slap(view(self.deal, 0))
         return slap and f"{'ABC'[slap.place.seat]}{slap.place.slot + 1}"
 
+    def chance(self, where, card):
+        """The chance that the computer gives this place of holding this kind of card."""
+        return Outlook(self.computer.memory, view(self.deal, 0)).card_at(place(where)).chances[KIND[card]]
+
     @property
     def calls(self):
         return self.computer.calls(view(self.deal, 0))
 
 
 def test_it_swaps_a_low_card_for_its_worst():
-    Watched("2s Qs / 5s | 3h").moves("A draw swap 2")
+    Watched("2s 7s / 5s 6s 8s | 3h").moves("A draw swap 2")
 
 
 def test_it_discards_a_card_that_is_worse_than_all_of_its_own():
@@ -61,16 +68,16 @@ def test_it_uses_an_8_to_find_an_8_and_slaps_it():
 
 
 def test_it_uses_a_jack_to_trade_its_worst_card_for_a_low_one_that_it_saw():
-    game = Watched("2s 7s 3s / Kh | Jh").moves("A draw use pick A3 pick B1 pick A2 pick B1")
-    assert game.hands == "2s Kh 3s / 7s"
+    game = Watched("2s 9s 3s / Kh 5s 6s | Jh").play("A draw use pick A3 pick B1").moves("A pick A2 pick B1")
+    assert game.hands == "2s Kh 3s / 9s 5s 6s"
 
 
 def test_it_stops_a_power_whose_swap_would_hurt():
-    Watched("As 2s 3s / Qs | Jh").moves("A draw use pick A3 pick B1 discard")
+    Watched("As 2s 3s / 9s 5s | Jh").moves("A draw use pick A3 pick B1 discard")
 
 
 def test_it_picks_again_when_a_call_takes_its_target_away():
-    game = Watched("2s Qs / 3s / 4s | 10h").moves("A draw use pick A2")
+    game = Watched("2s Qs / 3s / 4s | 10h").play("A draw use pick A2")
     game.play("B call").moves("A pick C1")
 
 
@@ -130,21 +137,31 @@ def test_it_remembers_where_a_taken_discard_went():
 
 @pytest.mark.parametrize(("upcard", "move"), [("As", "A take swap 2"), ("9s", "A draw")])
 def test_it_takes_the_top_discard_only_if_it_is_good(upcard, move):
-    Watched("2s Qs / 5s | 3h", INTERNATIONAL, upcard=upcard).moves(move)
+    Watched("6s Qs / 5s 6d 7s | 3h", INTERNATIONAL, upcard=upcard).moves(move)
 
 
-@pytest.mark.parametrize(("hand", "calls"), [("As 3s", True), ("2s 3s", False), ("As 2s Kh", False)])
-def test_with_two_players_it_calls_at_four_points_counting_unknown_cards_at_the_mean(hand, calls):
+@pytest.mark.parametrize(("hand", "calls"), [("As 2s", True), ("7s 6s", False), ("As 2s Kh Kd", False)])
+def test_it_calls_on_a_low_hand_but_not_on_a_high_one_or_one_that_it_half_knows(hand, calls):
     assert Watched(f"{hand} / 5s 6s").calls is calls
 
 
-@pytest.mark.parametrize(("hand", "calls"), [("As Kh", True), ("As Joker", False)])
-def test_with_six_players_it_calls_at_no_points(hand, calls):
-    assert Watched(hand + " / 5s" * 5).calls is calls
-
-
 def test_it_does_not_call_against_a_hand_that_it_knows_to_be_lower():
-    assert not Watched("As 2s / Kh | 9h").play("A draw use pick B1").calls
+    game = Watched("2s 3s / Kh As | 9h 7h 9d").play("A draw use pick B1, B draw discard, A draw use pick B2")
+    assert not game.calls
+
+
+def test_it_does_not_call_before_the_lap_that_the_rules_name():
+    game = Watched("As Kh / 5s 6s | 7h 7d", replace(ITALIAN, call_from_lap=2))
+    assert not game.calls
+    assert game.moves("A draw discard").play("B draw discard").calls
+
+
+def test_a_dear_failure_makes_it_slower_to_call():
+    def lowest_refused(cost):
+        rules = replace(ITALIAN, added_when_call_fails=cost)
+        return next(n for n in range(2, 11) if not Watched(f"{n}s 2d / 5s 6s", rules).calls)
+
+    assert lowest_refused(40) < lowest_refused(0)
 
 
 @pytest.mark.parametrize("rules", [ITALIAN, INTERNATIONAL])
@@ -153,7 +170,56 @@ def test_it_calls_instead_of_drawing_if_it_has_had_no_earlier_chance(rules):
 
 
 def test_it_calls_on_a_middling_hand_when_it_is_far_ahead():
-    assert Watched("4s 5s / 5h 6s 7s 8s").calls
+    assert Watched("4s 5s / 5h 6s 7s 8s | 7h").play("A draw discard").calls
+
+
+def test_the_lower_levels_want_a_better_hand_before_they_call():
+    def highest_called(level):
+        games = {n: Watched(f"As {n}s / 5h 6h 7h | 10h").play("A draw discard") for n in range(2, 10)}
+        seen = {n: (game.computer.memory, level, view(game.deal, 0), Random(0)) for n, game in games.items()}
+        return max((n for n in games if wants_call(*seen[n])), default=0)
+
+    assert highest_called(Level.EASY) < highest_called(Level.MEDIUM) < highest_called(Level.HARD)
+
+
+def test_it_values_a_card_by_the_rules_in_force():
+    rules = replace(ITALIAN, ace_points=20, queen_points=0)
+    Watched("As Qs / 5s 6s | 3h", rules).play("A draw").moves("A swap 1")
+
+
+def test_with_a_look_at_two_cards_it_swaps_them_only_if_that_pays():
+    rules = replace(ITALIAN, black_king_power=Power.LOOK_TWO_SWAP)
+    game = Watched("7s 2s / As | Ks", rules).play("A draw use").moves("A pick A1 pick B1 pick A1 pick B1")
+    assert game.hands == "As 2s / 7s"
+    Watched("3s 2s / 9s | Ks", rules).play("A draw use").moves("A pick A1 pick B1 discard")
+
+
+@pytest.mark.parametrize(("slaps", "slap"), [(Slaps.ANY, "B1"), (Slaps.OWN, None), (Slaps.NONE, None)])
+def test_it_slaps_only_the_cards_that_the_rules_allow(slaps, slap):
+    game = Watched("2s 7s / 5s | 9h 5h", replace(ITALIAN, slaps=slaps))
+    assert game.play("A draw use pick B1, B draw discard").slap == slap
+
+
+def test_it_counts_the_cards_that_it_has_seen():
+    game = Watched("5s 5d 2c / 3s | 5h 5c").play("A draw discard, B draw discard")
+    assert game.chance("A3", "5s") < 0.001 < game.chance("A3", "6s")
+
+
+def test_a_rival_who_lets_a_discard_pass_is_unlikely_to_know_of_a_match():
+    game = Watched("2s 3s / 4s 4d 4c | 7h 9h").play("A draw discard, B draw")
+    assert game.chance("B1", "7s") < game.chance("B3", "7s") / 4
+
+
+def test_a_rival_who_throws_a_low_card_away_is_taken_to_hold_lower_ones():
+    game = Watched("2s 3s / As 2d 9c | 7h 4h 7d").play("A draw discard, B draw discard, A draw")
+    assert game.chance("B1", "Qs") < game.chance("B3", "Qs") / 2
+
+
+def test_it_plays_on_from_a_memory_that_version_2_stored():
+    game = Watched("2s Qs / 5s 6s | 3h")
+    game.computer.memory = msgspec.json.decode(b'{"rows":[["2s","Qs"],[11,7]],"turns":2}', type=Memory)
+    game.play("A draw").moves("A swap 2")
+    assert game.computer.memory.rows[0] == ("2s", "3h")
 
 
 def test_it_needs_the_view_of_a_seat():
@@ -166,3 +232,10 @@ def test_higher_levels_slap_sooner_and_none_before_one_and_a_half_seconds():
     easy, medium, hard = ([reflex(level, rng) for _ in range(5000)] for level in Level)
     assert 1500 <= min(hard) < min(medium) < min(easy)
     assert max(hard) < max(medium) < max(easy) < 4800
+
+
+def test_at_the_live_table_every_level_is_quicker_but_no_quicker_than_a_person_can_be():
+    rng = Random(0)
+    easy, medium, hard = ([reflex(level, rng, live=True) for _ in range(5000)] for level in Level)
+    assert 700 <= min(hard) < min(medium) < min(easy)
+    assert max(hard) < max(medium) < max(easy) < 3000
