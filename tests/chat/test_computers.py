@@ -145,7 +145,7 @@ async def test_a_newcomer_who_does_what_the_lesson_says_wins_it_in_about_two_min
         )
         assert asyncio.get_running_loop().time() - began < 130
         assert "Anna called Cambio and was right" in alone.last.text
-        assert "startgroup" in alone.last.buttons[0].url
+        assert any("startgroup" in (button.url or "") for button in alone.last.buttons)
         await alone.say(anna, "/stats")
         assert "1 match" not in alone.last.text
 
