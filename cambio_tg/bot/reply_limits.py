@@ -16,13 +16,14 @@ class Limit(NamedTuple):
 
     each_asker: int
     whole_chat: int
+    always: int = 0  # an asker's first so many pass even when the chat is over its limit
 
 
 DURING_PLAY = Limit(5, 8)
 # This leaves room for a lobby to open and fill.
 BETWEEN_GAMES = Limit(12, 14)
-# Higher than the others, so that no flood keeps an admin from stopping a table.
-FOR_MANAGERS = Limit(12, 24)
+# No flood may keep an admin from stopping a table, not even one by its players.
+FOR_MANAGERS = Limit(12, 24, always=2)
 IN_PRIVATE = Limit(30, 30)
 
 
@@ -52,7 +53,7 @@ def admit(budget: Budget, now: int, question: Question, limit: Limit) -> Decisio
         if each.content == new.content and now < each.at + _REPEAT_WITHIN and in_view:
             each.message, each.at = new.message, now if question.repeats_extend else each.at
             return Decision.REPEAT
-    if len(recent) >= limit.whole_chat or len(own) >= limit.each_asker:
+    if len(own) >= (limit.always if len(recent) >= limit.whole_chat else limit.each_asker):
         return Decision.FLOOD
     recent.append(new)
     return Decision.ADMITTED

@@ -59,15 +59,28 @@ async def test_a_repeat_is_dropped_until_ten_seconds_have_passed():
 async def test_a_flood_leaves_room_for_others_and_never_keeps_an_admin_from_stopping_the_table():
     async with club() as here:
         group = await here.playing()
-        anna, ben, cili = group.users
+        anna, _, cili = group.users
         await asyncio.sleep(55)
         flood = ("/start", "/settings", "/stop", "/remove", "/forget", "/season", "/strike")
         first = [await reply_to(group, group.onlooker, command, wait=2) for command in flood]
-        second = [await reply_to(group, ben, command, wait=2) for command in flood]
+        (another,) = await here.people(["Another"], dms=False)
+        here.tg.join(another, group.chat)
+        second = [await reply_to(group, another, command, wait=2) for command in flood]
         assert (sum(map(bool, first)), sum(map(bool, second))) == (5, 3)
         assert not await reply_to(group, cili, "/privacy") and "What I store" in group.dm(cili)
         assert "🛑 Stop it" in (await reply_to(group, anna, "/stop", wait=10)).labels
         assert here.tg.flood.refusals == here.tg.flood.waits == 0
+
+
+@simulated
+async def test_players_who_flood_the_chat_with_stop_do_not_keep_an_admin_from_it():
+    async with club() as here:
+        group = await here.playing(count=6)
+        for command in ("/stop", "/remove") * 3:
+            for user in group.users:
+                here.tg.say(user, group.chat, command)
+            await asyncio.sleep(6)
+        assert "🛑 Stop it" in (await reply_to(group, group.admin, "/stop", wait=120)).labels
 
 
 @simulated
@@ -161,15 +174,13 @@ async def test_break_pauses_the_match_for_a_player_and_tells_anybody_else_why_no
 
 
 @simulated
-async def test_remove_warns_of_losing_the_record_only_while_there_is_one_to_lose():
+async def test_remove_speaks_of_ratings_only_once_the_cards_are_dealt():
     async with club() as here:
         group = await here.group(3)
         await group.lobby()
-        assert "no record" not in (await reply_to(group, group.admin, "/remove")).text
+        assert "rating" not in (await reply_to(group, group.admin, "/remove")).text
         await group.deal()
-        assert "no record" in (await reply_to(group, group.admin, "/remove")).text
-        await group.tap(group.admin, "🐸 Cili", wait=5)
-        assert "no record" not in (await reply_to(group, group.admin, "/remove")).text
+        assert "keeps their rating" in (await reply_to(group, group.admin, "/remove")).text
 
 
 @simulated
@@ -178,10 +189,10 @@ async def test_an_admin_is_known_by_the_list_of_admins_when_telegram_hides_membe
         group = await here.playing()
         here.tg.hide_members = True
         with caplog.at_level(logging.WARNING):
-            assert "Only" in (await reply_to(group, group.onlooker, "/stop")).text
+            assert "no say" in (await reply_to(group, group.onlooker, "/stop")).text
             assert "🛑 Stop it" in (await reply_to(group, group.admin, "/stop")).labels
             here.tg.faults.once("502", "getChatAdministrators", times=math.inf)
-            assert "Only" in await group.tap(group.admin, "🛑 Stop it")
+            assert "no say" in await group.tap(group.admin, "🛑 Stop it")
         assert "getChatMember failed" in caplog.text and "getChatAdministrators failed" in caplog.text
 
 

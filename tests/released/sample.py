@@ -82,7 +82,9 @@ def plain(value):
 async def _after_a_match(here, group):
     """Leaves a champion, a rated season, somebody waiting, and the buttons that go with those."""
     (anna, ben), admin = group.users, group.admin
-    await group.tap(ben, "🔔 Tell me of the next game", wait=60)
+    # The rematch seats Ben, so it is the admin who gets an invitation.
+    here.tg.say(admin, here.tg.private_chat(admin), "/start")
+    await group.tap(admin, "🔔 Tell me of the next game", wait=60)
     await group.say(admin, "/season")
     await group.tap(admin, "🏆 Close the season", wait=4)
     await group.tap(anna, "🔁 Rematch", wait=4)
