@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from .figures import Beside, Carried, Embedded, Load, Results, Surge, Trial, percentile
+from .figures import Beside, Carried, Embedded, Load, Results, Reviews, Surge, Trial, percentile
 from .verdicts import KB, MB, Row, Verdict, judge, ms, reported, sound, worker_memory
 
 CPU_SHARE = 0.4
 EMBEDDED_GROWTH = 1.5
+REVIEWS_COST, DEAL_BYTES = 1.05, 2 * KB
 VERDICT_WITHIN, ROUND_TRIPS, TABLE_BYTES = 0.05, 3, 8 * KB
 WORKER_BYTES, MEMORY_MINUTES = 100 * MB, 30
 QUEUE_GROWTH, RECOVERY_WITHIN = 1.5, 20
@@ -26,6 +27,8 @@ def chat_rows(results: Results) -> Iterator[Row]:
             judge(large.cpu_per_tap <= small.cpu_per_tap, small, large),
         )
     yield from map(_beside, results.beside)
+    if results.reviews:
+        yield from _reviews(results.reviews)
     if results.embedded:
         yield from _embedded(*results.embedded)
     if small:
@@ -67,6 +70,17 @@ def _beside(beside: Beside) -> Row:
         f"CPU per tap, beside {beside.name}", f"{ms(here, 2)}, {here / there:.3f} of its {ms(there, 2)}"
     )
     return row if sound(beside.here, beside.there) else row._replace(verdict=Verdict.UNSOUND)
+
+
+def _reviews(reviews: Reviews) -> Iterator[Row]:
+    kept, unkept, deals, size = reviews
+    share = kept.cpu_per_tap / unkept.cpu_per_tap
+    measured = f"{ms(kept.cpu_per_tap, 2)}, {share:.3f} of that without"
+    yield Row(
+        "CPU per tap with reviews", measured, f"≤ {REVIEWS_COST}", judge(share <= REVIEWS_COST, kept, unkept)
+    )
+    measured = f"{size / deals / KB:.2f} KB, over {deals} deals"
+    yield Row("A kept deal in Redis", measured, f"≤ {DEAL_BYTES // KB} KB", judge(size / deals <= DEAL_BYTES))
 
 
 def _embedded(small: Embedded, large: Embedded) -> Iterator[Row]:

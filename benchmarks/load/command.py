@@ -7,6 +7,7 @@ On real workers only each chat's limits stay, and not the bot's. A whole run tak
 parts:
   cpu      200 tables, then the baseline at the same tap rate (2 min)
   beside   100 tables here, and at the same time in each checkout that --beside names (2.5 min)
+  reviews  100 tables here, and at the same time in a copy that keeps no reviews (3.5 min)
   embedded 10 tables on an embedded store of 200 records, and at the same time on one of 20,000 (2 min)
   workers  200 tables on 1, 2 and 4 workers, each tap to a random one (3 min after cpu)
   live     200 live tables on one worker, and 100 with seats on each of two (7.5 min)
@@ -65,6 +66,7 @@ from .live_targets import LIVE_MINUTES
 from .play import measure_baseline, measure_bot
 from .plot import plot
 from .report import report
+from .reviews import measure_reviews
 
 SMALL, LARGE = 200, 2_000
 # Three bots and their players must fit on two cores.
@@ -96,6 +98,9 @@ class Bench:
         if self._checkouts:
             measuring = measure_beside(self._checkouts, BESIDE, self._pace, 30, self._seconds(100))
             self.results.beside = uvloop.run(measuring)
+
+    def reviews(self) -> None:
+        self.results.reviews = uvloop.run(measure_reviews(BESIDE, self._pace, 30, self._seconds(180)))
 
     def embedded(self) -> None:
         self.results.embedded = uvloop.run(measure_embedded(one_group(), self._pace, 20, self._seconds(90)))
@@ -137,6 +142,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     for part in (
         Bench.cpu,
         Bench.beside,
+        Bench.reviews,
         Bench.embedded,
         Bench.workers,
         Bench.live,

@@ -134,6 +134,15 @@ class Beside(NamedTuple):
     here: Load
 
 
+class Reviews(NamedTuple):
+    """The same play with reviews kept and without, and what the kept deals take in Redis."""
+
+    kept: Load
+    unkept: Load
+    deals: int
+    size: int
+
+
 class Embedded(NamedTuple):
     """Play on an embedded store of so many records, and how long the bot took to start on it."""
 
@@ -151,6 +160,7 @@ class Results:
     large: Load | None = None
     by_workers: dict[int, Load] = field(default_factory=dict)
     beside: list[Beside] = field(default_factory=list)
+    reviews: Reviews | None = None
     embedded: list[Embedded] = field(default_factory=list)  # the small store, and then the large one
     live: dict[int, Load] = field(default_factory=dict)  # by the number of workers
     live_pace: LivePace | None = None
