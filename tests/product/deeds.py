@@ -1,9 +1,10 @@
 """All that people may do, in any order. A deed rolls `world.rng` for who does it, and how."""
 
 from cambio_tg.chat.buttons import Verb
-from cambio_tg.match.house import House, choose
+from cambio_tg.match.house import CHOICES, NUMBERS, House, choose, fingerprint, value_of, word_for
 from cambio_tg.match.offers import Act
 from cambio_tg.match.state import Stage
+from cambio_tg.words import LANGUAGES
 from tests.harness.house_rules import random_house
 from tests.product.world import DAY
 
@@ -216,6 +217,21 @@ async def do_anything_at_the_live_table(world):
 
 
 @deed(1)
+async def fill_in_the_form_of_rules(world):
+    user, place = _someone(world), world.place
+    await world.do(user, place, Verb.REMATCH)
+    await world.open_phone(user, place)
+    if (phone := world.phone(user, place)) and (match := world.match(place)):
+        house, shown = (
+            random_house(world.rng),
+            fingerprint(match.house, world.tables[str(place.id)].chat.language),
+        )
+        choices = {name: word_for(value_of(house, name)) for name in CHOICES | NUMBERS}
+        choices |= {"deals": "2", "halves": "no", "language": world.rng.choice(LANGUAGES)}
+        await world.move(phone, "save_rules", choices=choices, fingerprint=shown)
+
+
+@deed(1)
 async def take_the_lesson(world):
     user, rng = _someone(world), world.rng
     own = world.own[user.id]
@@ -247,3 +263,26 @@ async def have_a_mishap(world):
             await world.happen(tg.mute_bot, group, world.admin)
         case "delete" if group.has_bot and world.place.posts:
             await world.happen(tg.delete, world.place.posts[0])
+
+
+@deed(2)
+async def have_telegram_fail(world):
+    """It strikes during the deeds that follow."""
+    rng, faults = world.rng, world.tg.faults
+    faults.once("repeat", rng.choice(("callback_query", "message")), seconds=rng.choice((0, 1)), times=3)
+    for method in rng.sample(("sendMessage", "editMessageText", "deleteMessage"), 2):
+        faults.once(rng.choice(("hang", "lose_reply", "429", "502")), method, times=rng.randint(1, 3))
+
+
+@deed(2)
+async def have_an_error_pause_the_table_or_play_on(world):
+    place, rng = world.place, world.rng
+    if paused := world.paused.pop(place, None):
+        await (world.restart_a_worker() if rng.random() < 0.5 else world.wait(35))
+        for user in world.people:
+            await world.tap_first(
+                user, place, lambda button: f"{Verb.END_BREAK}:" in button.data and paused in button.data
+            )
+    elif (match := world.match(place)) and match.active:
+        world.paused[place] = match.id
+        await world.pause_for_an_error(place)

@@ -51,7 +51,7 @@ class Scorekeeper:
 
     def __init__(self, world):
         self.world, self.seen = world, Counter()
-        self._sheets, self._tapped = {}, defaultdict(set)
+        self._sheets, self._at, self._tapped = {}, {}, defaultdict(set)
         self._least, self._most = Counter(), Counter()
         self._erased, self._admin_chose, self._ratings, self._rated = set(), False, {}, set()
         world.committed.subscribe(lambda commit: self._follow(*commit))
@@ -68,22 +68,17 @@ class Scorekeeper:
 
     def _follow(self, table, changes):
         match, place = table.match, (table.id.within, table.id.private and table.id.chat)
-        id, sheet = self._sheets.get(place, (None, None))
-        if sheet and id != match.id:
-            del self._sheets[place]
-            if table.chat.notice is None:
-                stage = next((each.stage for each in changes if isinstance(each, Ended)), Stage.STOPPED)
-                self._close(id, sheet, stage, private=table.id.private)
-            sheet = None
-        if sheet is None:
-            if not match.running or match.lesson_step is not None:
-                return
-            sheet = Sheet(match.house.turn_seconds)
-            self._sheets[place] = match.id, sheet
-        self._update(match, sheet)
-        if not match.running:
-            del self._sheets[place]
-            self._close(match.id, sheet, match.stage, private=table.id.private)
+        before, self._at[place] = self._at.get(place), match.id
+        # A match that an error has paused keeps its sheet, for when it plays on.
+        if before != match.id and table.chat.notice is None and (sheet := self._sheets.pop(before, None)):
+            stage = next((each.stage for each in changes if isinstance(each, Ended)), Stage.STOPPED)
+            self._close(before, sheet, stage, private=table.id.private)
+        if match.running and match.lesson_step is None:
+            self._sheets.setdefault(match.id, Sheet(match.house.turn_seconds))
+        if sheet := self._sheets.get(match.id):
+            self._update(match, sheet)
+            if not match.running:
+                self._close(match.id, self._sheets.pop(match.id), match.stage, private=table.id.private)
 
     def _update(self, match, sheet):
         for seat in match.seats:

@@ -11,6 +11,7 @@ from hypothesis.stateful import run_state_machine_as_test
 
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.match.state import Stage
+from tests.harness.reading import CARD
 from tests.product.lookout import Lookout
 from tests.product.machine import Evening
 from tests.product.results import Scorekeeper
@@ -45,10 +46,28 @@ class CheckedEvening(Evening):
         world = self.world
         if world.group.bot_status == "restricted":
             await world.happen(world.tg.unmute_bot, world.group, world.admin)
+        for user in (user for user in world.people if not world.group.has(user)):
+            await world.happen(world.tg.join, user, world.group)
+        world.tg.faults.clear()
+        await world.pause(20)
         for place in (*world.places, *world.own.values()):
             await self._bring_to_an_end(place)
+        await world.wait(90)
+        self._check_that_all_is_told()
         await self.after_a_deed("")
         seen.update(self.scorekeeper.seen)
+
+    def _check_that_all_is_told(self):
+        """With every match over, no table owes its chat a message, and no DM shows a card."""
+        world = self.world
+        for place in (*world.places, *world.own.values()):
+            if (table := world.tables.get(str(place.id))) and not table.match.unreachable:
+                chat = table.chat
+                assert not (chat.board.behind or chat.verdicts or chat.leases or chat.cleanups), chat
+            if place.chat.kind == "private" and place.chat.bot_status == "member":
+                assert not [
+                    each.text for each in place.chat.messages if each.protected and CARD.search(each.text)
+                ]
 
     async def _bring_to_an_end(self, place):
         """Its players wake and play to the next count. If the match goes on from there, they leave."""

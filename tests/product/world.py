@@ -98,7 +98,7 @@ class World:
         self.deck.twins = self.rng.random() < 0.8
         self.tables, self.phones, self.old_buttons, self.thrown_out = {}, {}, [], set()
         self.committed, self.tapping, self.answered, self.acted = Signal(), Signal(), Signal(), Signal()
-        self.anonymous_stops = 0
+        self.anonymous_stops, self.paused = 0, {}
         self._stack = AsyncExitStack()
 
     async def open(self, venue):
@@ -366,6 +366,15 @@ class World:
         await self.club.kill_workers(self.club.workers[0])
         await self._start_worker()
         await self.pause(5)
+
+    async def pause_for_an_error(self, place):
+        """As the bot does when it meets a bug. That one line in the log is expected."""
+        logged = len(self.club.errors)
+        await self.club.workers[0].service.pause(place.id, ZeroDivisionError())
+        self.club.errors[logged:] = [
+            each for each in self.club.errors[logged:] if "ZeroDivisionError" not in each
+        ]
+        await self.pause(3)
 
     async def upgrade_group(self):
         if self.group.kind == "group":
