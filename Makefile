@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command 'make pins' pyproject.toml
 
-.PHONY: run test test-slow lint lint-js bench chaos pins
+.PHONY: run test test-slow lint lint-js bench chaos fuzz pins
 
 # The bot if BOT_TOKEN is set, else the playground.
 run: .venv/installed
@@ -33,6 +33,11 @@ lint-js: node_modules/installed
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.load $(ARGS)
+
+# The whole product's property test, on fresh seeds. An evening takes about a second.
+EVENINGS ?= 600
+fuzz: .venv/installed-dev
+	EVENINGS=$(EVENINGS) $(BIN)/python -m pytest tests/product -s --tb=short --show-capture=no
 
 chaos: .venv/installed-dev
 	$(BIN)/python -m benchmarks.chaos $(ARGS)

@@ -16,6 +16,7 @@ def report(result: Result) -> str:
         "Deals at tables with " + "; ".join(f"{kind}: {deals:,}" for kind, deals in result.deals.items()),
         f"Deals with live players: {seen['live deals']:,}, with {seen['live moves']:,} moves on "
         f"{harm.sockets:,} sockets. Departures in mid-match: {seen['departures']:,}",
+        f"Reviews held against the referee: {seen['reviews']:,}",
         f"Workers killed: {len(harm.kills)}. Deliveries cut off: {harm.deliveries[0]}. "
         f"Workers frozen: {len(harm.freezes)}, holding {seen['frozen taps']:,} taps",
         f"The store down: {len(harm.outages)} times, for at most "

@@ -18,6 +18,7 @@ from tests.harness.audit import Audit, Finding, stray_boards, unsettled
 from tests.harness.history import History, TableHistory
 from tests.harness.players import Party
 from tests.harness.promises import Promise
+from tests.harness.reviews import Ask, check_reviews
 from tests.harness.rig import Rig
 
 from . import faults, sockets, tables
@@ -103,7 +104,7 @@ async def run(plan: Plan, progress: Callable[[str], object] = lambda _: None) ->
         progress("The faults have ended, and the players have stopped. Judging ...")
         result.audit.outages = harm.outages + harm.stalls + harm.slow_spells
         result.audit.freezes = harm.freezes
-        await judge(plan, rig.tg, history, seated, result)
+        await judge(plan, rig.tg, history, seated, result, partial(sockets.look_back, rig, rng))
         if plan.embedded:
             result.unchecked = {Promise.RECOVERY}  # it needs a second worker
             result.audit.findings = [
@@ -163,7 +164,12 @@ async def play(
 
 
 async def judge(
-    plan: Plan, tg: Telegram, history: History, seated: list[tuple[Kind, TableHistory]], result: Result
+    plan: Plan,
+    tg: Telegram,
+    history: History,
+    seated: list[tuple[Kind, TableHistory]],
+    result: Result,
+    ask: Ask,
 ) -> None:
     audit, waiting, stopped = result.audit, dict(enumerate(seated)), time.time()
     while waiting:
@@ -181,6 +187,8 @@ async def judge(
                 result.deals[kind] += audit.seen["deals"] - before
                 result.strays += stray_boards(table)
                 await asyncio.sleep(0)
+    for _, table in seated:
+        await check_reviews(audit, table, ask)
     result.telegram, result.earned_429s = tg.faults.counts, tg.flood.refusals
     result.longest_look, result.at_flood_limit = history.longest_look, history.at_flood_limit
     if failover := result.harm.failover:

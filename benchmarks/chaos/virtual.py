@@ -74,7 +74,7 @@ async def run_virtual(
                 _kill_workers(here, rng, result.harm, plan.faults_every / 6),
             ]
         await play(plan, history, troubles, progress)
-        await judge(plan, here.tg, history, seated, result)
+        await judge(plan, here.tg, history, seated, result, here.look_back)
     result.seconds = time.time() - began
     return result
 

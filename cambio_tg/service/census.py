@@ -118,7 +118,9 @@ class Census(Struct):
         table = TABLE.decode(paused.stored.encode())
         if self.chat in (None, table.id.chat):
             place = str(table.id), table.id.chat, table.chat.title
-            self.paused.append(PausedRow(*place, paused.error, paused.since // 1_000, paused.offered))
+            self.paused.append(
+                PausedRow(*place, paused.error, paused.since // 1_000, bool(paused.offered_at))
+            )
 
     def _add_table(self, table: Table) -> None:
         if self.chat not in (None, table.id.chat):

@@ -4,8 +4,11 @@ import asyncio
 import logging
 from functools import partial
 
+from msgspec import Struct
+
 from cambio_tg.match.ids import User
-from cambio_tg.store.format import CHAT, KINDS, PAUSED, PLAYER, TABLE, NewerFormat, Unreadable
+from cambio_tg.records.past import PastMatch
+from cambio_tg.store.format import CHAT, HISTORY, KINDS, PAST, PAUSED, PLAYER, TABLE, NewerFormat, Unreadable
 from cambio_tg.store.records import ChatRecord, PlayerRecord
 from cambio_tg.store.store import Unavailable
 from cambio_tg.store.transaction import ASIDE
@@ -44,7 +47,7 @@ class Recovery:
         for name in sorted(await self._names(ASIDE), key=lambda name: f":{PLAYER.name}:" not in name):
             await self._try(name, partial(_bring_back, name=name))
         for name in await self._names(PAUSED.name):
-            await self._try(name, partial(_review, name=name, before=started_at))
+            await self._try(name, partial(_look_after, name=name, started_at=started_at))
 
     async def _names(self, kind: str) -> list[str]:
         store = self._store
@@ -63,8 +66,8 @@ class Recovery:
             log.exception("a record cannot be brought back", extra={"record": name})
 
 
-def _review(tables: Tables, name: str, before: int) -> None:
-    resuming.review(tables, TableId.parse(name.partition(":")[2]), before)
+def _look_after(tables: Tables, name: str, started_at: int) -> None:
+    resuming.look_after(tables, TableId.parse(name.partition(":")[2]), started_at)
 
 
 def _bring_back(tables: Tables, name: str) -> None:
@@ -87,6 +90,10 @@ def _bring_back(tables: Tables, name: str) -> None:
         _player_returns(records.player(User(int(id))), old)
     elif kind == PAUSED.name:
         records.paused(TableId.parse(id)).tables[:0] = old.tables
+    elif kind == HISTORY.name:
+        records.list_past(tables.chat_id(int(id)), old.matches)
+    elif kind == PAST.name:
+        _past_match_returns(tables, old, records.past(id))
 
 
 def _forgotten(tables: Tables, users: set[User]) -> list[User]:
@@ -96,7 +103,7 @@ def _forgotten(tables: Tables, users: set[User]) -> list[User]:
 
 def _table_returns(tables: Tables, old: Table, since: int) -> None:
     pausing.keep(tables.records, old, "Unreadable").since = since
-    users = {seat.user for seat in old.match.seats} | set(old.receipts)
+    users = old.people
     forgotten = _forgotten(tables, users)
     for user in sorted(users):
         if user in forgotten:
@@ -107,17 +114,32 @@ def _table_returns(tables: Tables, old: Table, since: int) -> None:
 
 def _chat_returns(tables: Tables, old: ChatRecord, id: int) -> None:
     """The chat may have a new record by now. What it has chosen since stays, and so do longer results."""
-    chat, blank = tables.records.chat(id), ChatRecord()
-    for name in ChatRecord.__struct_fields__:
-        if getattr(chat, name) == getattr(blank, name):
-            setattr(chat, name, getattr(old, name))
+    chat = tables.records.chat(id)
+    _fill_in(chat, old, ChatRecord())
     for new, earlier in ((chat.stats, old.stats), (chat.practice, old.practice)):
-        new |= {user: each for user, each in earlier.items() if each.matches > new.get(user, each).matches}
-        new |= earlier | new
+        for user, stats in earlier.items():
+            if user not in new or stats.matches > new[user].matches:
+                new[user] = stats
     chat.bells = old.bells | chat.bells
     for user in _forgotten(tables, old.people):
         chat.bells.pop(user, None)
         strike(tables.records, id, user)
+
+
+def _past_match_returns(tables: Tables, old: PastMatch, past: PastMatch) -> None:
+    """If the match went on meanwhile, its new record has only the later deals."""
+    if past.deals:
+        past.deals[:0] = old.deals
+        return
+    _fill_in(past, old, PastMatch())
+    for user in _forgotten(tables, past.people):
+        past.forget(user)
+
+
+def _fill_in(new: Struct, old: Struct, blank: Struct) -> None:
+    for name in blank.__struct_fields__:
+        if getattr(new, name) == getattr(blank, name):
+            setattr(new, name, getattr(old, name))
 
 
 def _player_returns(player: PlayerRecord, old: PlayerRecord) -> None:

@@ -11,6 +11,7 @@ from cambio_tg.chat.stored import ONLY_MESSAGE, PauseNotice
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import Answer
 from cambio_tg.match.apply import apply
+from cambio_tg.match.clocks import EXPIRY
 from cambio_tg.match.ids import User
 from cambio_tg.store.format import HEADER, TABLE, Unreadable, encode_body
 from cambio_tg.store.paused import PausedTable
@@ -37,7 +38,7 @@ def tap_on_paused(tables: Tables, table: Table, match: str, user: User) -> Answe
         return None
     if table.match.active:
         return Answer(ChatCode.PAUSED_BEHIND_ANOTHER)
-    may_retry = paused.offered or tables.now >= paused.since + _RETRY_AFTER
+    may_retry = paused.offered_at or tables.now >= paused.since + _RETRY_AFTER
     old = _read(paused)
     if may_retry and old and old.match.present_seat_of(user) and _can_play(tables, table, paused):
         _resume(tables, table, paused)
@@ -45,21 +46,27 @@ def tap_on_paused(tables: Tables, table: Table, match: str, user: User) -> Answe
     return Answer(ChatCode.PAUSED)
 
 
-def review(tables: Tables, id: TableId, before: int) -> None:
-    """Try the tables that were paused here before this worker started: it may be a corrected release."""
+def look_after(tables: Tables, id: TableId, started_at: int) -> None:
+    """Do what is due for the tables that are paused here, the latest first. One at most gets the place."""
     table, record = tables.get(id), tables.records.paused(id)
     for paused in reversed(record.tables):
         old, notice = _read(paused), table.chat.notice
         displaced = table.exists and not (notice and notice.match == paused.match)
-        if old and displaced and not old.match.running:
+        if old is None:
+            continue
+        if displaced and not old.match.running:
             record.tables.remove(paused)  # a lobby or a last count, which nobody waits for any more
-        elif paused.since < before and not paused.offered and _is_free(tables, table):
-            if old is None or not _can_play(tables, table, paused):
-                continue
-            if not old.match.running or (tables.now < paused.since + _PLAYERS_WAIT and not displaced):
+        elif _is_due(tables, table, paused, started_at, displaced=displaced) and _can_play(
+            tables, table, paused
+        ):
+            if paused.offered_at:
+                # It expires as any idle match does, and so is recorded on its counted deals.
                 _resume(tables, table, paused)
-            else:
+                tables.submit(table, inputs.Close())
+            elif old.match.running and (displaced or tables.now > paused.since + _PLAYERS_WAIT):
                 _offer(tables, table, paused, old)
+            else:
+                _resume(tables, table, paused)
             return
 
 
@@ -93,11 +100,15 @@ def _read(paused: PausedTable) -> Table | None:
         return None
 
 
-def _is_free(tables: Tables, table: Table) -> bool:
-    """No other game is on, and the last count of one has had time to be read."""
-    if table.chat.notice:
-        return not table.chat.notice.may_play_on
-    return not table.match.active and tables.now > table.match.moved_at + _PLAYERS_WAIT
+def _is_due(tables: Tables, table: Table, paused: PausedTable, started_at: int, *, displaced: bool) -> bool:
+    if table.match.active or tables.now < table.match.moved_at + _PLAYERS_WAIT:
+        return False  # another game is on, or its last count is still being read
+    if paused.offered_at:
+        return tables.now > paused.offered_at + EXPIRY
+    if displaced:
+        return not (table.chat.notice and table.chat.notice.may_play_on)
+    # Only a worker that started after the error can be a corrected release.
+    return paused.since < started_at
 
 
 def _can_play(tables: Tables, table: Table, paused: PausedTable) -> bool:
@@ -116,7 +127,7 @@ def _can_play(tables: Tables, table: Table, paused: PausedTable) -> bool:
 def _offer(tables: Tables, table: Table, paused: PausedTable, old: Table) -> None:
     if not table.exists:
         _take_over_chat(table, old)
-    paused.offered = True
+    paused.offered_at = tables.now
     put_up_notice(tables.records, table, PauseNotice(paused.match, may_play_on=True), tables.rng)
     tables.submit(table, inputs.Tick())
 

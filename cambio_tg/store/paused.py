@@ -12,7 +12,7 @@ class PausedTable(Struct, kw_only=True, omit_defaults=True):
     match: str
     since: int
     error: str  # only its class, since its text can quote a hidden card
-    offered: bool = False  # a release can play it, and its players have been told so
+    offered_at: int = 0  # when its players were told that it can go on
     # Made-up ids that stand in `stored` for people who asked to be forgotten. They leave when play goes on.
     forgotten: list[User] = []
 

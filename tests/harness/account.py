@@ -70,6 +70,7 @@ class Account:
     hands: dict[str, list[str]] = field(default_factory=dict)
     scores: dict[str, int] = field(default_factory=dict)
     totals: dict[str, int] = field(default_factory=dict)
+    review: str = ""  # its start parameter
     winners: set[str] | None = None  # if this deal ends its match
     gone: set[str] = field(default_factory=set)  # who had left by its count
     covered: list[list[float]] = field(default_factory=list)
@@ -105,7 +106,7 @@ class Account:
             waits = deal["phase"] == "last" and deal["giver"] is None and view["wait"]
             self.count_due = max(now, (view["wait"]["until"] or 0) / 1_000) if waits else None
         if count := view["count"]:
-            self.counted = self.counted or now
+            self.counted, self.review = self.counted or now, view["past"]["review"]
             self.hands = {BADGES[hand["badge"]]: list(map(face, hand["cards"])) for hand in count["hands"]}
             self.scores = {BADGES[hand["badge"]]: hand["score"] for hand in count["hands"]}
             self.totals = {BADGES[line["badge"]]: line["total"] for line in count["standings"]}

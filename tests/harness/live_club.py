@@ -5,6 +5,8 @@ import random
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
+import msgspec
+
 from cambio_tg.chat.links import Links
 from cambio_tg.live.app import LiveApp
 
@@ -67,6 +69,12 @@ class LiveClub:
         """One for each player, spread over the workers."""
         users = group.users if users is None else users
         return [await self.phone(user, group, worker=index, **options) for index, user in enumerate(users)]
+
+    async def look_back(self, launch, about):
+        """What a page is told when it asks for a review, or for a chat's records."""
+        question = msgspec.json.encode({"launch": launch, "about": about})
+        answer = await self._router.choice(self.workers).live.looking_back.answer(question)
+        return msgspec.json.decode(msgspec.json.encode(answer))
 
     def start_of(self, group):
         for post in reversed(group.posts):

@@ -7,6 +7,7 @@ class Promise(StrEnum):
     MOVES = "No acknowledged move is lost or made twice"
     RACES = "Every race has one winner, in the chat the lowest update_id"
     COUNTS = "Every count agrees with the cards, and every result with the counts"
+    REVIEWS = "Every review shows the deal as it was played"
     BOARDS = "Every board and live table ends up current"
     DMS = "No card stays in a DM"
     CLOCKS = "Nobody is timed out"

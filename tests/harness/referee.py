@@ -43,7 +43,7 @@ class Referee:
         self.caller: str | None = None
         self.giver: str | None = None
         self.holder: tuple[str, str | None] | None = None
-        self._positions = [(self.pile, set(self.cards))]  # each pile and filled slots that the deal has had
+        self.positions = [(self.pile, dict(self.cards))]  # the pile and the cards after each event
         self._away: set[str] = set()
         self._in_turn: defaultdict[str, deque[Ack]] = defaultdict(deque)
         self._out_of_turn: list[Ack] = []
@@ -68,7 +68,7 @@ class Referee:
             demand(not past_the_end, Promise.MOVES, "play went on past the end")
             if follow := getattr(self, f"_on_{event.kind}", None):
                 follow(event)
-                self._positions.append((self.pile, set(self.cards)))
+                self.positions.append((self.pile, dict(self.cards)))
         if lost := list(self._lost()):
             demand(False, Promise.MOVES, f"no event came of {lost[0]}")
         self._check_boards()
@@ -83,7 +83,7 @@ class Referee:
     def _check_boards(self) -> None:
         """The board that first showed each discard in the chat must show a position that the deal had."""
         for board, _ in self.deal.discards.values():
-            piles = {pile.face for pile, slots in self._positions if slots == set(board.slots)}
+            piles = {pile.face for pile, slots in self.positions if slots.keys() == set(board.slots)}
             true = piles and (board.pile is None or piles & {board.pile, None})
             demand(true, Promise.MOVES, f"the board showed {board.pile} and {board.slots}, which never were")
 

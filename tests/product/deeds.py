@@ -1,14 +1,16 @@
 """All that people may do, in any order. A deed rolls `world.rng` for who does it, and how."""
 
 from cambio_tg.chat.buttons import Verb
+from cambio_tg.chat.links import ReviewId
 from cambio_tg.match.house import CHOICES, NUMBERS, House, choose, fingerprint, value_of, word_for
 from cambio_tg.match.offers import Act
 from cambio_tg.match.state import Stage
 from cambio_tg.words import LANGUAGES
 from tests.harness.house_rules import random_house
+from tests.harness.reading import CARD
 from tests.product.world import DAY
 
-_COMMANDS = ("cambio", "start", "help", "rules", "settings", "stats", "season", "strike", "break", "privacy")
+_COMMANDS = ("cambio", "start", "help", "rules", "settings", "stats", "season", "strike", "break", "history")
 _VERBS = (Verb.JOIN, Verb.LEAVE, Verb.CALL, Verb.SKIP, Verb.REMATCH, Verb.NEW_TABLE, Verb.HELP, Verb.DEAL)
 _LENGTHS = (*({"deals": deals, "target": 0, "halves": False} for deals in (1, 2, 2, 3)), None)
 
@@ -229,6 +231,22 @@ async def fill_in_the_form_of_rules(world):
         choices = {name: word_for(value_of(house, name)) for name in CHOICES | NUMBERS}
         choices |= {"deals": "2", "halves": "no", "language": world.rng.choice(LANGUAGES)}
         await world.move(phone, "save_rules", choices=choices, fingerprint=shown)
+
+
+@deed(2)
+async def look_back(world):
+    """Someone asks for a deal's review in both front ends. Only a deal that was counted may have one."""
+    user, match = _someone(world), world.match(world.place)
+    if not (match and match.review):
+        return
+    review = ReviewId(match.review, world.rng.choice((match.deal_number, match.counted_deals, 1, 0)))
+    launch, dm = world.tg.launch_data(user), world.own[user.id]
+    await world.club.look_back(launch, world.club.links.parameter(world.place.id))
+    answer, before = await world.club.look_back(launch, review.parameter), dm.chat.last_id
+    await world.command(user, dm, f"/start {review.parameter}", None)
+    if (now := world.match(world.place)).review == match.review and review.deal > now.counted_deals:
+        told = [each.text for each in dm.chat.messages if each.id > before and not each.protected]
+        assert "deal" not in answer and not any(map(CARD.search, told))
 
 
 @deed(1)

@@ -94,6 +94,7 @@ def _redrawn(table, user, rng):
         badge: looks if me and badge == me.badge else [replace(each, card=rng.choice(DECK)) for each in looks]
         for badge, looks in match.looks.items()
     }
+    match.recording = match.recording and replace(match.recording, cards="", lines="")
     holds = deal.must_swap or (me and match.position_of(me) == deal.turn)
     match.deal = replace(
         deal,

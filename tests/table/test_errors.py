@@ -120,6 +120,34 @@ async def test_after_a_long_pause_no_clock_runs_until_a_player_taps():
 
 
 @simulated
+async def test_a_match_that_nobody_takes_up_again_is_recorded_on_its_counted_deals():
+    async with club(errors_expected=True) as here:
+        group = await here.playing()
+        await group.finish_deal()
+        with in_a_step():
+            await group.tap(group.users[0], "▶️ Deal")
+        for _ in range(3):
+            leap(4 * 24 * HOUR)
+            await new_release(here)
+        assert not await here.redis.keys("*:paused:*")
+        await group.say(group.users[0], "/stats")
+        assert group.last.text.count("⭐") >= 3
+
+
+@simulated
+async def test_the_lesson_can_be_left_at_the_live_table_while_its_next_step_names_a_card():
+    async with live_club() as here:
+        alone = await here.alone()
+        await alone.say(alone.users[0], "/start learn")
+        phone = await here.phone(alone.users[0], alone)
+        while not phone.view["tap"]:
+            await phone.move(phone.view["lesson"]["act"] or "wake")
+            await asyncio.sleep(2)
+        await phone.move("leave")
+        assert phone.view["may"] == ["new_table"] and not phone.hangups
+
+
+@simulated
 async def test_a_bystanders_tap_that_fails_pauses_nothing():
     async with club(errors_expected=True) as here:
         group = await here.playing()
@@ -239,7 +267,8 @@ async def test_what_was_set_aside_returns_once_it_can_be_read_but_for_the_forgot
         await group.look()
         mover, prefix, now = group.mover, f"{here.tg.bot.id}:", here.workers[0].store.now()
         forgotten = next(user for user in group.users if user is not mover)
-        for name in (f"table:{group.chat.id}:0", f"chat:{group.chat.id}"):
+        names = [key.decode().removeprefix(prefix) for key in await here.redis.keys("*:past:*")]
+        for name in (*names, f"history:{group.chat.id}", f"table:{group.chat.id}:0", f"chat:{group.chat.id}"):
             await here.redis.rename(prefix + name, f"{prefix}aside:{name}:{now}")
         await group.say(forgotten, "/forget")
         await group.tap(forgotten, group.last.labels[0], wait=5)
@@ -251,6 +280,8 @@ async def test_what_was_set_aside_returns_once_it_can_be_read_but_for_the_forgot
         assert " = " in await group.draw(mover)
         await group.say(anna, "/stats")
         assert [user.name in group.last.text for user in group.users].count(True) == 2
+        await group.say(anna, "/history")
+        assert any("review-" in (each.url or "") for each in group.last.entities)
 
 
 @simulated

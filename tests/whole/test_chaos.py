@@ -44,6 +44,7 @@ async def test_every_kind_of_table_keeps_every_promise_while_workers_die_and_tel
     result = await run_virtual(Plan(deals=14, tables=8, faults_every=30), faulty=True)
 
     assert result.audit.findings == []
+    assert result.audit.seen["reviews"] == result.audit.seen["deals"]
     assert set(+result.deals) == set(Kind)
     assert len(result.harm.kills) >= 10
     assert "Not checked" in report(result)

@@ -13,8 +13,10 @@ from tests.harness.live_club import live_club
 from tests.harness.mixed import Company, MixedParty
 from tests.harness.moves import Move
 from tests.harness.players import Style
-from tests.harness.promises import Promise
+from tests.harness.promises import Breach, Promise
 from tests.harness.reading import CARD
+from tests.harness.referee import Referee
+from tests.harness.reviews import check_review
 from tests.harness.virtual_time import run
 
 
@@ -28,6 +30,8 @@ async def play():
         async with party.phones_open:
             await party.play()
             await asyncio.sleep(40)
+            launch = here.tg.launch_data(party.members[0])
+            party.reviews = [await here.look_back(launch, deal.account.review) for deal in counted(table)]
             return table
 
 
@@ -204,3 +208,15 @@ def test_fair_play_breaks_no_promise(table):
 def test_the_judge_finds(table, spoil, promise):
     spoil(table)
     assert broken(table) == {promise}
+
+
+def test_a_review_must_be_of_the_deal_as_it_was_played(table):
+    referee = Referee(counted(table)[0], table.party.house)
+    referee.replay()
+    own, another = deepcopy(table.party.reviews)
+    check_review(referee, own)
+    steps = own["deal"]["steps"]
+    cut_short, backwards = ({"deal": {"steps": each}} for each in (steps[:-1], [*steps, steps[0], *steps]))
+    for spoilt in (another, {"refusal": "expired"}, cut_short, backwards):
+        with pytest.raises(Breach):
+            check_review(referee, spoilt)
