@@ -104,9 +104,8 @@ async def test_the_doctor_finds_a_sound_bot_sound_and_changes_nothing(scene):
     assert "round trip takes" in found.pop("Latency")
     assert re.match(f"warn.*Configure Mini App.*{bot.url}/app", found.pop("Mini App"))
     assert re.match("warn.*/setinline", found.pop("Inline mode"))
-    assert (
-        ", ".join(found) == "Token, Webhook, Redis, Commit, Persistence, Eviction, Memory, Tables, Public URL"
-    )
+    subjects = "Token, Webhook, Redis, Commit, Persistence, Eviction, Memory, Tables, Public URL, Live table"
+    assert ", ".join(found) == subjects
     assert all(text.startswith("ok") for text in found.values())
     assert len(scene.calls("setWebhook")) == 1
 
