@@ -5,7 +5,7 @@ from hashlib import sha256
 from telegram import BotCommand
 
 from cambio_tg.chat.screens import about
-from cambio_tg.words import DEFAULT_LANGUAGE, LANGUAGES, LOCALES, words
+from cambio_tg.words import DEFAULT_LANGUAGE, LANGUAGES, LOCALES, supported, words
 
 from .methods import Call
 
@@ -18,9 +18,12 @@ def profile_digest() -> str:
 
 def profile_calls() -> list[Call]:
     calls = []
-    for language in LANGUAGES:
+    # Telegram takes two-letter codes only, so each gets the language that an app with that code would.
+    for code in dict.fromkeys(language.partition("-")[0] for language in LANGUAGES):
+        if len(code) != 2 or (language := supported(code)) is None:
+            continue
         w = words(language)
-        audience = {} if language == DEFAULT_LANGUAGE else {"language_code": language}
+        audience = {} if language == DEFAULT_LANGUAGE else {"language_code": code}
         menu = [BotCommand(name, w(text)) for name, text in about.COMMANDS.items()]
         calls += [
             Call("setMyCommands", {"commands": menu, **audience}),

@@ -11,7 +11,7 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
-from cambio_tg.words import LANGUAGES, words
+from cambio_tg.words import LANGUAGES, few_words
 
 from .refusals import STRANDED
 from .ways import way_out
@@ -68,7 +68,7 @@ def _stranded_lines() -> str:
     """The line that points to the chat, in every language. guard.js shows the app's in place of the first."""
     lines: list[str] = []
     for language in LANGUAGES:
-        w, hidden = words(language), " hidden" if lines else ""
+        w, hidden = few_words(language, STRANDED, "Close"), " hidden" if lines else ""
         text = f"<p>{escape(w(STRANDED))}</p><button>{escape(way_out(w).label)}</button>"
         lines.append(f'<div lang="{language}" dir="auto"{hidden}>{text}</div>')
     return "".join(lines)

@@ -22,15 +22,21 @@ from .views import Json
 
 _TEXTS = {
     "history": HISTORY,
+    # Translators: Leaves the review.
     "back": later("Back"),
     "first": later("To the start"),
     "previous": later("One move back"),
+    # Translators: Plays the review, like a video.
     "play": later("Play"),
+    # Translators: Pauses the review.
     "pause": later("Pause"),
     "next": later("One move on"),
     "last": later("To the end"),
+    # Translators: A noun. It labels the slider that picks a move of the deal.
     "move": later("Move"),
+    # Translators: The heading over the moves that decided the deal.
     "moments": later("Moments"),
+    # Translators: Labels a choice between players, and shows only the cards that this player had seen.
     "seen_by": later("Seen by"),
     "everyone": later("All cards"),
     "trace": later("Tap a card to see how it got there."),

@@ -31,6 +31,7 @@ from cambio_tg.words.settings import (
     GROUPS,
     LANGUAGE,
     MATCH_FIELDS,
+    MODEL_TRANSLATED,
     MOOT_WHEN,
     is_switch,
     language_name,
@@ -70,9 +71,11 @@ def describe_form(w: Words, table: Table, user: User) -> Json | None:
             )
             for preset in Preset
         ],
+        # Translators: Labels the choice of a preset of rules.
         "start_from": w("Start from"),
         "sections": [{"title": title, "controls": _controls(w, fields)} for title, fields in groups],
         "table": _controls(w, (*MATCH_FIELDS, LANGUAGE)),
+        "about_languages": w(MODEL_TRANSLATED),
     }
 
 

@@ -21,6 +21,7 @@ _BUTTONS = {
     "sheet": SCORE_SHEET,
     "records": later("📊 Records of this chat"),
     "set_level": later("{who} → {level}"),
+    # Translators: A button that removes a computer. {who} is its emoji.
     "remove_computer": later("{who} Remove"),
     "invite": later("👥 Play with a friend"),
     "help": later("❓ Help"),
@@ -35,6 +36,7 @@ _TABLE = {
     "connecting": later("Connecting…"),
     "not_yet": later("You draw once the others have had time to slap."),
     "race_won": later("{who} won the race"),
+    # Translators: {time} is like "0.05 s".
     "race_won_by": later("{who} won the race by {time}"),
     "someone": later("Someone"),
     "joker": later("Joker"),
@@ -43,21 +45,25 @@ _TABLE = {
     "hours": later("{n} h"),
     "vacant": later("A free seat"),
     "no_cards": later("no cards"),
+    # Translators: Stands beside a player's total score.
     "total_label": later("total"),
     "rating": later("Rating"),
     "rematch_waits": later("The rematch is open. Go on when you are ready."),
+    # Translators: Where a player is: at the live table, in the chat, or away.
     "where_table": later("at the table"),
     "where_chat": later("in the chat"),
     "where_gone": later("away"),
 }
 _FOR_SCREEN_READERS = {
+    # Translators: {n} is the number of the slot.
     "slot": later("{who}, card {n}: {card}"),
     "face_down": later("face down"),
-    "gap": later("empty"),
+    "gap": later("empty slot"),
     "pile": later("Pile: {card}"),
     "stock": later("Cards in the stock: {n}"),
     "in_hand": later("Drawn: {card}"),
     "behind": later("Penalty cards that wait behind the row"),
+    # Translators: This and the next four follow a player's name, for a screen reader.
     "is_caller": later("called Cambio"),
     "has_left": later("has left"),
     "is_away": later("away"),
@@ -65,6 +71,7 @@ _FOR_SCREEN_READERS = {
     "is_ready": later("ready"),
 }
 _HELP = {
+    # Translators: Of a keyboard.
     "keys": later("Keys"),
     "key_own": later("Tap a card of yours"),
     "key_arrows": later("Choose any card, and tap it with Enter"),

@@ -1,16 +1,21 @@
-"""gettext, fed straight from the `.po` files in `locales/`, so that a language needs no build step."""
+"""gettext, fed straight from the `.po` files in `locales/`, so that a language needs no build step.
+
+Babel is imported where it is used, so that a bot that only speaks English pays little for it.
+"""
 
 import logging
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
-from io import BytesIO
+from io import BytesIO, StringIO
 from pathlib import Path
 
 log = logging.getLogger(__name__)
 
 LOCALES = Path(__file__).with_name("locales")
 DEFAULT_LANGUAGE = "en"
-LANGUAGES = (DEFAULT_LANGUAGE, *sorted(path.stem for path in LOCALES.glob("*.po")))
+# A language goes by its tag, such as `pt-BR`. Only its file is named in gettext's way, `pt_BR.po`.
+LANGUAGES = (DEFAULT_LANGUAGE, *sorted(path.stem.replace("_", "-") for path in LOCALES.glob("*.po")))
 
 
 class Words:
@@ -55,22 +60,63 @@ def units(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def supported(language_code: str | None) -> str | None:
-    """Our language for an app's code such as `es-419`, if we have it."""
-    language = (language_code or "").partition("-")[0].lower()
-    return language if language in LANGUAGES else None
+@lru_cache(maxsize=256)
+def supported(app_code: str | None, languages: Sequence[str] = LANGUAGES) -> str | None:
+    """The best of our languages for an app's code, such as `pt-br`, `es-419` or `zh-hans`.
+
+    It has the app's language and script. Among several, the app's region decides, and then the usual region.
+    """
+    code = (app_code or "").lower().replace("_", "-")
+    kin = {each.lower(): each for each in languages if each.partition("-")[0] == code.partition("-")[0]}
+    if not kin or code in kin:
+        return kin.get(code)
+    script, region = _script_and_region(code)
+    regions = {_script_and_region(each): each for each in kin.values()}
+    usual = _script_and_region(f"{code.partition('-')[0]}-{script}")
+    readable = [each for (its_script, _), each in regions.items() if its_script == script]
+    return regions.get((script, region)) or regions.get(usual) or next(iter(readable), None)
+
+
+def _script_and_region(code: str) -> tuple[str, str]:
+    """What the code leaves out is filled in with the likeliest: `zh-tw` is written in `Hant`."""
+    from babel.core import get_global
+
+    likely, (language, *parts) = get_global("likely_subtags"), code.split("-")
+    # The code of a language pack may end in a word that is neither, as `zh-hans-raw` does.
+    scripts = {each.split("_")[1] for each in likely.values()}
+    script = next((each.title() for each in parts if each.title() in scripts), "")
+    region = next((each.upper() for each in parts if len(each) == 2 or each.isdecimal()), "")
+    known = (f"{language}_{script}", f"{language}_{region}", language, "und")
+    _, usual_script, usual_region = next(likely[each] for each in known if each in likely).split("_")
+    return script or usual_script, region or usual_region
+
+
+def catalogue_path(language: str) -> Path:
+    return LOCALES / f"{language.replace('-', '_')}.po"
 
 
 @cache
 def words(language: str) -> Words:
+    return _load(language)
+
+
+@cache
+def few_words(language: str, *texts: str) -> Words:
+    """Knows only these texts. It is for a list in every language, which would otherwise load them all."""
+    return _load(language, texts)
+
+
+def _load(language: str, only: Sequence[str] = ()) -> Words:
     if language not in LANGUAGES[1:]:
         return Words(NullTranslations())
-    # Babel is imported here so that a bot that only speaks English never pays for it.
     from babel.messages.mofile import write_mo
     from babel.messages.pofile import read_po
 
-    compiled = BytesIO()
-    with (LOCALES / f"{language}.po").open("rb") as source:
-        write_mo(compiled, read_po(source))
+    source, compiled = catalogue_path(language).read_text(encoding="utf-8-sig"), BytesIO()
+    if only:
+        # A blank line ends an entry, and a long text goes on in the quotes of the next line.
+        header, *entries = source.replace('"\n"', "").split("\n\n")
+        source = "\n\n".join([header, *(each for each in entries if any(text in each for text in only))])
+    write_mo(compiled, read_po(StringIO(source)))
     compiled.seek(0)
     return Words(GNUTranslations(compiled), language)

@@ -23,9 +23,11 @@ TOASTS: dict[str, str] = {
     Code.LEFT: later("You left the table."),
     Code.NEED_TWO: later("It takes two: tap 🤖 Add computer."),
     Code.DEALING: later("Dealing! Next, tap 👀 Look."),
+    # Translators: {n} is a number of players, from 1 to 9.
     Code.READY: later("Ready. Waiting for {n} more."),
     Code.ALREADY_DEALT: later("That deal has already begun."),
     Code.COMPUTER_SEATED: later("A computer sat down as {who}."),
+    # Translators: {level} is "easy", "medium" or "hard".
     Code.LEVEL_SET: later("{who} is now {level}."),
     Code.REMOVED: later("{who} was removed."),
     Code.ALREADY_GONE: later("That player has already gone."),
@@ -38,9 +40,11 @@ TOASTS: dict[str, str] = {
     Code.WAIT_FOR_SLAPS: later("Slaps first. Draw in {n} s."),
     Code.WAIT_FOR_CHAT: later("Telegram's limit. Draw in {n} s."),
     Code.WAIT_FOR_BOARD: later("Waiting for Telegram's board."),
+    # Translators: {who} is the emoji on the player's cards.
     Code.SWAP_OWN: later("Tap one of your own {who} cards."),
     Code.GIVE_OWN: later("Tap one of your own {who} cards."),
     Code.GIVE_FIRST: later("First tap a card of yours to give."),
+    # Translators: Keep {who}{n} together. It is a slot, such as 🦊2.
     Code.SWAPPED: later("Swapped into {who}{n}. Remember it!"),
     Code.DISCARDED: later("Discarded. Know a match? Slap it!"),
     Code.CHOOSE_SECOND: later("Now tap the card to swap it with."),

@@ -10,17 +10,22 @@ LABELS = {
     Act.JOIN: later("➕ Join"),
     Act.LEAVE: later("🚪 Leave"),
     Act.ADD_COMPUTER: later("🤖 Add computer"),
+    # Translators: A verb.
     Act.DEAL: later("▶️ Deal"),
     Act.REMATCH: later("🔁 Rematch"),
     Act.NEW_TABLE: later("🃏 New game"),
     Act.PLAY_COMPUTERS: later("🤖 Play against computers"),
     Act.LOOK: later("👀 Look"),
+    # Translators: Turns the cards that you are looking at face down again.
     Act.PUT_DOWN: later("🙈 Put down"),
     Act.DRAW: later("🃏 Draw"),
+    # Translators: Uses the drawn card's power.
     Act.USE: later("✨ Use"),
     Act.DISCARD: later("🗑 Discard"),
     Act.CALL: later("📣 Cambio!"),
+    # Translators: Says that you will not slap this discard.
     Act.PASS: later("✋ Pass"),
+    # Translators: Skips a wait.
     Act.SKIP: later("⏭ Skip"),
     Act.WAKE: later("👋 I am back"),
     Act.BREAK: later("☕ Break"),
@@ -38,6 +43,7 @@ def deal_title(w: Words, match: Public) -> str:
     if match.lesson_step is not None:
         return w("🎓 The lesson")
     if match.house.target and match.deal_number < match.house.deals:
+        # Translators: {target} is the score that ends the match.
         return w("Deal {number} · to {target}", number=match.deal_number, target=match.house.target)
     return w("Deal {number} of {deals}", number=match.deal_number, deals=match.house.deals)
 

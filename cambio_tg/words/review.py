@@ -91,6 +91,7 @@ class Narrator:
                 )
             case moments.BigSwap(step, _, gainer, points):
                 swap = self._event(steps[step], steps[step].events[0])
+                # Translators: What a player gained by a swap.
                 return f"🔀 {swap} · " + w("{who}: +{points}", who=self._who(gainer), points=points)
             case moments.CallMade():
                 return w(
@@ -107,6 +108,7 @@ class Narrator:
         if race.late:
             return w("{rival} slapped too, but {who} had already won the race", who=who, rival=rival)
         if race.margin is not None:
+            # Translators: In a race to slap.
             return w("{who} beat {rival} by {time} ms", who=who, rival=rival, time=race.margin)
         if race.in_chat:
             return w("{who} beat {rival}: the tap reached Telegram first", who=who, rival=rival)

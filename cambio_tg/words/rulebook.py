@@ -20,6 +20,7 @@ from cambio_tg.words.settings import (
 
 T = TypeVar("T")
 
+# Translators: How well a computer plays.
 LEVELS = {Level.EASY: later("easy"), Level.MEDIUM: later("medium"), Level.HARD: later("hard")}
 _STEPS = {
     Step.LOOK_OWN: POWERS[Power.LOOK_OWN],
@@ -42,6 +43,7 @@ def points(w: Words, rules: Rules) -> str:
     kinds = [kind for kind in POINTS_FIELDS if kind != JOKER or rules.jokers]
     worth: dict[int, str] = _kinds_by(w, kinds, lambda kind: getattr(rules, POINTS_FIELDS[kind]))
     parts = [(value, f"{names} = {signed(value)}") for value, names in worth.items()]
+    # Translators: These cards are worth their number.
     return " · ".join(text for _, text in sorted([*parts, (2, w("2 to 10 as printed"))]))
 
 
@@ -106,6 +108,7 @@ def rulebook(w: Words, house: House) -> str:
     if changes(w, house):
         title = w("📖 How to play Cambio ({preset} rules, with changes)", preset=preset)
     else:
+        # Translators: {preset} is "Italian", "International", "Cabo" or "Dutch".
         title = w("📖 How to play Cambio ({preset} rules)", preset=preset)
     parts = (f"<b>{heading}</b>\n" + "\n".join(lines) for heading, lines in sections(w, house).items())
     return "\n\n".join([f"<b>{title}</b>", *parts])
@@ -166,6 +169,7 @@ def _turn(w: Words, house: House, *, any_power: bool) -> list[str]:
     elif house.rules.may_take_discard:
         lines.append(w("Or tap the pile to take its top card, unless it was slapped. You must swap it in."))
     if house.turn_seconds:
+        # Translators: {time} is like "30 s".
         lines.append(w("You have {time}.", time=duration(w, house.turn_seconds)))
     return lines
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cambio_tg.game import JOKER, POINTS_FIELDS, POWER_FIELDS, LastLap, OutOfRange, Power, SlapMatch, Slaps
 from cambio_tg.match.house import CHOICES, CLOCKS, House, NoGame, Preset, Value, target_of, value_of
-from cambio_tg.words import Words, later, signed, words
+from cambio_tg.words import Words, few_words, later, signed
 from cambio_tg.words.marks import rank_mark
 
 
@@ -18,6 +18,7 @@ class Group(NamedTuple):
 GROUPS = {
     "points": Group("💯", later("Points"), (*POINTS_FIELDS.values(), "jokers")),
     "powers": Group("✨", later("Powers"), (*POWER_FIELDS.values(), "swap_takes_own")),
+    # Translators: A heading in the rules.
     "turn": Group("🃏", later("Your turn"), ("may_take_discard",)),
     "races": Group("👋", later("Slaps"), ("slaps", "slap_match", "slap_starts_race", "penalty_cards")),
     "call": Group(
@@ -30,22 +31,30 @@ GROUPS = {
         later("The count"),
         ("added_when_call_fails", "added_when_call_holds", "caller_scores_zero", "caller_wins_tie"),
     ),
+    # Translators: Getting rid of all your cards.
     "out": Group("🙌", later("Going out"), ("going_out_ends_deal", "going_out_score")),
 }
 LANGUAGE = "language"
+MODEL_TRANSLATED = later(
+    "All languages but English are model-translated. No native speaker has checked them."
+)
 MATCH_FIELDS = ("deals", "halves", *CLOCKS)
 
 _NAMES = {
     "preset": later("Rules"),
+    # Translators: How many deals a match has.
     "deals": later("Deals"),
+    # Translators: A total of exactly the target score is halved.
     "halves": later("An exact hit halves the total"),
     "turn_seconds": later("Turn clock"),
     "slap_seconds": later("Time to slap"),
     LANGUAGE: later("Language"),
     "jokers": later("Jokers in the deck"),
+    # Translators: One of the two cards that a power swaps must be yours.
     "swap_takes_own": later("A swap must take your own"),
     "may_take_discard": later("Top discard may be taken"),
     "slaps": later("Cards to slap"),
+    # Translators: How a slapped card must match the discard: "By points" or "By rank".
     "slap_match": later("Slaps match"),
     "slap_starts_race": later("A slap starts a new race"),
     "penalty_cards": later("Cards for a wrong slap"),
@@ -55,6 +64,7 @@ _NAMES = {
     "caller_may_slap": later("Caller may slap"),
     "last_lap": later("Last lap"),
     "added_when_call_fails": later("A failed call costs"),
+    # Translators: The points that the other players add if the call holds.
     "added_when_call_holds": later("Others add if it holds"),
     "caller_scores_zero": later("Caller scores 0 if it holds"),
     "caller_wins_tie": later("Caller wins a tie"),
@@ -74,14 +84,17 @@ POWERS = {
 }
 _VALUES: dict[str, dict[Value, str]] = {
     "preset": {
+        # Translators: This and the next three name sets of rules, not languages.
         Preset.ITALIAN: later("Italian"),
         Preset.INTERNATIONAL: later("International"),
         Preset.CABO: later("Cabo"),
         Preset.DUTCH: later("Dutch"),
     },
+    # Translators: Whose cards may be slapped.
     "slaps": {Slaps.ANY: later("Anyone's"), Slaps.OWN: later("Your own"), Slaps.NONE: later("No slaps")},
     "slap_match": {SlapMatch.POINTS: later("By points"), SlapMatch.RANK: later("By rank")},
     "call_at_any_moment": {True: later("At any time"), False: later("In place of a turn")},
+    # Translators: Who gets a turn in the last lap.
     "last_lap": {LastLap.EVERYONE: later("Everyone"), LastLap.TO_DEALER: later("Up to the dealer")},
     **{field: dict(POWERS.items()) for field in POWER_FIELDS.values()},
 }
@@ -112,6 +125,7 @@ def is_switch(field: str) -> bool:
 def kind_name(w: Words, kind: str) -> str:
     """A kind of card as `game.kind` gives it, such as `Q` or `black K`."""
     if kind == "black-K":
+        # Translators: {king} is the letter on a king.
         return w("black {king}", king=rank_mark(w, "K"))
     if kind == "red-K":
         return w("red {king}", king=rank_mark(w, "K"))
@@ -126,6 +140,7 @@ def value_name(w: Words, field: str, value: Value) -> str:
     if field in _VALUES:
         return w(_VALUES[field][value])
     if isinstance(value, str):
+        # Translators: A match goes on until someone has this total.
         return w.plural("until {n} point", "until {n} points", target_of(value))
     if isinstance(value, bool):
         return w("Yes") if value else w("No")
@@ -133,7 +148,7 @@ def value_name(w: Words, field: str, value: Value) -> str:
 
 
 def language_name(language: str) -> str:
-    return words(language).within("the name of this language, in this language", "English")
+    return few_words(language, "English").within("the name of this language, in this language", "English")
 
 
 def why_refused(w: Words, error: OutOfRange | NoGame) -> str:
@@ -149,6 +164,7 @@ def why_refused(w: Words, error: OutOfRange | NoGame) -> str:
 
 def duration(w: Words, seconds: int) -> str:
     if seconds == 0:
+        # Translators: There is no clock.
         return w("Off")
     if seconds < 60:
         return w("{n} s", n=seconds)

@@ -1,28 +1,19 @@
 """The `.po` files against the texts in the code."""
 
-import ast
 import re
-import shlex
 import shutil
-import subprocess
-import sys
 from functools import cache
 from gettext import NullTranslations
-from pathlib import Path
 from string import Formatter
 
 import pytest
-from babel.messages.pofile import read_po
 
-import cambio_tg
-from cambio_tg.words import LANGUAGES, LOCALES, Words, supported, words
+import cambio_tg.words
+from cambio_tg.bot import profile
+from cambio_tg.words import LANGUAGES, Words, catalogue_path, catalogues, few_words, supported, words
 from cambio_tg.words.marks import card_mark
+from cambio_tg.words.settings import language_name
 
-PACKAGE = Path(cambio_tg.__file__).parent
-PAGE = Path(__file__).parents[2] / "docs" / "translating.md"
-COMMANDS = [
-    shlex.split(line) for line in PAGE.read_text(encoding="utf-8").splitlines() if line[:8] == "pybabel "
-]
 BUTTONS = [
     "➕ Join",
     "🚪 Leave",
@@ -41,76 +32,104 @@ BUTTONS = [
 every_catalogue = pytest.mark.parametrize("language", LANGUAGES[1:])
 
 
-@cache
-def marked():
-    """(context, text, plural) of every marked text, found without Babel, which overlooks some."""
-    found = set()
-    for path in PACKAGE.rglob("*.py"):
-        for call in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(call, ast.Call) and call.args and isinstance(call.args[0], ast.Constant):
-                name, texts = ast.unparse(call.func), [getattr(arg, "value", None) for arg in call.args]
-                if name in ("w", "later") or re.fullmatch(r"words\(\w+\)", name):
-                    found.add((None, texts[0], None))
-                elif name.endswith(".plural"):
-                    found.add((None, *texts[:2]))
-                elif name.endswith(".within"):
-                    found.add((*texts, None))
-    return found
-
-
-def read(path):
-    with path.open("rb") as source:
-        return read_po(source, abort_invalid=True)
-
-
-def entries(catalogue):
-    return {
-        (each.context, *(each.id if each.pluralizable else (each.id, None))) for each in catalogue if each.id
-    }
+read, template = cache(catalogues.read), cache(catalogues.template)
 
 
 def pairs(language):
-    """Each English text with each form of its translation."""
-    for each in read(LOCALES / f"{language}.po"):
-        if each.pluralizable:
-            yield from ((each.id[1], form) for form in each.string)
-        elif each.id:
-            yield each.id, each.string
+    """Each English text of today with each form of its translation, if it has one."""
+    for each in read(language):
+        if each.id and not each.fuzzy and template().get(each.id, each.context):
+            english = each.id[1] if each.pluralizable else each.id
+            yield from ((english, form) for form in catalogues.forms(each) if form)
 
 
 def gaps(text):
     return sorted(part[1:] for part in Formatter().parse(text) if part[1] is not None)
 
 
-def test_the_bot_speaks_five_languages_and_knows_them_by_an_apps_code():
-    assert {"en", "hu", "it", "es", "ru"} <= set(LANGUAGES)
-    assert [supported(code) for code in ("es-419", "RU", "tlh", "", None)] == ["es", "ru", None, None, None]
+def faults(text, translation, w):
+    if gaps(translation) != gaps(text):
+        yield "its gaps differ"
+    if set("<>&") & set(translation):
+        yield "it has <, > or &"
+    if not text[0].isascii() and text[0] != "“" and translation[0] != text[0]:
+        yield f"it must begin with {text[0]}"
+    if sorted(re.findall(r"[🦊🐼]\d?", translation)) != sorted(re.findall(r"[🦊🐼]\d?", text)):
+        yield "it names other seats or slots"
+    for button in BUTTONS:
+        if text != "🛑 Stop it" and (button in text) != (w(button) in translation):
+            yield f"it must name {w(button)} exactly where the English has {button}"
+    for button, sign in ("Done", "tap Done|Done brings"), ("📣 Cambio!", "📣 Cambio!"):
+        if re.search(sign, text) and w(button) not in translation:
+            yield f"it must name {w(button)}"
+
+
+@pytest.mark.parametrize(
+    ("code", "language"),
+    {
+        "es-419": "es",
+        "RU": "ru",
+        "ru-beta": "ru",
+        "ru-latn": None,
+        "en-US": "en",
+        "pt-br": "pt-BR",
+        "pt": "pt-BR",
+        "pt-PT": "pt-BR",
+        "zh-hans": None,
+        "zh": None,
+        "zh-tw": "zh-Hant",
+        "zh-hant-raw": "zh-Hant",
+        "fr-ca": "fr-CA",
+        "fr-be": "fr",
+        "fil-ph": "fil",
+        "tlh": None,
+        "-": None,
+        "": None,
+        None: None,
+    }.items(),
+)
+def test_an_apps_region_and_script_choose_the_best_language(code, language):
+    assert supported(code, ("en", "es", "fil", "fr-CA", "fr", "pt-BR", "ru", "zh-Hant")) == language
+
+
+def test_the_command_menu_is_published_once_under_each_two_letter_code(monkeypatch):
+    languages = "en", "fil", "pt-BR", "pt-PT"
+    monkeypatch.setattr(profile, "LANGUAGES", languages)
+    monkeypatch.setattr(profile, "supported", lambda code: supported(code, languages))
+    menus = [call for call in profile.profile_calls() if call.method == "setMyCommands"]
+    assert [call.params.get("language_code") for call in menus] == [None, "pt"]
 
 
 @every_catalogue
 def test_a_plural_has_every_form_of_its_language(language):
-    catalogue = read(LOCALES / f"{language}.po")
+    catalogue = read(language)
     assert {len(each.string) for each in catalogue if each.pluralizable} == {catalogue.num_plurals}
 
 
 @every_catalogue
 def test_a_translation_keeps_the_gaps_the_opening_sign_and_the_names_of_buttons(language):
     w = words(language)
-    for text, translation in pairs(language):
-        assert gaps(translation) == gaps(text), text
-        assert not set("<>&") & set(translation), text
-        assert text[0].isascii() or translation[0] == text[0], text
-        assert re.findall(r"[🦊🐼]\d?", translation) == re.findall(r"[🦊🐼]\d?", text), text
-        for button in BUTTONS:
-            if text != "🛑 Stop it":
-                assert (button in text) == (w(button) in translation), (button, text)
-        assert not re.search("tap Done|Done brings", text) or w("Done") in translation, text
-        assert "📣 Cambio!" not in text or w("📣 Cambio!") in translation, text
+    assert [(text, fault) for text, said in pairs(language) for fault in faults(text, said, w)] == []
 
 
-@pytest.mark.parametrize("language", ["hu", "it", "es", "ru"])
-def test_a_model_translated_catalogue_says_so(language):
-    assert "Model-translated" in read(LOCALES / f"{language}.po").header_comment
+@pytest.mark.parametrize(
+    "wrong", ["✅ {wer}: 🃏 Draw", "{who}: 🃏 Draw", "✅ {who}: 🃏 Take", "✅ <{who}> 🃏 Draw"]
+)
+def test_each_kind_of_fault_is_found(wrong):
+    assert len(list(faults("✅ {who}: 🃏 Draw", wrong, words("en")))) == 1
+
+
+@every_catalogue
+def test_a_catalogue_says_how_it_was_translated_and_has_a_glossary(language):
+    header = read(language).header_comment
+    assert "Model-translated" in header and "# deal = " in header
+
+
+@every_catalogue
+def test_a_language_has_its_own_name_and_a_few_texts_can_be_read_without_the_rest(language):
+    few, whole = few_words(language, "The table is full."), words(language)
+    assert few("The table is full.") == whole("The table is full.") != "The table is full."
+    assert few("🃏 Draw") == "🃏 Draw" and language_name(language) != "English"
 
 
 def test_russian_has_three_plurals_and_its_own_letters():
@@ -134,18 +153,25 @@ def test_a_translation_with_a_mistyped_gap_comes_in_english_and_is_logged(mistyp
     assert mistyped in caplog.text and "Anna" not in caplog.text
 
 
-def test_the_manuals_commands_start_a_catalogue_with_every_text_and_keep_a_translated_one(
-    tmp_path, monkeypatch
+def test_one_command_updates_a_catalogue_starts_another_and_reports_what_comes_in_english(
+    tmp_path, monkeypatch, capsys
 ):
-    shutil.copytree(PACKAGE, tmp_path / "cambio_tg")
-    monkeypatch.chdir(tmp_path)
-    locales = tmp_path / "cambio_tg" / "words" / "locales"
-    for command in COMMANDS:
-        assert subprocess.run([sys.executable, "-m", "babel.messages.frontend", *command[1:]]).returncode == 0
-    assert entries(read(locales / "de.po")) == marked()
-    before, after = (
-        {each.id: each.string for each in read(folder / "hu.po") if each.id} for folder in (LOCALES, locales)
+    shutil.copy(catalogue_path("hu"), tmp_path)
+    monkeypatch.setattr(cambio_tg.words, "LOCALES", tmp_path)
+    monkeypatch.setattr(catalogues, "template", template)
+    old = catalogues.read("hu")
+    del old["The table is full."]
+    old["You left the table."].flags.add("fuzzy")
+    catalogues.write("hu", old)
+
+    catalogues.main(["hu", "nl-be"])
+
+    report, total = capsys.readouterr().out.partition("nl-BE: "), len(template())
+    assert "The table is full." in report[0] and "You left the table." in report[0]
+    assert "🃏 Draw'" not in report[0] and report[2].startswith(f"{total} of {total} texts")
+    assert catalogues.read("hu").header_comment == old.header_comment and (tmp_path / "nl_BE.po").exists()
+    w = words.__wrapped__("hu")
+    assert (
+        w("The table is full.") == "The table is full." and w("You left the table.") == "You left the table."
     )
-    kept = before.keys() & after.keys()
-    assert kept and {id: after[id] for id in kept} == {id: before[id] for id in kept}
-    assert "Model-translated" in read(locales / "hu.po").header_comment
+    assert w("🃏 Draw") == old["🃏 Draw"].string

@@ -1,5 +1,6 @@
 """No button's label is cut on a small phone."""
 
+import unicodedata
 from itertools import product
 from random import Random
 
@@ -23,16 +24,17 @@ GROUP, PRIVATE, INLINE = TableId(-1), TableId(1), TableId.of_inline("message")
 # In px, for Roboto Medium at 15 px, in which Telegram for Android draws a label.
 LETTERS = {
     2.5: "'",
-    4: "ijlI !¡:·í",
-    5: "t",
-    5.5: "fr",
-    6.5: "г",
-    7.5: "vxyzзтух",
-    8: "aceksLáéаесэё",
-    8.5: "bdghnopquEFJ0123456789=+−óöőúüűñÉГЕбвийклнопрчья",
+    3.5: "’,",
+    4: "ijlI !¡:·.ıіІ\u00a0\u202fا",
+    5: "t-()",
+    5.5: "frرزژ",
+    6.5: "гґ",
+    7.5: "?vxyzзтух",
+    8: "aceksLаесэёє",
+    8.5: "bdghnopquEFJ0123456789=+−ГЕбвийклнопрчья",
     9: "STYZЗТц",
     9.5: "BKPRVXБВКРУХЬЯдъ",
-    10: "ACDGUÚАСЭ",
+    10: "ACDGUАСЭ",
     10.5: "HNOQИЙЛНОПЧ",
     11: "wЦф",
     11.5: "ДЪм",
@@ -43,7 +45,8 @@ LETTERS = {
     14.5: "ЖШ",
     15: "Щ",
 }
-WIDTHS = {letter: width for width, letters in LETTERS.items() for letter in letters} | {"\ufe0f": 0}
+WIDTHS = {letter: width for width, letters in LETTERS.items() for letter in letters}
+NO_ROOM = "Mn", "Cf"
 EMOJI, OTHER_LETTER = 18.7, 9
 # What a row gains in a private chat, where no sender's picture stands beside it.
 NO_PICTURE = 20
@@ -51,7 +54,11 @@ every_language = pytest.mark.parametrize("language", LANGUAGES)
 
 
 def width(label):
-    return sum(WIDTHS.get(each, OTHER_LETTER if each.isalpha() else EMOJI) for each in label)
+    """An accent or a direction mark takes no room."""
+    signs = (
+        each for each in unicodedata.normalize("NFD", label) if unicodedata.category(each) not in NO_ROOM
+    )
+    return sum(WIDTHS.get(each, OTHER_LETTER if each.isalpha() else EMOJI) for each in signs)
 
 
 def room(phone, buttons):

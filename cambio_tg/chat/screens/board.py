@@ -91,10 +91,12 @@ def _seat_line(w: Words, view: SeatView, position: int) -> str:
 
 def _pile(w: Words, view: SeatView) -> str:
     seen = view.dealt
+    # Translators: "empty" is said of the pile.
     line = w("Pile: {card}", card=f"<b>{card_mark(w, seen.top)}</b>" if seen.top else w("empty"))
     if not seen.slaps_open:
         return line
     if seen.turn is None:
+        # Translators: A match here is a card that matches the discard.
         return f"{line} · " + w("slap a match")
     mover = view.seat_at(seen.turn)
     if view.alone and mover.attentive:

@@ -29,6 +29,7 @@ from cambio_tg.words.rulebook import changes, points, power_lines
 from cambio_tg.words.settings import (
     GROUPS,
     LANGUAGE,
+    MODEL_TRANSLATED,
     is_switch,
     language_name,
     matters,
@@ -61,11 +62,13 @@ RESERVABLE = {
     SETTINGS_MENU: _Lock(
         "🔐",
         (later("Settings: admins and the table's opener"), later("Settings: admins only")),
+        # Translators: Who may change the settings: whoever opened the table, or only admins.
         (later("Opener sets"), later("Admins set")),
     ),
     OPENING: _Lock(
         "🃏",
         (later("Opening games: anyone"), later("Opening games: admins only")),
+        # Translators: Who may open a game.
         (later("All can open"), later("Admins open")),
     ),
 }
@@ -170,6 +173,8 @@ def _parent(page: str) -> str:
 
 def _about(w: Words, house: House, page: str) -> list[str]:
     """What a page's buttons have no room to say."""
+    if page == LANGUAGE:
+        return [w(MODEL_TRANSLATED)]
     if page == "preset":
         return [named(w, value_name(w, page, each), points(w, PRESETS[each].rules)) for each in PRESETS]
     return power_lines(w, house.rules) if page == "powers" else []

@@ -35,6 +35,7 @@ def status(w: Words, view: SeatView) -> list[str]:
         lines.append(w.plural("📣 Cambio! {n} turn left", "📣 Cambio! {n} turns left", len(seen.last_turns)))
     if seen.phase is Phase.OPENING:
         lines.append("<b>" + w("Tap 👀 Look, and remember your two cards.") + "</b>")
+        # Translators: {when} reads "in 5 seconds", and later "5 seconds ago". Suit both.
         start = " · ".join([*awaiting(w, view, name), w("start: {when}", when=when(w, view))])
         return lines if view.alone else [*lines, start]
     if view.mover is None:

@@ -12,7 +12,7 @@
 
   // The server has put the line here in each of its languages, English first.
   var spoken = /"language_code": ?"([a-z]+)/i.exec(launch);
-  var own = spoken && notice.querySelector('[lang="' + spoken[1].toLowerCase() + '"]');
+  var own = spoken && notice.querySelector('[lang|="' + spoken[1].toLowerCase() + '"]');
   for (var n = 0; own && n < lines.length; n++) lines[n].hidden = lines[n] !== own;
 
   /** @param {string} name */

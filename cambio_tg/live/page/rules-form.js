@@ -29,6 +29,7 @@ import { signed } from "./words.js";
  * @property {[string, string, Values, string][]} presets The word, label, values and gist of each.
  * @property {{title: string, controls: Control[]}[]} sections The rules of a deal.
  * @property {Control[]} table The match's length, its clocks and the language.
+ * @property {string} about_languages
  */
 
 const LONGEST_WORD = 32;
@@ -117,6 +118,7 @@ class Draft {
       this.#gist,
       element("div", "", ...this.#sections.map((section) => section.node)),
       element("div", "rows", ...form.table.map((control) => this.#row(control).node)),
+      element("p", "gist", form.about_languages),
       form.for_chat && element("label", "row", element("span", "", form.for_chat[1]), this.#forChat),
       element("div", "foot", this.#problem, save),
     );

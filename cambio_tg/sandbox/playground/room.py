@@ -17,7 +17,20 @@ from ..telegram import Call, Telegram
 from . import actions, views
 
 NAMES = ("Anna", "Ben", "Cili", "Dario", "Elena", "Feri", "Gina", "Hugo", "Irina", "Jon", "Kata", "Luca")
-LANGUAGES = {"en": "English", "hu": "Magyar", "it": "Italiano", "es": "Español", "ru": "Русский"}
+LANGUAGES = {
+    "en": "English",
+    "hu": "Magyar",
+    "it": "Italiano",
+    "es": "Español",
+    "ru": "Русский",
+    "de": "Deutsch",
+    "fr": "Français",
+    "pt-br": "Português (Brasil)",
+    "uk": "Українська",
+    "tr": "Türkçe",
+    "id": "Indonesia",
+    "fa": "فارسی",
+}
 RECENT_CALLS = 100
 PANES: tuple[actions.Pane, ...] = get_args(actions.Pane)
 
