@@ -83,7 +83,7 @@ function aroundThePiles(room, seats, larger) {
   const card = Math.min(
     room.h * (seats > 6 && room.h < LOW ? 0.135 : 0.16),
     124,
-    ((between - 38) / (compact ? 3 : 4.4)) * TALL,
+    ((between - 38) / (compact ? 3 : 4.6)) * TALL,
   );
   const middle = STORY + card + (compact ? VERDICT + 8 : 14);
   const share = larger && below === 1 ? 0.47 : 0.5;
