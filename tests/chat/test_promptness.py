@@ -7,6 +7,8 @@ import pytest
 from cambio_tg.chat.budget import WINDOW, Budget
 from tests.harness.club import club
 from tests.harness.inline import between_two
+from tests.harness.pace import QUICK
+from tests.harness.players import Party
 from tests.harness.virtual_time import leap, simulated
 
 
@@ -100,6 +102,30 @@ async def test_eight_commands_in_a_minute_are_all_answered_though_four_ask_for_t
         await asyncio.sleep(60)
         assert all(reply_to(group, command) for command in sent[4:])
         assert sum("A game is on here" in post.text for post in group.posts) == 3
+
+
+@simulated
+async def test_in_a_forum_whose_tables_want_every_call_each_command_is_still_answered():
+    async with club() as here, asyncio.TaskGroup() as tasks:
+        forum = await here.group(1, forum=True)
+
+        class InATopic(Party):
+            def make_chat(self, title):
+                for player in self.players:
+                    here.tg.join(player.user, forum.chat)
+                return forum.chat
+
+        parties = [InATopic(here.tg, 3, QUICK, seed=seed) for seed in range(4)]
+        for party in parties:
+            party.topic = here.tg.add_topic(forum.chat)
+            tasks.create_task(party.play())
+        await asyncio.sleep(150)
+        commands = [here.tg.say(user, forum.chat, "/rules") for user in await onlookers(forum, 8)]
+        await asyncio.sleep(150)
+        answered = [bool(reply_to(forum, command)) for command in commands]
+        for party in parties:
+            party.stop()
+    assert all(answered) and all(party.done["turns"] for party in parties)
 
 
 @simulated
