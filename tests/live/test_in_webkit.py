@@ -1,11 +1,9 @@
 """The real page against a real worker, in a second engine."""
 
 import asyncio
-from types import SimpleNamespace
 
 import pytest
 
-from tests.harness.group import Group
 from tests.harness.processes import until
 from tests.harness.rig import Rig
 from tests.live.webkit import webkit
@@ -40,11 +38,10 @@ async def test_a_deal_against_a_computer_is_played_to_its_count_in_webkit(webkit
     rig.tg.main_app = "/app"
     async with rig, asyncio.timeout(180):
         tg, anna = rig.tg, rig.tg.add_user("Anna")
-        group = Group(SimpleNamespace(tg=tg), tg.add_group("Game night", [anna]), [anna], anna, None)
-        tg.add_bot(group.chat, by=anna)
-        await group.choose("deals-1", "slap_seconds-3")
-        tg.say(anna, group.chat, "/cambio")
-        lobby = await group.chat.wait_for(lambda message: "🎴 Live table" in message.labels)
+        group = tg.add_group("Game night", [anna])
+        tg.add_bot(group, by=anna)
+        tg.say(anna, group, "/cambio")
+        lobby = await group.wait_for(lambda message: "🎴 Live table" in message.labels)
         address = tg.open_app(anna, lobby, "🎴 Live table")
         await webkit.ask("url", url=rig.workers[0].url + address[address.index("/app") :])
         await webkit.evaluate(NOTE_ERRORS)

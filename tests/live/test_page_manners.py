@@ -108,7 +108,11 @@ async def test_a_page_with_no_socket_or_no_script_points_to_the_chat_in_the_apps
         await page.unroute_all()
         await page.route(f"**/{broken}", lambda route: route.fulfill(status=404))
         await table.load()
+        await table.sent("hello")
         await expect(page.get_by_text(STRANDED).first).to_be_visible(timeout=5_000)
+    # Without its styles the page still connects, which must not take the line away.
+    await table.show(view(stage="lobby"))
+    assert await line.is_visible()
     await line.get_by_role("button").click()
     await until(lambda: table.app.closed)
 

@@ -27,13 +27,19 @@
   // By now every script and every stylesheet has either loaded or failed.
   window.addEventListener("load", function () {
     var styles = document.querySelectorAll("link[rel=stylesheet]");
-    var whole = root.hasAttribute("data-started");
+    var whole = root.hasAttribute("data-started") && isRecent();
     for (var n = 0; n < styles.length; n++) whole = whole && hasRules(styles[n]);
     if (whole) return;
+    root.setAttribute("data-failed", "");
     notice.className = "now";
     notice.hidden = false;
     post("web_app_ready");
   });
+
+  // Most older browsers cannot read the other scripts at all. These two tell the last few versions apart.
+  function isRecent() {
+    return Boolean(window.BigUint64Array) && window.CSS.supports("selector(:is(a))");
+  }
 
   /** @param {any} link */
   function hasRules(link) {

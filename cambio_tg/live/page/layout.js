@@ -80,12 +80,9 @@ function aroundThePiles(room, seats, larger) {
   const between = room.w - 2 * side;
   const compact = between < 280;
 
-  const card = Math.min(
-    room.h * (seats > 6 && room.h < LOW ? 0.135 : 0.16),
-    124,
-    ((between - 38) / (compact ? 3 : 4.6)) * TALL,
-  );
-  const middle = STORY + card + (compact ? VERDICT + 8 : 14);
+  const tight = compact || (seats > MOST_ROUND_THE_TABLE && room.h < LOW);
+  const card = Math.min(room.h * (tight ? 0.14 : 0.16), 124, ((between - 38) / (compact ? 2.3 : 4.6)) * TALL);
+  const middle = STORY + card + (compact ? VERDICT + 10 : 14);
   const share = larger && below === 1 ? 0.47 : 0.5;
   const top = { ...room, h: (room.h - middle) * share };
   const band = { x: room.x + side, y: top.y + top.h, w: between, h: middle };
@@ -125,7 +122,7 @@ function besideThePiles(room, seats) {
   const [upperRight, lowerRight] = half(room.x + w + column, Math.ceil(seats / 2), false);
   return {
     spots: [...lowerLeft, ...upperLeft, ...upperRight, ...lowerRight],
-    centre: pilesInAColumn({ x: room.x + w, y: room.y + 24, w: column, h: room.h - 48 }),
+    centre: pilesInAColumn({ x: room.x + w, y: room.y + 18, w: column, h: room.h - 52 }),
   };
 }
 
@@ -172,15 +169,18 @@ function pilesInARow(band, h) {
   };
 }
 
-/** @type {typeof pilesInARow} */
+/**
+ * For a narrow middle. The card in hand is held over the stock, which nobody needs meanwhile.
+ * @type {typeof pilesInARow}
+ */
 function pilesOverVerdict(band, h) {
   const w = h / TALL;
-  const [x, y] = [band.x + (band.w - w) / 2, band.y + STORY + 3];
+  const [x, y] = [band.x + band.w / 2, band.y + STORY + 4];
   return {
     story: { ...band, y: band.y - 2, h: STORY },
-    hand: { x: x - w - 8, y, w, h },
-    stock: { x, y, w, h },
-    pile: { x: x + w + 8, y, w, h },
+    hand: { x: x - 1.22 * w - 7, y: y + 2, w, h },
+    stock: { x: x - w - 7, y, w, h },
+    pile: { x: x + 7, y, w, h },
     verdict: { ...band, y: y + h + 7, h: VERDICT },
   };
 }
@@ -188,7 +188,7 @@ function pilesOverVerdict(band, h) {
 /** @type {(column: Box) => Centre} */
 function pilesInAColumn(column) {
   const story = 2 * STORY;
-  const h = Math.min((column.h - story - 26) / 2, ((column.w - 34) / 2) * TALL);
+  const h = Math.min((column.h - story - 32) / 2, ((column.w - 34) / 2) * TALL);
   const w = h / TALL;
   const [x, y] = [column.x + column.w / 2, column.y + (column.h + story - 2 * h - 12) / 2];
   return {

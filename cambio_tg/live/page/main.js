@@ -87,7 +87,7 @@ function onState(online) {
 
 /** @param {boolean} stranded */
 function showStranded(stranded) {
-  byId("stranded").hidden = !stranded;
+  byId("stranded").hidden = !stranded && !document.documentElement.hasAttribute("data-failed");
   byId("stranded").className = "now";
 }
 

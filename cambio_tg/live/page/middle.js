@@ -10,6 +10,9 @@ import { Ring } from "./ring.js";
 import { verdictInWords } from "./story.js";
 import { emoji, seconds, t } from "./words.js";
 
+/** The number of cards in the stock only matters once a reshuffle is near. */
+const RUNNING_LOW = 6;
+
 export class Middle {
   hand = holder("div", "hand placed");
   stock = holder("button", "stock placed");
@@ -50,7 +53,7 @@ export class Middle {
     this.stock.classList.toggle("target", mayNow(view, "draw"));
     mark(this.stock, "aria-label", t("stock", { n: deal.stock }));
     mark(this.stock, "aria-disabled", !mayNow(view, "draw"));
-    write(this.#left, String(deal.stock ?? 0));
+    write(this.#left, deal.stock < RUNNING_LOW ? String(deal.stock) : "");
 
     turn(this.pile, deal.top);
     this.pile.classList.toggle("empty", !deal.pile);

@@ -130,7 +130,11 @@ export class SeatAtTable {
     put(this.tag, spot.tag);
     write(this.#name, name);
     const gone = seat.where === "gone" && seat.badge !== view.me;
-    const caption = gone ? t("where_gone") : view.number > 1 ? t("total_label") : "";
+    const caption = gone
+      ? `${t("where_gone")}${view.number > 1 ? " ·" : ""}`
+      : view.number > 1
+        ? t("total_label")
+        : "";
     write(this.#totalLabel, spot.narrow || seat.behind ? "" : caption);
     write(this.#total, view.number > 1 ? signed(seat.total ?? 0) : "");
     write(this.#behind, seat.behind ? `+${seat.behind}` : "");

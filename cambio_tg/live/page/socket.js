@@ -216,7 +216,7 @@ export class Connection {
       this.#after(TRY_AGAIN_AFTER, () => this.tellPresence());
     }
     if (this.#listener) this.#listener.onFrame(frame, answered);
-    else this.#early.push(frame);
+    else if (frame.type !== "ping") this.#early.push(frame);
   }
 
   #resume() {

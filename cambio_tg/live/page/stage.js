@@ -128,9 +128,9 @@ export class Stage {
 
   /** @param {string} sentence */
   refuse(sentence) {
+    if (this.view) closeSheet();
     this.view = this.#next = this.#rematch = null;
     this.#sights.clear();
-    closeSheet();
     // A refusal that is tried again comes every few seconds, and the screen must not flicker.
     const notice = this.#screen instanceof Notice && this.#screen.refusal ? this.#screen : new Notice();
     if (notice !== this.#screen) this.#mount(notice);
