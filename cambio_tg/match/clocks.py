@@ -174,7 +174,12 @@ def _ready_timer(match: Match, alarm: Alarm) -> Timer | None:
 
 def _idle_timer(match: Match) -> Timer | None:
     """Nobody waits for someone who plays alone, but a group may want its table back."""
-    return _stall_timer(match) if match.private else _after(match.clock.since, FAIR_WAIT, Alarm.DOZE)
+    if match.private:
+        return _stall_timer(match)
+    # Otherwise a rival could cut a long clock short: leave, wait until this player is 💤, and come back.
+    rival_may_return = any(seat.user and seat.left and not seat.removed for seat in match.seats)
+    lasts = max(FAIR_WAIT, match.house.turn_seconds * 1_000 if rival_may_return else 0)
+    return _after(match.clock.since, lasts, Alarm.DOZE)
 
 
 def _stall_timer(match: Match) -> Timer | None:

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 
 from .ids import User
+from .result import result
 from .state import Public, Seat
 
 
@@ -30,7 +31,7 @@ def stopping(match: Public, user: User | None, *, admin: bool) -> Stopping:
         return Stopping.REFUSED
     # An admin whom we cannot tell from the players may be the one who is losing.
     may_be_playing = user is None or any(not (each.user or each.level) for each in match.seats)
-    return Stopping.ABANDONS if may_be_playing else Stopping.ERASES
+    return Stopping.ABANDONS if may_be_playing and result(match).recorded else Stopping.ERASES
 
 
 def yet_to_agree(match: Public, asker: Seat) -> list[Seat]:

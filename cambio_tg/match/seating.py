@@ -129,6 +129,10 @@ def leave(context: Context, seat: Seat, standing: Standing = Standing.LEFT) -> N
     if not people:
         close(context, Stage.DESERTED)
     elif match.stage is Stage.COUNT and match.last_deal:
+        # This was not meant to be the last deal, so whoever is back for the next one has not missed the end.
+        for each in people:
+            if each.attentive:
+                each.last_played = match.deal_number
         end_play(context, Stage.OVER)
     else:
         context.tell(SeatChanged(News.REMOVED if seat.removed else News.LEFT, seat.badge))

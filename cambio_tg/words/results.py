@@ -74,10 +74,12 @@ def leave_question(w: Words, view: SeatView) -> str:
                 "If you stay away, you are placed below the others."
             )
         if view.stage is Stage.COUNT:
-            return w("Leave? The match ends at once, and you lose it.")
+            if all(seat.attentive or finished(view, seat) for seat in view.people):
+                return w("Leave? The match ends at once, and you lose it.")
+            return w("Leave? The match ends at once.")
     if len(view.people) > 1:
         return w("Leave? You give up the win, unless you come back before this deal is counted.")
-    if not view.counts or view.lesson_step is not None:
+    if not result(view).recorded:
         return w("Leave? The match ends at once, and leaves no record.")
     return w("Leave? The match ends at once, and you are placed below any player who is still in it.")
 
@@ -91,6 +93,14 @@ def stop_question(w: Words, outcome: Stopping) -> str:
     if outcome is Stopping.ABANDONS:
         return w("Stop this table? The match ends, and is recorded as it stands.")
     return w("Stop this table? The match ends with no winner, and leaves no record.")
+
+
+def stop_offered(w: Words) -> str:
+    """For a table with no room for a question, where the first tap on Stop is already the offer."""
+    return w(
+        "You have offered to call the match off. Stopping without the others is leaving, "
+        "and places you below them."
+    )
 
 
 def proposals(w: Words, view: SeatView, command: Callable[[str], str]) -> list[str]:

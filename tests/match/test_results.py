@@ -5,9 +5,12 @@ import pytest
 from cambio_tg.computer import Level
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import Code
+from cambio_tg.match.consent import Stopping, stopping
 from cambio_tg.match.house import House
 from cambio_tg.match.inputs import Unless
 from cambio_tg.match.state import Lobby, Person, Stage
+from cambio_tg.words import words
+from cambio_tg.words.results import leave_question
 from tests.match.kitchen_table import ANNA, BEN, CILI, DANI, Evening, under_way
 
 ADMIN = Person(9, "Ada")
@@ -226,3 +229,39 @@ def test_what_missed_deals_cost_neither_ends_a_match_nor_halves():
     assert (table.match.stage, table.match.seat_of(CILI.user).total) == (Stage.COUNT, 50)
     assert table.ask(DANI, inputs.Join).code == Code.JOINED_REMATCH
     assert table.deal().match.order == [0, 1]
+
+
+def test_leaving_and_coming_back_does_not_cut_a_rivals_long_clock_short():
+    table = under_way(ANNA, BEN, turn_seconds=86_400)
+    slow = table.match.seat_at(table.match.mover)
+    rival = BEN if slow.user == ANNA.user else ANNA
+    table.ask(rival, inputs.Leave, sure=True)
+    table.wait(86_000)
+    assert slow.attentive
+    table.wait(1_000)
+    assert table.match.gives_way
+
+
+@pytest.mark.parametrize("woke", [True, False])
+def test_walking_out_at_a_count_loses_to_a_rival_who_slept_through_that_deal_but_is_back(woke):
+    table = under_way(ANNA, BEN)
+    table.idle = [BEN]
+    table.finish("9s|2s").deal().finish("9s|2s")
+    if woke:
+        table.ask(BEN, inputs.Ready)
+    assert ("you lose it" in leave_question(words("en"), table.view(ANNA))) == woke
+    table.ask(ANNA, inputs.Leave, sure=True)
+    assert table.places == ("1.Ben* 2.Anna" if woke else "1.Anna* 2.Ben")
+
+
+def test_no_question_promises_a_record_that_there_will_not_be():
+    table = under_way(ANNA, BEN)
+    assert stopping(table.match, None, admin=True) is Stopping.ERASES
+    assert stopping(table.finish().match, None, admin=True) is Stopping.ABANDONS
+
+    table = Evening(ANNA)
+    table.ask(ANNA, inputs.AddComputer)
+    table.deal().lap()
+    assert table.match.counts and "no record" in leave_question(words("en"), table.view(ANNA))
+    table.ask(ANNA, inputs.Leave, sure=True)
+    assert not table.result.recorded

@@ -26,7 +26,9 @@ class Player:
     left: bool = False
     removed: bool = False
     forgotten: bool = False
-    awake_in: int = 0  # the latest deal in which they were seen awake
+    awake_in: int = (
+        0  # the latest deal in which they were seen awake, or after which they were ready for another
+    )
     awake_at_count: int = 0  # the latest deal at whose count they were
 
 
@@ -92,7 +94,8 @@ class Scorekeeper:
                     seat.removed,
                     seat.user != player.user,
                 )
-                if seat.badge in match.order and not (seat.asleep or seat.left):
+                in_time = seat.badge in match.order or match.stage is Stage.COUNT
+                if in_time and not (seat.asleep or seat.left):
                     player.awake_in = match.deal_number
         assert sheet.players.keys() <= {seat.badge for seat in match.seats}, "a player's seat has vanished"
         if deal := match.deal:
