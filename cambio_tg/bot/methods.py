@@ -14,6 +14,7 @@ from cambio_tg.chat.screens.keyboard import Screen
 from cambio_tg.chat.screens.popups import Popup
 from cambio_tg.store.meter import Meter
 from cambio_tg.table_id import TableId
+from cambio_tg.words.direction import directed
 
 from .api import Api
 
@@ -56,17 +57,22 @@ class Call(NamedTuple):
 
 def show(screen: Screen, where: TableId, message: int = 0, **options: bool) -> Call:
     """Edits `message` to show the screen. With no message it sends a new one, with these options."""
-    params: dict[str, Any] = {"text": screen.text, "parse_mode": "HTML"}
+    params: dict[str, Any] = {"text": directed(screen.text), "parse_mode": "HTML"}
     if "<a href" in screen.text:
         params["link_preview_options"] = {"is_disabled": True}
     if screen.keyboard:
-        params["reply_markup"] = {"inline_keyboard": screen.keyboard}
+        params["reply_markup"] = _markup(screen)
     if where.inline:
         return Call("editMessageText", params | {"inline_message_id": where.inline})
     params = {"chat_id": where.chat} | params
     if message:
         return Call("editMessageText", params | {"message_id": message})
     return Call("sendMessage", params | options | ({"message_thread_id": where.topic} if where.topic else {}))
+
+
+def _markup(screen: Screen) -> dict[str, Any]:
+    rows = [[key | {"text": directed(str(key["text"]))} for key in row] for row in screen.keyboard or ()]
+    return {"inline_keyboard": rows}
 
 
 def clear_away(chat: int, message: int, *, keep_text: bool = False) -> Call:
@@ -77,7 +83,8 @@ def clear_away(chat: int, message: int, *, keep_text: bool = False) -> Call:
 
 def answer(query: str, popup: Popup) -> Call:
     return Call(
-        "answerCallbackQuery", {"callback_query_id": query, "text": popup.text, "show_alert": popup.alert}
+        "answerCallbackQuery",
+        {"callback_query_id": query, "text": directed(popup.text), "show_alert": popup.alert},
     )
 
 
@@ -86,8 +93,8 @@ def offer(query: str, title: str, description: str, screen: Screen) -> Call:
     article = InlineQueryResultArticle(
         "lobby",
         title,
-        InputTextMessageContent(screen.text, parse_mode="HTML"),
-        InlineKeyboardMarkup.de_json({"inline_keyboard": screen.keyboard}),
+        InputTextMessageContent(directed(screen.text), parse_mode="HTML"),
+        InlineKeyboardMarkup.de_json(_markup(screen)),
         description=description,
     )
     return Call("answerInlineQuery", {"inline_query_id": query, "results": [article], "is_personal": True})

@@ -8,13 +8,12 @@ from collections.abc import Awaitable, Callable
 from urllib.parse import urlsplit
 
 from aiohttp import WSMsgType, web
-from msgspec import json
 
 from cambio_tg.store.store import Unavailable
 
 from .files import File, read_page
 from .looking_back import MAX_QUESTION, TooMany
-from .socket import MAX_FRAME, Close, Closed, Wire
+from .socket import MAX_FRAME, Close, Closed, Wire, encode
 
 log = logging.getLogger(__name__)
 
@@ -96,9 +95,7 @@ class Site:
             answer = await self._look_back(await request.clone(client_max_size=MAX_QUESTION).read())
         except (TooMany, Unavailable) as error:
             return web.Response(status=429 if isinstance(error, TooMany) else 503, headers=_NEVER_KEPT)
-        response = web.Response(
-            body=json.encode(answer), content_type="application/json", headers=_NEVER_KEPT
-        )
+        response = web.Response(body=encode(answer), content_type="application/json", headers=_NEVER_KEPT)
         response.enable_compression()
         return response
 

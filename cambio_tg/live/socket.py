@@ -11,6 +11,8 @@ from typing import Any, Protocol
 
 import msgspec
 
+from cambio_tg.words.direction import directed, runs_from_the_right
+
 from .frames import Frame, Pong, read_frame
 
 HELLO_WITHIN = 5.0
@@ -24,6 +26,20 @@ _FIRST_PINGS, _PINGS_KEPT = 5, 9
 Message = dict[str, Any]
 
 _encode = msgspec.json.Encoder().encode
+
+
+def encode(message: object) -> bytes:
+    """JSON for the page, with every text in it directed. Few messages have a text that needs it."""
+    plain = _encode(message)
+    return _encode(_directed(msgspec.json.decode(plain))) if runs_from_the_right(plain.decode()) else plain
+
+
+def _directed(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _directed(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_directed(each) for each in value]
+    return directed(value) if isinstance(value, str) else value
 
 
 class Close(IntEnum):
@@ -86,7 +102,7 @@ class Socket:
     async def send(self, frame: Message) -> None:
         try:
             async with asyncio.timeout(SEND_WITHIN):
-                await self._wire.send(_encode(frame))
+                await self._wire.send(encode(frame))
         except TimeoutError:
             raise Closed(Close.BROKE_A_RULE) from None
 

@@ -10,6 +10,8 @@ from gettext import GNUTranslations, NullTranslations
 from io import BytesIO, StringIO
 from pathlib import Path
 
+from .direction import runs_from_the_right
+
 log = logging.getLogger(__name__)
 
 LOCALES = Path(__file__).with_name("locales")
@@ -24,6 +26,8 @@ class Words:
     def __init__(self, catalogue: NullTranslations, language: str = "en") -> None:
         self.language = language
         self._catalogue = catalogue
+        self.own_name = self.within("the name of this language, in this language", "English")
+        self.from_the_right = runs_from_the_right(self.own_name)
 
     def __call__(self, text: str, /, **gaps: object) -> str:
         return _filled(self._catalogue.gettext(text), text, gaps)

@@ -6,6 +6,7 @@ from html import escape
 from cambio_tg.game import JOKER, Card, rank
 from cambio_tg.match.state import Person, Public, Seat
 from cambio_tg.words import Words
+from cambio_tg.words.direction import isolated
 
 BADGES = "🦊🐼🐸🐙🦁🐧🦉🐝🐨🐬🦄🐯🐰🐮🐷🐵"
 SUITS = {"s": "♠️", "h": "♥️", "d": "♦️", "c": "♣️"}
@@ -36,7 +37,7 @@ def card_mark(w: Words, card: Card) -> str:
 
 
 def plain_name(w: Words, name: str) -> str:
-    return name or w("Someone")
+    return isolated(name) if name and w.from_the_right else name or w("Someone")
 
 
 def name_text(w: Words, name: str) -> str:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from .direction import isolated
 from .marks import BADGES
 
 NAME_LENGTH = 20
@@ -22,7 +23,6 @@ _JOINERS = "\u200c\u200d"
 _UNLINK = str.maketrans({"/": "∕", "@": "＠", "#": "＃", "$": "＄", ":": " "})
 _DOT_IN_WORD = re.compile(r"(?<=\S)\.(?=\w)")
 _JOKER = re.compile(r"J(?=[^\w ]*o[^\w ]*k[^\w ]*e[^\w ]*r)")
-_ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
 
 
 @lru_cache(maxsize=4_096)
@@ -47,5 +47,5 @@ def tidy(text: str, length: int = NAME_LENGTH) -> str:
         name = name[: length - 1].rstrip(" " + _JOINERS) + "…"
     # Right-to-left letters would otherwise drag the rest of the line along.
     if any(unicodedata.bidirectional(char) in ("R", "AL", "AN") for char in name):
-        return _ISOLATE + name + _END_ISOLATE
+        return isolated(name)
     return name

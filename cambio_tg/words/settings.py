@@ -148,7 +148,7 @@ def value_name(w: Words, field: str, value: Value) -> str:
 
 
 def language_name(language: str) -> str:
-    return few_words(language, "English").within("the name of this language, in this language", "English")
+    return few_words(language, "English").own_name
 
 
 def why_refused(w: Words, error: OutOfRange | NoGame) -> str:

@@ -13,6 +13,7 @@ from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.state import IN_HAND, FaceUp
 from cambio_tg.words import Words, later, signed, units
 from cambio_tg.words.answers import TOASTS, answer_text, sentence
+from cambio_tg.words.direction import directed
 from cambio_tg.words.lessons import lesson
 from cambio_tg.words.marks import card_mark, slot_mark
 from cambio_tg.words.prompts import about_card, question
@@ -58,13 +59,14 @@ class Popup:
     alert: bool = False
 
     def __post_init__(self) -> None:
-        if not fits(self.text):
-            start = self.text.encode("utf-16-le")[: 2 * (ANSWER_LENGTH - 1)]
-            self.text = start.decode("utf-16-le", "ignore") + "…"
+        start = self.text[:ANSWER_LENGTH]
+        while not fits(self.text):
+            start = start[:-1]
+            self.text = start + "…"
 
 
 def fits(*lines: str) -> bool:
-    return units("\n".join(lines)) <= ANSWER_LENGTH
+    return units(directed("\n".join(lines))) <= ANSWER_LENGTH
 
 
 def say(w: Words, answer: Answer, view: SeatView | None = None, cambio: str = "") -> Popup:

@@ -39,11 +39,13 @@ export function rules() {
 }
 
 /**
+ * Where text runs from the right, a gap is isolated, or a card or a negative number would be turned round.
  * @param {string} key
  * @param {Record<string, string | number>} gaps
  */
 export function t(key, gaps = {}) {
-  return (texts[key] ?? "").replace(/\{(\w+)\}/g, (_, name) => String(gaps[name]));
+  const [open, close] = document.dir === "rtl" ? ["\u2068", "\u2069"] : ["", ""];
+  return (texts[key] ?? "").replace(/\{(\w+)\}/g, (_, name) => `${open}${gaps[name]}${close}`);
 }
 
 /** @param {number} badge */
@@ -96,5 +98,7 @@ export function plus(number) {
 export function seconds(ms) {
   const digits = ms < 10 ? 3 : 2;
   const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  return t("seconds", { n: (ms / 1000).toLocaleString(document.documentElement.lang, options) });
+  // The cards and every other number have Western digits.
+  const locale = `${document.documentElement.lang}-u-nu-latn`;
+  return t("seconds", { n: (ms / 1000).toLocaleString(locale, options) });
 }
