@@ -13,7 +13,8 @@ _RIDE_ALONG = 4_000
 # The desktop app discards the answer to a tap on a message that is gone.
 _DELETE_AFTER = 2_000
 _CLEAN_UP_WITHIN = 10_000
-_SLAP_AND_GIFT = 2
+# A miss that is this late, with no won slap after it, no longer leaves a call for a gift.
+_SLAP_MAY_FOLLOW = 600
 # An edit that only marks who has looked leaves room for the board that starts play, and for one call more.
 _ROOM_FOR_MARKS = 3
 # Moving the board takes two calls. One that nobody asked for waits until it will delay no draw.
@@ -85,7 +86,8 @@ def _room_at(context: TableContext) -> int:
         return budget.spare_at(board.due_at)
     if match.dealt.phase is Phase.OPENING:
         return budget.spare_at(board.due_at, _ROOM_FOR_MARKS)
-    return budget.spare_at(board.due_at, reserved=_SLAP_AND_GIFT)
+    no_slap_came_at = max(board.due_at + _SLAP_MAY_FOLLOW, budget.spare_at(board.due_at, reserved=1))
+    return min(budget.spare_at(board.due_at, reserved=2), no_slap_came_at)
 
 
 def cleanup_at(context: TableContext) -> int:
