@@ -183,7 +183,9 @@ def _idle_timer(match: Match) -> Timer | None:
 
 
 def _stall_timer(match: Match) -> Timer | None:
-    return None if match.clock.stalled else _after(match.clock.since, STANDSTILL, Alarm.STALL)
+    """People who may take hours over a turn may take as long over a count."""
+    lasts = max(STANDSTILL, turn_lasts(match) or 0)
+    return None if match.clock.stalled else _after(match.clock.since, lasts, Alarm.STALL)
 
 
 def _turn_timer(match: Match) -> Timer | None:

@@ -89,7 +89,7 @@ def offers(view: SeatView, user: User) -> list[Act]:
         return [Act.REMATCH if view.lesson_step is None else Act.PLAY_COMPUTERS]
     acts = [Act.NEW_TABLE] if view.gives_way else []
     if view.me is None:
-        welcome = user not in view.removed and (not view.all_asleep or view.seat_of(user) is not None)
+        welcome = user not in view.removed and not view.asleep_to(user)
         return [*acts, Act.JOIN] if welcome and has_room(view, user) else acts
     acts += [*_around_the_deal(view, view.me), Act.LEAVE]
     if view.stage is Stage.DEAL and view.dealt.seat is not None:

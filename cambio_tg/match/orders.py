@@ -27,18 +27,21 @@ def _stop(context: Context, order: inputs.Stop) -> Answer:
     outcome, seat = stopping(match, user, admin=order.admin), match.present_seat_of(user)
     if outcome is Stopping.REFUSED:
         return Answer(Code.NOT_ALLOWED)
-    if outcome is not Stopping.LEAVES or seat is None:
-        # An admin who has no seat may be an anonymous one, and is not named.
-        return close(context, order.person if seat else None, on_record=outcome is Stopping.ABANDONS)
-    match order.unless:
-        case Unless.LEAVE:
-            seating.leave(context, seat)
-            return Answer(Code.LEFT)
-        case Unless.WAIT:
+    # Anyone can tap under a player's question, and this button must not use an admin's or an opener's right.
+    if order.unless is Unless.WAIT:
+        if seat is None or not match.dealt_in(seat):
+            return Answer(Code.NOT_SEATED if seat is None else Code.NOT_ALLOWED)
+        if awaited := len(yet_to_agree(match, seat)):
             if not seat.would_stop:
                 seat.would_stop = True
                 context.tell(Proposed())
-            return Answer(Code.PROPOSED, awaited=len(yet_to_agree(match, seat)))
+            return Answer(Code.PROPOSED, awaited=awaited)
+    if outcome is not Stopping.LEAVES or seat is None:
+        # An admin who has no seat may be an anonymous one, and is not named.
+        return close(context, order.person if seat else None, on_record=outcome is Stopping.ABANDONS)
+    if order.unless is Unless.LEAVE:
+        seating.leave(context, seat)
+        return Answer(Code.LEFT)
     return Answer(Code.ASK_AGAIN)
 
 

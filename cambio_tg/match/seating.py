@@ -67,7 +67,7 @@ def join(context: Context, person: Person) -> Answer:
     seat = match.seat_of(person.user)
     if seat is not None and not seat.left:
         return Answer(Code.ALREADY_SEATED, seat.badge)
-    if match.all_asleep and not (seat and seat.badge in match.order):
+    if match.asleep_to(person.user):
         return Answer(Code.ALL_ASLEEP)
     badge = seat.badge if seat else _free_badge(match)
     if badge is None or len(match.present) >= MAX_PLAYERS:

@@ -346,6 +346,11 @@ class Public(Struct, kw_only=True, omit_defaults=True):
         """To any deal of this match."""
         return seat.tally.deals > 0 or seat.badge in self.order
 
+    def asleep_to(self, user: User) -> bool:
+        """Whether all are 💤, and this person holds no cards with which to move the match on."""
+        seat = self.seat_of(user)
+        return self.all_asleep and not (seat and seat.badge in self.order)
+
     def below_target(self, seat: Seat) -> bool:
         return not self.house.target or seat.total < self.house.target
 

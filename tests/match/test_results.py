@@ -8,6 +8,7 @@ from cambio_tg.match.answers import Code
 from cambio_tg.match.consent import Stopping, stopping
 from cambio_tg.match.house import House
 from cambio_tg.match.inputs import Unless
+from cambio_tg.match.offers import Act, offers
 from cambio_tg.match.state import Lobby, Person, Stage
 from cambio_tg.words import words
 from cambio_tg.words.results import leave_question
@@ -265,3 +266,27 @@ def test_no_question_promises_a_record_that_there_will_not_be():
     assert table.match.counts and "no record" in leave_question(words("en"), table.view(ANNA))
     table.ask(ANNA, inputs.Leave, sure=True)
     assert not table.result.recorded
+
+
+def test_only_if_all_agree_never_stops_a_match_by_an_admins_or_an_openers_right():
+    table = Evening(ANNA, BEN).deal()
+    assert table.stop(DANI, Unless.WAIT, admin=True) == Code.NOT_SEATED
+    assert table.stop(ANNA, Unless.WAIT) == Code.PROPOSED
+    assert table.stop(BEN, Unless.WAIT) == Code.STOPPED
+
+
+def test_under_a_long_clock_nobody_can_replace_a_match_sooner_at_a_count_that_waits():
+    table = under_way(ANNA, BEN, turn_seconds=86_400)
+    table.match.counts_wait = True
+    table.finish().wait(86_000)
+    assert not table.match.gives_way
+    table.wait(1_000)
+    assert table.match.gives_way
+
+
+def test_a_table_of_sleepers_offers_no_join_that_it_would_refuse():
+    table = under_way(ANNA, BEN, CILI)
+    table.ask(CILI, inputs.Leave, sure=True)
+    table.finish().wait(600)
+    assert offers(table.view(CILI), CILI.user) == [Act.NEW_TABLE]
+    assert table.ask(CILI, inputs.Join).code == Code.ALL_ASLEEP

@@ -7,7 +7,7 @@ from telegram.constants import CallbackQueryLimit
 from cambio_tg.chat.codes import ChatCode
 from cambio_tg.game import Reason, Rules
 from cambio_tg.match.answers import Answer, Code, next_pick
-from cambio_tg.match.consent import stopping
+from cambio_tg.match.consent import Stopping, stopping
 from cambio_tg.match.offers import Act
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.state import IN_HAND, FaceUp
@@ -17,7 +17,7 @@ from cambio_tg.words.direction import directed
 from cambio_tg.words.lessons import lesson
 from cambio_tg.words.marks import card_mark, slot_mark
 from cambio_tg.words.prompts import about_card, question
-from cambio_tg.words.results import stop_question
+from cambio_tg.words.results import stop_offered, stop_question
 from cambio_tg.words.rulebook import power
 
 from . import pause
@@ -99,7 +99,8 @@ def _advice(w: Words, answer: Answer, view: SeatView, cambio: str) -> list[str]:
         return [question(w, view, Act.LEAVE), w("Tap 🚪 Leave again within 10 seconds.")]
     if code == ChatCode.CONFIRM_STOP:
         outcome = stopping(view, view.me.user if view.me else None, admin=False)
-        return [stop_question(w, outcome), w("Tap 🛑 Stop again within 10 seconds.")]
+        asked = stop_offered(w) if outcome is Stopping.LEAVES else stop_question(w, outcome)
+        return [asked, w("Tap 🛑 Stop again within 10 seconds.")]
     if code == ChatCode.POWER_CUT:
         then = sentence(w, next_pick(view.deal)) if view.deal and view.deal.steps else w("Your turn is over.")
         return [w("Cambio was called, which locks the caller's cards. That tap did nothing."), then]
