@@ -7,7 +7,6 @@ from cambio_tg.chat.links import BELL, CARDS_BY_DM, ReviewId
 from cambio_tg.chat.screens import about, menus
 from cambio_tg.chat.screens.command_answers import as_message
 from cambio_tg.chat.screens.keyboard import Screen, Where
-from cambio_tg.chat.screens.way_in import way_in
 from cambio_tg.chat.signals import AnonymousStop
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.inputs import Break, Seen
@@ -32,7 +31,9 @@ async def start(bot: Bot, origin: Origin, payload: str) -> None:
     elif review := ReviewId.of(payload):
         await reviews.show(bot, origin, review)
     elif (table := bot.links.table(payload)) and (page := bot.links.page(table)):
-        await bot.replies.post(Reply(origin, lambda tables, w: way_in(_words_of(tables, table) or w, page)))
+        await bot.replies.post(
+            Reply(origin, lambda tables, w: about.way_in(_words_of(tables, table) or w, page))
+        )
     elif greeting == BELL:
         await invitations.greet(bot, origin, argument)
     elif greeting == CARDS_BY_DM:

@@ -14,8 +14,7 @@ from telegram.error import ChatMigrated
 from cambio_tg.chat.budget import BROWSING, OVERDUE_AFTER
 from cambio_tg.chat.delivery import Result
 from cambio_tg.chat.priority import Priority
-from cambio_tg.chat.screens.folding import folded
-from cambio_tg.chat.screens.keyboard import Screen
+from cambio_tg.chat.screens.keyboard import Screen, folded
 from cambio_tg.retry import retry
 from cambio_tg.service.background import Background
 from cambio_tg.service.origin import Origin, chat_words

@@ -12,7 +12,7 @@ _DATA = re.compile(r"1([a-zA-Z]):(\d{0,10}):(\w{0,8}):(\d{0,3}):(\w{0,8}):([\w-]
 
 
 class Verb(StrEnum):
-    """The letters live on under old messages, so none is ever reused."""
+    """Old messages keep their buttons for ever, so a letter must never be given a new meaning."""
 
     JOIN = "j"
     LEAVE = "l"
@@ -77,7 +77,7 @@ _VERBS = {verb.value: verb for verb in Verb}
 
 
 class Button(Struct, frozen=True):
-    """The topic is in the data, since a tap on an old message names none."""
+    """The data holds the topic, because Telegram does not say which topic an old message is in."""
 
     verb: Verb
     topic: int = 0

@@ -1,4 +1,4 @@
-"""The public events that the board tells, and how long each stays."""
+"""The public events that both front ends tell, and how long each stays."""
 
 from cambio_tg.game import (
     Discarded,
@@ -22,7 +22,7 @@ _MAX_LINES = 160
 
 
 def add_events(chat: Chat, played: Played) -> None:
-    """The board's latest edition will show them."""
+    """Add the events to the story, marked with the edition of the board that will first show them."""
     for event in played.events:
         if isinstance(event, Drew | Took):
             chat.turn_from = chat.board.edition - isinstance(event, Took)
@@ -49,7 +49,7 @@ def add_news(chat: Chat, change: SeatChanged) -> None:
 
 
 def _fold(chat: Chat) -> None:
-    """What was shown before this turn folds away, and goes once those whom it touched have had a turn."""
+    """Fold the lines shown before this turn. Drop each once all the players in it have had a turn since."""
     past = min(chat.board.shown, chat.turn_from)
     for line in chat.story:
         line.folded = line.edition <= past

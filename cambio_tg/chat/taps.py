@@ -1,4 +1,4 @@
-"""What a tap on a table's button means: a bounce, a confirmation, or an input of the match."""
+"""What a tap on a table's button means: a repeat, a confirmation, or an input of the match."""
 
 from cambio_tg.computer import Level
 from cambio_tg.game import Place
@@ -35,10 +35,10 @@ def take_tap(context: TableContext, tap: Tap) -> Answer:
 
 
 def _first_of_a_bounce(context: TableContext, tap: Tap) -> Answer | None:
-    """The button of the player's latest move, again within a second.
+    """If this tap repeats the player's latest move within a second, the answer that the move got.
 
-    A move can change the board's token under the thumb. That is a bounce too, until the new board could
-    have been read. Nobody means to slap a card that they have just put down and know to be wrong.
+    A move can change the board's token, so the repeat may carry the new token. It still counts as a repeat
+    until the player could have read the new board, or if it would slap a card that they know to be wrong.
     """
     race, token, now = context.match.race, tap.button.seen.race, context.now
     unread = race is None or race.token != token or now < (race.shown_at or now) + _READING_TAKES
@@ -81,7 +81,7 @@ def _answer(context: TableContext, tap: Tap) -> Answer:
         chat.board.hold_still(now)
     if chat.power_cut == user and tap.button.verb in (Verb.CARD, Verb.LOOK, Verb.USE, Verb.DISCARD):
         chat.power_cut = NOBODY
-    # A refusal may pass, so only a tap that did something makes a bounce of the next.
+    # A refused tap may succeed a moment later, so only a tap that did something is remembered.
     if asks or match.version != version or answer.code in (Code.PENDING, ChatCode.POWER_CUT):
         recent = [each for each in chat.recent_taps if now < each.at + BOUNCE and each.user != user]
         chat.recent_taps = [*recent, RecentTap(user, now, _name(tap), tap.button.seen.race, answer)]
@@ -147,6 +147,6 @@ def _confirms(context: TableContext, tap: Tap) -> bool:
 
 
 def _name(tap: Tap) -> str:
-    """A level's button names the next level as soon as it is tapped, and is still the same button."""
+    """What identifies a button. It leaves out a computer's next level, which changes with each tap."""
     button = tap.button
     return f"{button.seen.match}{button.seen.deal}{button.verb}{button.arg.partition('-')[0]}"

@@ -21,7 +21,7 @@ TOASTS: dict[str, str] = {
     Code.WAIT_FOR_REMATCH: later("Last deal: you play in the rematch."),
     Code.WAS_REMOVED: later("You were removed from this match."),
     Code.LEFT: later("You left the table."),
-    Code.NEED_TWO: later("It takes two: tap 🤖 Add computer."),
+    Code.NEED_TWO: later("It takes two. Add a computer?"),
     Code.DEALING: later("Dealing! Next, tap 👀 Look."),
     # Translators: {n} is a number of players, from 1 to 9.
     Code.READY: later("Ready. Waiting for {n} more."),

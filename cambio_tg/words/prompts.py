@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from cambio_tg.game import Card, Phase, Reason, Rules, SlapMatch, Slaps
+from cambio_tg.game import POWER_FIELDS, Card, Phase, Reason, Rules, SlapMatch, Slaps, kind
 from cambio_tg.match.answers import Code, next_pick
 from cambio_tg.match.ids import User
 from cambio_tg.match.offers import Act
@@ -16,6 +16,7 @@ from .lessons import lesson
 from .marks import card_mark
 from .results import leave_question
 from .rulebook import power, short_powers
+from .settings import POWERS
 
 
 def prompt(w: Words, view: SeatView, user: User, may: list[Act], name: Callable[[Seat], str]) -> str:
@@ -129,8 +130,9 @@ def _own_move(w: Words, view: SeatView, may: list[Act], name: Callable[[Seat], s
     if Act.PICK in may:
         return sentence(w, next_pick(deal))
     if Act.USE in may and deal.drawn:
-        steps = deal.rules.power(deal.drawn)
-        return w("Tap a card of yours to swap it in, or ✨ Use it: {power}.", power=power(w, steps))
+        # The short name of a power keeps the prompt to two lines. Each step has a prompt of its own.
+        short = w(POWERS[getattr(deal.rules, POWER_FIELDS[kind(deal.drawn)])])
+        return w("Tap a card of yours to swap it in, or ✨ Use it: {power}.", power=short)
     if Act.SWAP in may:
         return sentence(w, Code.HOLDING if Act.DISCARD in may else Code.TAKEN)
     if Act.LOOK in may:

@@ -1,7 +1,7 @@
 """What happened in a deal, in whole sentences. A player's turn takes one of them."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from cambio_tg import game
 from cambio_tg.game import Event, Phase, Place
@@ -42,7 +42,7 @@ _TURNS: dict[frozenset[type], tuple[str, str]] = {
 }
 _IN_A_TURN = game.Swapped | game.Looked | game.Exchanged | game.Discarded
 _MOVES = _IN_A_TURN | game.Slapped | game.Missed | game.Gave
-_LATEST_LINES, _LATEST_SENTENCES = 16, 4
+_LATEST_SENTENCES = 4
 _NAMED_AT_MOST = 3
 
 
@@ -54,33 +54,31 @@ class Line(Protocol):
     rivals: tuple[Badge, ...]
 
 
-class Sentence(NamedTuple):
-    text: str
-    what: Event | SeatNews  # the last thing that it tells
-
-
-def story(w: Words, view: SeatView, lines: Sequence[Line], name: Naming, *, cards: bool) -> list[Sentence]:
+def story(w: Words, view: SeatView, lines: Sequence[Line], name: Naming, *, cards: bool) -> list[str]:
     """Without `cards` it names only slots, for a screen that shows the cards themselves."""
     told = []
     for run in _runs(lines):
         line = run[-1]
         if isinstance(line.what, SeatNews):
-            text = _news(w, view, line.what, name)
+            told.append(_news(w, view, line.what, name))
         elif isinstance(line.what, _IN_A_TURN):
-            text = _turn(w, view, line.what, [each.what for each in run], name, cards=cards)
+            told.append(_turn(w, view, line.what, [each.what for each in run], name, cards=cards))
         else:
-            text = _deed(w, view, line.what, line.rivals, name, cards=cards and not line.folded)
-        told += [Sentence(text, line.what)] if text else []
-    return told
+            told.append(_deed(w, view, line.what, line.rivals, name, cards=cards and not line.folded))
+    return [text for text in told if text]
 
 
 def latest(w: Words, view: SeatView, lines: Sequence[Line], name: Naming) -> list[str]:
     """The last turn, with the news just before it and all that has happened since. It names no card."""
-    told = story(w, view, lines[-_LATEST_LINES:], name, cards=False)
-    start = max((n for n, each in enumerate(told) if isinstance(each.what, _IN_A_TURN)), default=0)
-    while start and not isinstance(told[start - 1].what, _MOVES):
+    start = len(lines)
+    while start and not isinstance(lines[start - 1].what, _IN_A_TURN):
         start -= 1
-    return [*(each.text for each in told[start:]), *notices(w, view, name)][-_LATEST_SENTENCES:]
+    while start > 1 and _same_turn(lines[start - 2].what, lines[start - 1].what):
+        start -= 1
+    start = max(0, start - 1)
+    while start and not isinstance(lines[start - 1].what, _MOVES):
+        start -= 1
+    return [*story(w, view, lines[start:], name, cards=False), *notices(w, view, name)][-_LATEST_SENTENCES:]
 
 
 def notices(w: Words, view: SeatView, name: Naming) -> list[str]:

@@ -10,8 +10,7 @@ from cambio_tg.chat.codes import CommandCode
 from cambio_tg.chat.links import Links
 from cambio_tg.chat.screens import about, bell, menus, ranking, settings
 from cambio_tg.chat.screens.command_answers import say_beside_table
-from cambio_tg.chat.screens.folding import folded
-from cambio_tg.chat.screens.keyboard import Where
+from cambio_tg.chat.screens.keyboard import Where, folded
 from cambio_tg.chat.stored import Chat
 from cambio_tg.match.answers import Answer
 from cambio_tg.match.house import CHOICES, NUMBERS, PRESETS, House, value_of, word_for

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from cambio_tg import game
 from cambio_tg.chat.links import Links
-from cambio_tg.chat.screens import inline, menus, way_in
+from cambio_tg.chat.screens import about, inline, menus
 from cambio_tg.chat.screens.keyboard import Where
 from cambio_tg.computer import Level
 from cambio_tg.game import Card, Phase
@@ -98,7 +98,7 @@ def other_screens(language):
     yield from (
         menus.ask_stop(w, view, 0, 1, admin=True),
         menus.ask_remove(w, view, 0, 1, admin=True),
-        way_in.way_in(w, "https://bot.test"),
+        about.way_in(w, "https://bot.test"),
     )
     yield from (inline.pick_a_friend(w, links), inline.reminder(w, view, Where(INLINE, links), 1))
 

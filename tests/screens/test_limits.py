@@ -193,7 +193,7 @@ def test_help_gives_advice_and_the_powers_in_every_phase(language):
     for house, text in told:
         assert whole(Popup(text))
         # Advice about a power names that power, and leaves no room for the list of them.
-        in_power = text.startswith(words(language)(POPUPS[Code.CHOOSE_FIRST])) or "→" in text
+        in_power = text.startswith(words(language)(POPUPS[Code.CHOOSE_FIRST])) or "✨" in text.splitlines()[0]
         assert in_power or text.endswith("\n".join(short_powers(words(language), house.rules))), text
 
 

@@ -104,11 +104,18 @@ def test_the_story_gives_each_turn_a_sentence_of_its_own():
         game.Missed(0, there, card, True, 4, (5,)),
     ]
     lines = [Line(1, event, [], folded=True) for event in events]
-    assert [
-        each.text for each in story(w, view_of(playing()), lines, lambda seat: seat.name, cards=True)
-    ] == [
+    assert story(w, view_of(playing()), lines, lambda seat: seat.name, cards=True) == [
         "Anna looked at 🦊1 🐼2, swapped 🦊1 with 🐼2 and discarded J♠️",
         "Anna discarded 5♦️ from 🦊3",
+        "Anna missed with 🐼2: +2 cards",
+    ]
+    lines.insert(4, Line(1, game.Reshuffled(0), []))
+    assert latest(w, view_of(playing()), lines[:4], lambda seat: seat.name) == [
+        "Anna looked at 🦊1 🐼2 and swapped 🦊1 with 🐼2"
+    ]
+    assert latest(w, view_of(playing()), lines, lambda seat: seat.name) == [
+        "The pile was shuffled into a new stock",
+        "Anna swapped the drawn card into 🦊3",
         "Anna missed with 🐼2: +2 cards",
     ]
 

@@ -8,7 +8,7 @@ from cambio_tg.records.past import DAYS_KEPT, MOST_MATCHES
 from cambio_tg.words import Words, later
 
 from .inline import friend_keys, pick_a_friend
-from .keyboard import Keys, Screen, Where, add_to_group_url, link, next_game_keys
+from .keyboard import Keys, Screen, Where, add_to_group_url, link, next_game_keys, page_key
 
 COMMANDS = {
     "cambio": later("Start a game, or bring the board down"),
@@ -131,3 +131,9 @@ def privacy(w: Words, bot: str, contact: str = "", *, private: bool) -> Screen:
     if contact:
         paragraphs.append(w("Whoever runs me can be reached at {contact}", contact=escape(contact)))
     return Screen("\n\n".join(paragraphs))
+
+
+def way_in(w: Words, page_url: str) -> Screen:
+    """The DM that opens the live table, for a bot whose links cannot open it directly."""
+    text = w("Here is your table, with real cards. The chat's buttons keep working too.")
+    return Screen(text, [[page_key(w("🎴 Open the table"), page_url)]])

@@ -13,12 +13,23 @@ from cambio_tg.words.labels import LABELS
 
 Key = dict[str, str | dict[str, str | bool]]
 
+# An app shows three lines of a folded quote, so folding anything shorter than this saves little.
+_MOST_LINES, _MOST_CHARACTERS = 6, 240
+
 
 class Screen(NamedTuple):
     """HTML text, and the rows of its inline keyboard."""
 
     text: str
     keyboard: list[list[Key]] | None = None
+
+
+def folded(screen: Screen) -> Screen:
+    """Fold all but the first paragraph, so that a long reply does not push the board off the screen."""
+    first, _, rest = screen.text.partition("\n\n")
+    if len(rest) <= _MOST_CHARACTERS and len(rest.splitlines()) <= _MOST_LINES:
+        return screen
+    return Screen(f"{first}\n<blockquote expandable>{rest}</blockquote>", screen.keyboard)
 
 
 def paragraphs(blocks: list[list[str]]) -> str:

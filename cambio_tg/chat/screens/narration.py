@@ -12,7 +12,7 @@ from cambio_tg.words.story import story
 def narration(w: Words, view: SeatView, lines: list[Line], room: int) -> list[str]:
     """As many of the latest sentences as fit into `room` characters."""
     told: list[str] = []
-    for text, _ in reversed(story(w, view, lines, partial(called, w, view), cards=True)):
+    for text in reversed(story(w, view, lines, partial(called, w, view), cards=True)):
         room -= units(text) + 1
         told.append(text if room >= 0 else "…")
         if room < 0:
