@@ -68,6 +68,10 @@ def replay(recording: Recording, rules: Rules) -> list[Step]:
             if race:
                 # A late slap can come before or after the verdict, so the step shares the growing list.
                 steps[-1].race, steps[-1].late, race = race, late, None
+            if deal.slaps_open and any(
+                isinstance(event, game.Slapped | game.Gave) for event in outcome.events
+            ):
+                late = []  # the slapped card has started a race of its own
     return [*steps, Step(deal, deal, steps[-1].seen, entries[-1][0], game.Count())]
 
 

@@ -24,7 +24,7 @@ async def results_of(here, user):
 async def test_it_lists_each_chat_latest_first_until_an_admin_strikes_it_or_the_person_is_forgotten():
     async with club() as here:
         anna, ben = users = await here.people(2)
-        assert "not finished a match" in await results_of(here, ben)
+        assert "no results" in await results_of(here, ben)
         first = await one_match(here, users, title="<Friends>")
         await one_match(here, users, title="Work")
 
@@ -40,7 +40,7 @@ async def test_it_lists_each_chat_latest_first_until_an_admin_strikes_it_or_the_
 
         await first.say(ben, "/forget")
         await first.tap(ben, "Erase it all", wait=3)
-        assert "not finished a match" in await results_of(here, ben)
+        assert "no results" in await results_of(here, ben)
 
 
 @simulated

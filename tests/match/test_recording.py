@@ -73,11 +73,11 @@ def test_any_deal_under_any_rules_replays_to_its_count_and_can_be_told(seed, peo
     assert units(parse(looking_back(w, Links("bot"), ReviewId("m", 1), past).text, "HTML", {}).plain) <= 4_096
 
 
-def stacked(hands, stock):
-    table = Evening(ANNA, BEN, CILI, deals=1)
+def stacked(hands, stock, rules=game.ITALIAN):
+    table = Evening(ANNA, BEN, CILI, deals=1, rules=rules)
     table.ask(ANNA, inputs.Ready)
     hands = [game.cards(hand) for hand in hands.split("|")]
-    restack(table, game.stacked_deal(game.ITALIAN, hands, "6s", game.cards(stock), dealer=2))
+    restack(table, game.stacked_deal(rules, hands, "6s", game.cards(stock), dealer=2))
     return table.deal()
 
 
@@ -118,3 +118,17 @@ def test_a_margin_is_given_only_where_both_slaps_were_timed_and_a_missed_chance_
         (0, 2, None),
     ]
     assert [(each.seat, each.card) for each in found if isinstance(each, moments.MissedSlap)] == [(0, "Qs")]
+
+
+def test_a_slap_that_is_too_late_for_a_slapped_cards_own_race_lost_no_earlier_one():
+    rules = replace(game.ITALIAN, slap_starts_race=True)
+    table = stacked("5c 5d Ad 2c|5s 6d 7h 3c|9h 9d 2d 8h", "5h 4h 4d 4c 4s", rules)
+    table.turn()
+    for person, position in (ANNA, 0), (BEN, 1):
+        table.ask(person, inputs.Slap, Place(position, 0), sequence=position)
+        table.wait(1)
+    table.wait(6)
+    table.ask(BEN, inputs.Draw)
+    table.ask(ANNA, inputs.Slap, Place(0, 1), sequence=2)
+    steps = counted(table.finish())[1]
+    assert [step.late for step in steps if step.race] == [[], []]

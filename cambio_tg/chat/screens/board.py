@@ -83,7 +83,8 @@ def _title(w: Words, view: SeatView) -> str:
 def _seat_line(w: Words, view: SeatView, position: int) -> str:
     seat, seen = view.seat_at(position), view.dealt
     looked = seen.phase is Phase.OPENING and seat.ready
-    marks = seat_marks(seat) + " 🔒" * (position == seen.caller) + " 👀" * looked
+    called = " 🔒" if seen.rules.caller_is_safe else " 📣"
+    marks = seat_marks(seat) + called * (position == seen.caller) + " 👀" * looked
     cards = w.plural("{n} card", "{n} cards", sum(seen.rows[position]) + seen.behind[position])
     total = " · " + w("total {total}", total=signed(seat.total)) if view.deal_number > 1 else ""
     return f"{'👉 ' * (position == seen.turn)}{player(w, seat)}{marks} · {cards}{total}"

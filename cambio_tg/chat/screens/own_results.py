@@ -36,7 +36,7 @@ def own_results(w: Words, user: User, chats: list[ChatResults]) -> Screen:
         blocks.append(_against_computers(w, practice))
     blocks += provisional_note(w, [each.stats[user] for each in ranked])
     heading = f"<b>{w('📊 Your results')}</b>"
-    return Screen("\n\n".join([heading, *(blocks or [w("You have not finished a match yet.")])]))
+    return Screen("\n\n".join([heading, *(blocks or [w("You have no results to show.")])]))
 
 
 def _in_chat(w: Words, user: User, chat: ChatResults) -> str:
