@@ -95,7 +95,8 @@ def first_match(language: str) -> str:
 
     With it that button keeps its data, so Telegram drops no tap of the second person to join.
     """
-    return "_" + language
+    # The data has room for an id of eight characters, none of them a hyphen.
+    return "_" + language.replace("-", "_")[:7]
 
 
 def read_button(data: str) -> Button | None:

@@ -33,6 +33,7 @@ _TURNS: dict[frozenset[type], tuple[str, str]] = {
     ),
     frozenset({game.Exchanged}): (
         later("{who} swapped {one} with {other} and discarded {card}"),
+        # Translators: {one} and {other} are slots.
         later("{who} swapped {one} with {other}"),
     ),
     frozenset({game.Looked, game.Exchanged}): (
@@ -87,6 +88,7 @@ def notices(w: Words, view: SeatView, name: Naming) -> list[str]:
     late = [seat for seat in map(view.seat_with, view.order) if not seat.tally.deals]
     if late and view.deal_number > 1 and view.dealt.phase is Phase.OPENING:
         who, total = ", ".join(map(name, late)), signed(late[0].total)
+        # Translators: {who} is one name or several.
         text = w(
             "A missed deal costs its highest score, so {who} will start from {total}.", who=who, total=total
         )
@@ -98,6 +100,7 @@ def notices(w: Words, view: SeatView, name: Naming) -> list[str]:
         told.append(w("☕ {who} called a break. It begins after the slaps.", who=who))
     if view.waiting_call is not None:
         who = name(view.seat_at(view.waiting_call))
+        # Translators: The gift is the card that is given after a slap on another player's card.
         told.append(w("📣 {who} has called: it counts after this slap and its gift", who=who))
     return told
 
@@ -106,6 +109,7 @@ def how_it_ended(w: Words, view: SeatView, name: Naming, *, all_up: bool = True)
     """Until every hand is turned up, this does not give away whether the call held."""
     assert view.count is not None
     out = [position for position, score in enumerate(view.count.scores) if not score.cards]
+    # Translators: They got rid of all their cards.
     told = [w("{who} went out", who=name(view.seat_at(position))) for position in out]
     if (caller := view.dealt.caller) is not None and caller not in out:
         who = name(view.seat_at(caller))
@@ -133,6 +137,7 @@ def who_won(w: Words, view: SeatView, name: Naming) -> str:
         return w("🎉 {who} wins the match!", who=who)
     if len(best) == 1:
         return w("🎉 {who} wins the match with {total}!", who=who, total=total)
+    # Translators: {who} is several names.
     return w("🎉 {who} share the win with {total}!", who=who, total=total)
 
 
@@ -213,9 +218,11 @@ def _deed(
                 slot=slot,
             )
         case game.Missed():
+            # Translators: Their slap was wrong.
             return w("{who} missed with {slot}", who=who, slot=_at(view, event.place) + face(event.card))
         case game.Gave():
             slot = _at(view, Place(event.seat, event.slot))
+            # Translators: {gap} is another player's empty slot, such as 🐼3.
             return w("{who} gave {slot} into {gap}", who=who, slot=slot, gap=_at(view, event.to))
         case game.Took():
             return w("{who} took the top discard", who=who) + face(event.card)

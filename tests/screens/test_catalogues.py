@@ -10,6 +10,8 @@ import pytest
 
 import cambio_tg.words
 from cambio_tg.bot import profile
+from cambio_tg.chat.buttons import Button, Verb, first_match, read_button
+from cambio_tg.match.inputs import Seen
 from cambio_tg.words import LANGUAGES, Words, catalogue_path, catalogues, few_words, supported, words
 from cambio_tg.words.marks import card_mark
 from cambio_tg.words.settings import language_name
@@ -90,6 +92,13 @@ def faults(text, translation, w):
 )
 def test_an_apps_region_and_script_choose_the_best_language(code, language):
     assert supported(code, ("en", "es", "fil", "fr-CA", "fr", "pt-BR", "ru", "zh-Hant")) == language
+
+
+def test_the_first_join_of_an_inline_table_names_its_language_whatever_the_code():
+    languages = {*LANGUAGES, "pt-BR", "pt", "zh-Hant-TW", "zh-Hans", "es-419", "fil"}
+    joins = {Button(Verb.JOIN, seen=Seen(first_match(each))) for each in languages}
+    assert len(joins) == len(languages) and all(read_button(join.data) == join for join in joins)
+    assert first_match("hu") == "_hu"
 
 
 def test_the_command_menu_is_published_once_under_each_two_letter_code(monkeypatch):

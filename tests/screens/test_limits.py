@@ -140,7 +140,7 @@ async def test_telegram_accepts_every_screen_and_we_can_read_every_button(langua
 async def test_telegram_accepts_the_command_menu_and_the_descriptions(language):
     scene, w = Scene(), words(language)
     menu = [{"command": name, "description": w(text)} for name, text in about.COMMANDS.items()]
-    await scene.ok("setMyCommands", commands=menu, language_code=language)
+    await scene.ok("setMyCommands", commands=menu)
     await scene.ok("setMyDescription", description=w(about.DESCRIPTION))
     await scene.ok("setMyShortDescription", short_description=w(about.SHORT_DESCRIPTION))
 

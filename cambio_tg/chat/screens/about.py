@@ -6,6 +6,7 @@ from cambio_tg.chat.buttons import Verb
 from cambio_tg.chat.links import FRIEND, Links
 from cambio_tg.records.past import DAYS_KEPT, MOST_MATCHES
 from cambio_tg.words import Words, later
+from cambio_tg.words.direction import isolated, runs_from_the_right
 
 from .inline import friend_keys, pick_a_friend
 from .keyboard import Keys, Screen, Where, add_to_group_url, link, next_game_keys, page_key
@@ -129,6 +130,7 @@ def privacy(w: Words, bot: str, contact: str = "", *, private: bool) -> Screen:
         ),
     ]
     if contact:
+        contact = isolated(contact) if w.from_the_right or runs_from_the_right(contact) else contact
         paragraphs.append(w("Whoever runs me can be reached at {contact}", contact=escape(contact)))
     return Screen("\n\n".join(paragraphs))
 

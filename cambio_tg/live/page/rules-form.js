@@ -229,7 +229,7 @@ class Row {
     input.name = name;
     this.control = control;
     this.input = input;
-    this.node = element("label", "row", element("span", "", label), input);
+    this.node = element("label", "row", element("span", "", element("bdi", "", label)), input);
     for (const type of ["input", "change"]) input.addEventListener(type, () => onChange(this.#word));
   }
 

@@ -19,7 +19,7 @@ export function messageElement(message, me, on) {
       el("bdi", { className: "sender" }, sender.name),
       message.via ? el("span", { className: "via" }, `via @${message.via}`) : "",
     ),
-    el("span", { className: "text" }),
+    el("span", { className: "text", dir: "auto" }),
     el("span", { className: "stamp", ariaHidden: "true" }, clock(message.time)),
   );
   const keys = keyboard((key, spec) => on.press(message.id, key, spec));
