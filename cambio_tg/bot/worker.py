@@ -17,12 +17,13 @@ from cambio_tg.service.throttling import Throttling
 from cambio_tg.store.store import Store, Unavailable
 from cambio_tg.table_id import TableId
 
-from . import blocked, failures, inline, messages, methods
+from . import methods
 from .api import Api
-from .handling import Bot
-from .invitations import Invitations
+from .handlers import blocked, failures, inline, messages
+from .handlers.handling import Bot
+from .handlers.invitations import Invitations
+from .handlers.queries import answer_query
 from .outages import Outages
-from .queries import answer_query
 from .replies import Replies
 from .sender import Sender
 from .updates import ALLOWED_UPDATES, CallbackQuery, MemberChange, Update, read_update

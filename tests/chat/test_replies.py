@@ -6,7 +6,7 @@ import math
 
 import pytest
 
-from cambio_tg.bot.commands import COMMANDS
+from cambio_tg.bot.handlers.commands import COMMANDS
 from cambio_tg.chat.screens import about
 from cambio_tg.words import words
 from tests.harness.club import club

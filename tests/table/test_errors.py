@@ -46,7 +46,7 @@ def on_the_board():
 
 
 def in_an_answer():
-    return bug("cambio_tg.bot.table_taps.put_in_words", lambda *given: given[3].match.running)
+    return bug("cambio_tg.bot.handlers.table_taps.put_in_words", lambda *given: given[3].match.running)
 
 
 async def new_release(here):

@@ -4,11 +4,11 @@ from contextlib import suppress
 
 from telegram.error import TelegramError
 
+from cambio_tg.bot.updates import CallbackQuery, Update
 from cambio_tg.chat.screens.popups import Popup
 from cambio_tg.words import DEFAULT_LANGUAGE, words
 
 from .handling import Bot
-from .updates import CallbackQuery, Update
 
 
 async def turn_away(bot: Bot, update: Update) -> bool:

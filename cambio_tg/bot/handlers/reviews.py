@@ -2,6 +2,7 @@
 
 from html import escape
 
+from cambio_tg.bot.replies import Reply
 from cambio_tg.chat.codes import ChatCode
 from cambio_tg.chat.links import ReviewId
 from cambio_tg.chat.screens import review as screens
@@ -15,7 +16,6 @@ from cambio_tg.words import Words
 from cambio_tg.words.review import not_available
 
 from .handling import Bot
-from .replies import Reply
 
 
 async def history_command(bot: Bot, origin: Origin, payload: str) -> None:

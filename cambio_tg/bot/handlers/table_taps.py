@@ -4,6 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from cambio_tg.bot.replies import Reply
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.chat.codes import ChatCode
 from cambio_tg.chat.screens import about, menus
@@ -21,7 +22,6 @@ from cambio_tg.table import Table
 from cambio_tg.words import words
 
 from .handling import Bot
-from .replies import Reply
 
 
 async def tap_at_table(bot: Bot, origin: Origin, tap: Tap) -> Popup | None:

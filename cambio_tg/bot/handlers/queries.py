@@ -5,6 +5,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from cambio_tg.bot.replies import Reply
+from cambio_tg.bot.updates import CallbackQuery, Message
 from cambio_tg.chat.buttons import Button, Verb, read_button
 from cambio_tg.chat.codes import ChatCode
 from cambio_tg.chat.screens.popups import Popup
@@ -16,9 +18,7 @@ from cambio_tg.table_id import TableId
 
 from . import house_rules, inline, invitations, new_games, records, reviews
 from .handling import Bot
-from .replies import Reply
 from .table_taps import tap_at_table
-from .updates import CallbackQuery, Message
 
 _REWRITE_THEIR_MESSAGE = (
     *(Verb.CHOOSE, Verb.DONE, Verb.DISMISS, Verb.FORGET, Verb.STOP, Verb.REMOVE, Verb.LESSON),

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from cambio_tg.bot.replies import Reply
 from cambio_tg.chat.codes import ChatCode, CommandCode
 from cambio_tg.chat.screens import settings
 from cambio_tg.chat.screens.command_answers import say_beside_table
@@ -16,7 +17,6 @@ from cambio_tg.words import Words
 from cambio_tg.words.rulebook import rulebook
 
 from .handling import Bot
-from .replies import Reply
 
 # A page of the menu that will be later than this gets a word of why.
 _NOTICED = 4_000

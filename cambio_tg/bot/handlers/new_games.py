@@ -4,6 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from cambio_tg.bot.replies import Reply, count_summons
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.chat.codes import ChatCode, CommandCode
 from cambio_tg.chat.screens import menus
@@ -19,7 +20,6 @@ from cambio_tg.service.submit import Tables
 from cambio_tg.words import Words
 
 from .handling import Bot
-from .replies import Reply, count_summons
 
 
 async def command(bot: Bot, origin: Origin, payload: str, *, lesson: bool = False) -> None:

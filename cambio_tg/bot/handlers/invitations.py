@@ -4,6 +4,8 @@ import asyncio
 import re
 from functools import partial
 
+from cambio_tg.bot import methods
+from cambio_tg.bot.replies import Reply
 from cambio_tg.chat.codes import ChatCode, CommandCode
 from cambio_tg.chat.delivery import Result
 from cambio_tg.chat.links import BELL
@@ -24,9 +26,7 @@ from cambio_tg.store.transaction import Transaction
 from cambio_tg.table_id import TableId
 from cambio_tg.words import Words, words
 
-from . import methods
 from .handling import Bot
-from .replies import Reply
 
 _LOBBIES_REMEMBERED = 1_000
 # A group's id without its minus sign, and then perhaps a topic.

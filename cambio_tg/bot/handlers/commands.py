@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
+from cambio_tg.bot.replies import Reply
 from cambio_tg.chat.codes import CommandCode
 from cambio_tg.chat.links import BELL, CARDS_BY_DM, ReviewId
 from cambio_tg.chat.screens import about, menus
@@ -18,7 +19,6 @@ from cambio_tg.words import Words, supported, words
 
 from . import house_rules, invitations, new_games, records, reviews
 from .handling import Bot
-from .replies import Reply
 
 
 async def start(bot: Bot, origin: Origin, payload: str) -> None:

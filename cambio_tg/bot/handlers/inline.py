@@ -2,6 +2,8 @@
 
 from msgspec.structs import replace
 
+from cambio_tg.bot import methods
+from cambio_tg.bot.updates import CallbackQuery, InlineQuery
 from cambio_tg.chat.buttons import Verb, read_button
 from cambio_tg.chat.codes import ChatCode, CommandCode
 from cambio_tg.chat.screens import settings
@@ -18,9 +20,8 @@ from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 from cambio_tg.words import words
 
-from . import methods, table_taps
+from . import table_taps
 from .handling import Bot
-from .updates import CallbackQuery, InlineQuery
 
 # Telegram does not tell the chat's own.
 _TITLE = "Cambio"

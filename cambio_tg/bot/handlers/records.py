@@ -4,6 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from cambio_tg.bot.replies import Render, Reply
 from cambio_tg.chat.codes import ChatCode, CommandCode
 from cambio_tg.chat.screens import menus, ranking
 from cambio_tg.chat.screens.command_answers import as_message
@@ -20,7 +21,6 @@ from cambio_tg.words import Words
 from cambio_tg.words.ranking import Records
 
 from .handling import Bot
-from .replies import Render, Reply
 
 # A commit must hold all that it reads, and a chat's record can be 50 kB.
 _CHATS_READ = 20

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from cambio_tg.bot.replies import Reply
+from cambio_tg.bot.updates import MemberChange, Message
 from cambio_tg.chat.screens import about
 from cambio_tg.chat.signals import Chatter
 from cambio_tg.match.ids import User
@@ -16,8 +18,6 @@ from cambio_tg.table_id import TableId
 
 from .commands import COMMANDS, too_late
 from .handling import Bot
-from .replies import Reply
-from .updates import MemberChange, Message
 
 # Telegram keeps a message for a day while the bot is down. Its own retries take two minutes at most.
 _STALE_AFTER = 600_000

@@ -8,16 +8,15 @@ from typing import Any
 import msgspec
 from telegram.error import TelegramError
 
+from cambio_tg.bot.api import Api
+from cambio_tg.bot.replies import Replies
+from cambio_tg.bot.updates import Member
 from cambio_tg.chat.links import Links
 from cambio_tg.chat.screens.command_answers import say_beside_table
 from cambio_tg.chat.screens.popups import Popup
 from cambio_tg.match.answers import Answer
 from cambio_tg.service.origin import Origin, chat_words
 from cambio_tg.service.submit import Service, Tables
-
-from .api import Api
-from .replies import Replies
-from .updates import Member
 
 log = logging.getLogger(__name__)
 

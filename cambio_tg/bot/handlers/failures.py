@@ -2,6 +2,7 @@
 
 import logging
 
+from cambio_tg.bot.updates import Update
 from cambio_tg.chat.buttons import read_button
 from cambio_tg.chat.screens.pause import FAILED, PAUSED
 from cambio_tg.chat.screens.popups import Popup
@@ -11,7 +12,6 @@ from cambio_tg.table_id import TableId
 from cambio_tg.words import DEFAULT_LANGUAGE, words
 
 from .handling import Bot
-from .updates import Update
 
 log = logging.getLogger(__name__)
 

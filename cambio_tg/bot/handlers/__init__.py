@@ -1,0 +1,1 @@
+"""What the bot does about each kind of update: commands, taps, inline queries and changes to a chat."""
