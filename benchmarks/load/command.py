@@ -31,7 +31,7 @@ how it measures:
   Carried      98% of discards are on the board within 1.5 s, when a call takes 50 ms. With every DM,
                98% of looks are in the player's DM within 1.5 s too.
   Frames       From when a phone sends a draw, swap, discard or gift, until the last of the other
-               three has its event. Both trips over loopback are in it.
+               three has its event. Both trips over loopback are in it. Each turn also has a reaction.
   Flat         The mean of the last tenth of a run's samples, less that of the middle tenth.
   Races        Two of four seats slap, 0.6 to 1.5 s after they see the card. A phone's link takes 20
                to 400 ms each way: evenly for "any", and evenly on a log scale for "mostly good".

@@ -1,4 +1,4 @@
-"""Reactions, and where each seat's person is."""
+"""Reactions, where each seat's person is, and what the others have just done."""
 
 import asyncio
 
@@ -106,3 +106,19 @@ async def test_closing_either_of_two_devices_changes_nothing_for_the_others():
 
         await asyncio.gather(ben.show(False), second.show(False))
         await anna.until(lambda view: "gone" in [seat["where"] for seat in view["seats"]], within=0.1)
+
+
+@simulated
+async def test_a_page_that_opens_after_a_rivals_10_can_read_the_last_turn():
+    async with live_club() as here:
+        group, (anna, *_) = await all_live(here, "5c Qs Ad 9c | 5h 6d 7h 3c | 2c 2d 2h 2s | 6s | 10d")
+        for act, fields in [
+            ("draw", {}),
+            ("use", {}),
+            ("pick", {"place": [0, 0]}),
+            ("pick", {"place": [1, 2]}),
+        ]:
+            assert (await anna.move(act, **fields))["ok"]
+        reloaded = await here.phone(group.users[BEN], group)
+        assert reloaded.events == []
+        assert "swapped 🦊1 with 🐼3" in reloaded.view["story"][-1]

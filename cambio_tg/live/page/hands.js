@@ -13,8 +13,8 @@ export const TALL = 1.4;
 const [SHORT, SQUAT] = [1.32, 1.1];
 const EASY_TO_HIT = 30;
 const NARROWEST = 20;
-/** A card takes at most this share of its seat's width, so that two hands side by side do not look like one. */
-const APART = 0.425;
+/** The most that a card takes of a narrow seat and of a wide one, so that two hands never look like one. */
+const [OF_NARROW, OF_WIDE] = [0.425, 0.36];
 /** A row that is only kept in reserve is lower than the others, but never under this many pixels. */
 const [RESERVE_ROW, LOWEST_RESERVE_ROW] = [0.62, 25];
 /** Wider rows move the penalty cards about, so they have to make the cards this much larger. */
@@ -30,7 +30,8 @@ const gapFor = (w) => clamp(1, Math.round((w - 10) / 8), 7);
  * @type {(tray: Box, widest: number) => number}
  */
 export function widthOfFour(tray, widest) {
-  return bestRows(tray, Math.min(widest, tray.w * APART), 4, 2).w;
+  const apart = clamp(tray.w * OF_WIDE, 38, tray.w * OF_NARROW);
+  return bestRows(tray, Math.min(widest, apart), 4, 2).w;
 }
 
 /**

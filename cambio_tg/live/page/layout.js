@@ -82,7 +82,7 @@ function aroundThePiles(room, seats, larger) {
 
   const tight = compact || (seats > MOST_ROUND_THE_TABLE && room.h < LOW);
   const card = Math.min(room.h * (tight ? 0.14 : 0.16), 124, ((between - 38) / (compact ? 2.3 : 4.6)) * TALL);
-  const middle = STORY + card + (compact ? VERDICT + 10 : 14);
+  const middle = STORY + card + (compact ? VERDICT + 13 : 16);
   const share = larger && below === 1 ? 0.47 : 0.5;
   const top = { ...room, h: (room.h - middle) * share };
   const band = { x: room.x + side, y: top.y + top.h, w: between, h: middle };
@@ -139,7 +139,7 @@ function row(band, seats, upward) {
 /** @type {(box: Box, upward: boolean) => Spot} */
 function spotIn(box, upward) {
   const narrow = box.w < NARROW;
-  const high = narrow ? 38 : clamp(30, box.h * 0.16, 40);
+  const high = narrow ? 38 : clamp(30, Math.min(box.h * 0.16, box.w * 0.3), 40);
   const tag = { x: box.x + 1, y: upward ? box.y + box.h - high : box.y, w: box.w - 2, h: high };
   const margin = clamp(0.5, (box.w - 64) / 6, 4);
   const tray = {
@@ -158,7 +158,7 @@ function spotIn(box, upward) {
 function pilesInARow(band, h) {
   const w = h / TALL;
   const gap = clamp(8, w / 6, 14);
-  const [x, y] = [band.x + band.w / 2, band.y + STORY + 4];
+  const [x, y] = [band.x + band.w / 2, band.y + STORY + 8];
   const side = Math.min(band.w / 2 - w - 2 * gap, 130);
   return {
     story: { ...band, h: STORY },
@@ -175,7 +175,7 @@ function pilesInARow(band, h) {
  */
 function pilesOverVerdict(band, h) {
   const w = h / TALL;
-  const [x, y] = [band.x + band.w / 2, band.y + STORY + 4];
+  const [x, y] = [band.x + band.w / 2, band.y + STORY + 7];
   return {
     story: { ...band, y: band.y - 2, h: STORY },
     hand: { x: x - 1.22 * w - 7, y: y + 2, w, h },
