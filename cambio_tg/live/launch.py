@@ -1,4 +1,4 @@
-"""Launch data: Telegram's signed word on who has opened the page."""
+"""Launch data, in which Telegram says who has opened the page, and signs that."""
 
 import hmac
 from urllib.parse import parse_qsl
@@ -14,7 +14,7 @@ LASTS = 86_400
 
 
 class Forged(Exception):
-    """Carries no detail, since launch data is as good as a password for a day."""
+    """It carries no detail, because launch data works like a password for a day."""
 
 
 class Launch(Struct, frozen=True):

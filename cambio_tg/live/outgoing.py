@@ -1,4 +1,4 @@
-"""The frames that one socket is owed. Every word about a table leaves through here, by way of `seat_view`."""
+"""The frames to send on one socket. All that they say about a match comes from `seat_view`."""
 
 import msgspec
 from msgspec.structs import replace
@@ -25,7 +25,7 @@ _encode = msgspec.json.Encoder().encode
 
 
 class Outgoing:
-    """`stale_at` is when more is owed even if the table stays as it is: a look or a wait ends."""
+    """`stale_at` is when a look or a wait ends. A new frame is then due, even if the table is unchanged."""
 
     def __init__(self, person: Person, links: Links, since: int | None) -> None:
         self.answers: dict[str, Answer] = {}  # by the move's id, until they are sent

@@ -130,6 +130,7 @@ def _deal(w: Words, view: SeatView) -> Json:
         "giver": _badge(view, deal.giver),
         "gap": place_of(view, deal.gap),
         "caller": _badge(view, deal.caller),
+        "locked": _badge(view, deal.caller) if deal.rules.caller_is_safe else None,
         "drawn": deal.drawn,
         "drawn_points": _points(view, deal.drawn),
         "picked": place_of(view, deal.picked),

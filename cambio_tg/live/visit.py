@@ -124,7 +124,7 @@ class Visit:
             await self._socket.send({"type": "ways", "ways": ways})
 
     async def _pass_on_reactions(self) -> None:
-        """A slow reader is owed only each seat's latest reaction."""
+        """Only each seat's latest reaction waits for a slow reader."""
         owed, news = dict[int, str](), asyncio.Event()
 
         def hear(badge: int, sign: str) -> None:
@@ -143,7 +143,7 @@ class Visit:
         self._news.set()
 
     async def _tell(self) -> None:
-        """Nothing queues for a slow reader: each round sends the table as it is by then."""
+        """Each round sends the table as it is by then, so no frames pile up for a slow reader."""
         loop, timer = asyncio.get_running_loop(), None
         try:
             while True:

@@ -3,7 +3,7 @@
 let offset = 0;
 let settled = false;
 
-/** Another worker may have another clock. */
+/** Call this for each new socket, because it may lead to a worker whose clock differs. */
 export function forgetClock() {
   settled = false;
 }

@@ -53,6 +53,8 @@ export function openMenu(view) {
       "legend",
       ...PLACES.map((where) => element("li", "", whereSign(where), t(`where_${where}`))),
     ),
+    // The person's other tables arrive a moment later, so no button may be below them.
+    listOfWays("table"),
     notes.length > 0 && element("p", "house", `⚙️ ${notes.join(" · ")}`),
     ...sections.flatMap(([heading, lines]) => [
       element("h3", "", heading),
@@ -65,8 +67,7 @@ export function openMenu(view) {
       ...Object.entries(KEYS).map(([key, acts]) => [key.toUpperCase(), acts.map((act) => t(act)).join(", ")]),
     ]),
   ];
-  // The person's other tables come last, as they arrive late and would push the buttons about.
-  openSheet(t("menu"), ...parts, listOfWays("table"));
+  openSheet(t("menu"), ...parts);
 }
 
 /**

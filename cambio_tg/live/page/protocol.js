@@ -168,6 +168,7 @@
  * @property {number | null} [giver]
  * @property {Place | null} [gap] Where the gift goes.
  * @property {number | null} [caller]
+ * @property {number | null} [locked] The caller, if the rules keep their cards safe from the others.
  * @property {Card | null} [drawn] This and the rest are only for the viewer who holds the card.
  * @property {number | null} [drawn_points]
  * @property {Place | null} [picked] The first card of a swap of two.

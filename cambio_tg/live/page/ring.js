@@ -6,7 +6,7 @@ import { mark, shape } from "./dom.js";
 const STEPS = 120;
 const SHORTEST_STEP = 40;
 
-/** It moves in steps, by a timer. As an animation it would keep a phone painting all through a match. */
+/** A timer moves the ring in steps. A CSS animation would make the phone repaint all through a match. */
 export class Ring {
   #line = shape("rect", { width: "100%", height: "100%", pathLength: "1", visibility: "hidden" });
   #timer = 0;

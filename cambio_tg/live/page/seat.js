@@ -30,7 +30,7 @@ const LEGIBLE = 36;
  * @returns {[string, string] | []}
  */
 export function status(view, seat) {
-  if (seat.badge === view.deal?.caller) return ["🔒", "is_caller"];
+  if (seat.badge === view.deal?.caller) return [seat.badge === view.deal.locked ? "🔒" : "📣", "is_caller"];
   if (seat.left) return ["🚪", "has_left"];
   if (seat.asleep) return ["💤", "is_away"];
   if (seat.level) return ["🤖", "is_computer"];
@@ -119,7 +119,7 @@ export class SeatAtTable {
       "seat",
       seat.badge === view.me && "mine",
       moving && "moving",
-      seat.badge === view.deal?.caller && "caller",
+      seat.badge === view.deal?.locked && "locked",
       (seat.asleep || seat.left) && "away",
       spot.narrow && "narrow",
       spot.upward && "upward",

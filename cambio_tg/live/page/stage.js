@@ -1,4 +1,4 @@
-/** Which screen is up. One that is done is thrown away whole, and every card on it with it. */
+/** Which screen is shown. A screen that is replaced is thrown away, so none of its cards stays in memory. */
 
 /** @import {GameEvent, Move, MoveFrame, View} from "./protocol.js" */
 
