@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command 'make pins' pyproject.toml
 
-.PHONY: run test test-slow lint lint-js bench chaos fuzz pins
+.PHONY: run test test-slow lint lint-js texts bench chaos fuzz pins
 
 # The bot if BOT_TOKEN is set, else the playground.
 run: .venv/installed
@@ -30,6 +30,10 @@ lint-js: node_modules/installed
 	node_modules/.bin/biome ci --error-on-warnings
 	node_modules/.bin/tsc
 	node .ci/old-browsers.js cambio_tg/live/page
+
+# Updates the .po files from the code, and reports what is missing. ARGS may name languages.
+texts: .venv/installed-dev
+	@$(BIN)/python -m cambio_tg.words.catalogues $(ARGS)
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.load $(ARGS)

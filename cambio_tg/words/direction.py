@@ -11,7 +11,8 @@ _ISOLATE, _ISOLATE_FROM_THE_LEFT, _END_ISOLATE, _FROM_THE_RIGHT = "\u2068", "\u2
 
 # The Hebrew and Arabic scripts, and their neighbours.
 _LETTER = re.compile("[\u0590-\u08ff]")
-_ISOLATED = "[\u2066-\u2068][^\u2069\n]*\u2069"
+# One that has been cut short ends with its line.
+_ISOLATED = "[\u2066-\u2068][^\u2069\n]*\u2069?"
 # An isolate, a tag, an HTML entity, or a gap that the page fills.
 _UNTOUCHED = rf"{_ISOLATED}|<[^>]*>|&#?\w+;|\{{\w+\}}"
 # Every seat's emoji is among them.
@@ -28,7 +29,7 @@ _BEGINS_WELL = re.compile(f"[^\\w\u2066-\u2068]*[{_FROM_THE_RIGHT}\u0590-\u08ff]
 
 def isolated(name: str) -> str:
     """A name that neither turns the line round nor draws its neighbours into its own direction."""
-    return name if re.fullmatch(_ISOLATED, name) else _ISOLATE + name + _END_ISOLATE
+    return name if _ISOLATE in name else _ISOLATE + name + _END_ISOLATE
 
 
 def runs_from_the_right(text: str) -> bool:

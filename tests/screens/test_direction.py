@@ -37,6 +37,7 @@ MARKS = str.maketrans({"«": "\u2066", "»": "\u2069", "‹": "\u2068", "›": "
         "کارت {n}: {card}",
         "دست\nNot translated yet, so 🦊2 stays.",
         "🦊 ‹علی› slapped 🐼3: −1 → 2",
+        "‹گروه · 🦊1 −1",
         "K♥️ = −1",
     ],
 )

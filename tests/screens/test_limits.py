@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import astuple
+from functools import cache
 from itertools import product
 from random import Random
 
@@ -89,9 +90,16 @@ def rulebooks(language):
             yield Screen(rulebook(words(language), house))
 
 
+@cache
 def answers(language):
-    """Each code that has words, with every card if it shows one."""
     w, command = words(language), about.command("cambio", BOT, private=False)
+    return [(answer.code, say(w, answer, view, command)) for answer, view in every_answer()]
+
+
+@cache
+def every_answer():
+    """Each code that has words, with every card if it shows one."""
+    found = []
     public = {Code.WRONG, Code.WRONG_NO_PENALTY, Code.PILE}
     in_hand = {Code.HOLDING, Code.TAKEN}
     seen = {Code.OPENING_LOOK, Code.LOOK, Code.POWER_DONE, Code.CHOOSE_FIRST}
@@ -104,21 +112,29 @@ def answers(language):
             view = view_of(table_of(lesson.DEAL, house, lesson_step=step))
             own = (FaceUp(*slot, card, 1),) if what in in_hand | seen else ()
             answer = Answer(what, 15, 15, (), own, card if what in public else None, level=level)
-            yield what, say(w, answer, view, command)
+            found.append((answer, view))
+    return found
 
 
-def helps(language):
-    """What everyone is told at every step of some random deals."""
-    rng = Random(1)
+@cache
+def askers():
+    """Someone at a step of some random deals, for each different thing that Help tells them."""
+    rng, found = Random(1), {}
     for house in HOUSES * 4:
-        table = table_of(game.new_deal(house.rules, 3, rng), house, language)
+        table = table_of(game.new_deal(house.rules, 3, rng), house)
         while table.match.deal.phase is not Phase.COUNTED:
             for user in range(5):
-                yield house, help_of(table, user)
+                found.setdefault((house, help_of(table, user).text), (changed(table), user))
             try:
                 table.match.deal = game.play(table.match.deal, random_action(table.match.deal, rng), rng).deal
             except Refused:
                 continue
+    return list(found.values())
+
+
+def helps(language):
+    for table, user in askers():
+        yield table.match.house, help_of(replace(table, chat=replace(table.chat, language=language)), user)
 
 
 def whole(said):

@@ -1,13 +1,12 @@
 """The messages of `🔔 Tell me of the next game`. They are all in the group's language."""
 
-from html import escape
-
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.chat.links import message_url
 from cambio_tg.chat.stored import Chat
 from cambio_tg.match.inputs import Seen
 from cambio_tg.table_id import TableId
 from cambio_tg.words import Words
+from cambio_tg.words.marks import name_text
 
 from .keyboard import Key, Keys, Screen, link
 from .popups import Popup
@@ -27,7 +26,7 @@ def greeting(w: Words, chat: int, hours: int) -> Screen:
 
 
 def invitation(w: Words, table: TableId, chat: Chat, match: str, *, once: bool = False) -> Screen:
-    title = escape(chat.title, quote=False) or w("Your group")
+    title = name_text(w, chat.title) if chat.title else w("Your group")
     text = w("🔔 A game is opening in {group}.", group=f"<b>{title}</b>")
     url = message_url(table, chat.board.message or chat.board.kept)
     rows = [[link(w("🃏 Go to the game"), url)]] if url else []

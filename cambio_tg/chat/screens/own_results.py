@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cambio_tg.match.ids import User
 from cambio_tg.match.stats import Stats, Wins, ranking
 from cambio_tg.words import Words
-from cambio_tg.words.marks import plain_name
+from cambio_tg.words.marks import name_text, plain_name
 from cambio_tg.words.ranking import figures, provisional_note, rating
 from cambio_tg.words.rulebook import LEVELS
 
@@ -43,7 +43,7 @@ def _in_chat(w: Words, user: User, chat: ChatResults) -> str:
     own, places = chat.stats[user], ranking(chat.stats)
     others = [plain_name(w, chat.stats[each].name) for each in places if each != user][:_NAMES_SHOWN]
     untitled = w("With {who}", who=", ".join(others)) if others else w("Your group")
-    title = escape(chat.title[:_LONGEST_TITLE] or untitled, quote=False)
+    title = name_text(w, chat.title[:_LONGEST_TITLE]) if chat.title else escape(untitled, quote=False)
     place = w("place {place} of {players}", place=places[user], players=len(places))
     return "\n".join([f"<b>{title}</b> · {rating(w, own)} · {place}", *figures(w, own)])
 

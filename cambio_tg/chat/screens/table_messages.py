@@ -1,7 +1,6 @@
 """A table's two messages: the one in its chat, and each player's DM. No screen is given a match."""
 
 from collections.abc import Sequence
-from html import escape
 
 from cambio_tg.chat.links import Links
 from cambio_tg.chat.stored import Chat
@@ -9,7 +8,7 @@ from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.state import FaceUp, Seat, Stage
 from cambio_tg.table_id import TableId
 from cambio_tg.words import Words, words
-from cambio_tg.words.marks import BADGES, player
+from cambio_tg.words.marks import BADGES, name_text, player
 
 from .board import board, quiet_board
 from .count import count
@@ -49,7 +48,7 @@ def dm_screen(
 ) -> Screen:
     """The `rivals` name a table whose chat has no title that the bot knows."""
     w = words(chat.language)
-    title = escape(chat.title, quote=False) or w("Your group")
+    title = name_text(w, chat.title) if chat.title else w("Your group")
     if rivals:
         title = w("With {who}", who=", ".join(player(w, each) for each in rivals[:_RIVALS_NAMED]))
     heading = f"🃏 <b>{title}</b>"
