@@ -12,6 +12,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from cambio_tg.live.files import read_page
+from cambio_tg.live.socket import encode
 from cambio_tg.live.texts import texts_frame
 from cambio_tg.match.house import House
 from cambio_tg.match.offers import ON_A_CARD
@@ -123,7 +124,7 @@ class ScriptedPage:
     async def tell(self, frame=None):
         """Send a frame, and once the page has dealt with it return the moves that it made since the last."""
         if frame:
-            await self._socket.send_json(frame)
+            await self._socket.send_str(encode(frame).decode())
         await self._socket.send_json({"type": "ping", "n": 1})
         moves = []
         async with asyncio.timeout(PATIENCE):

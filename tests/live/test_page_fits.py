@@ -125,7 +125,7 @@ def screens(players, language, now):
 @pytest.mark.parametrize(
     ("size", "tables"),
     [
-        (SMALL, [(2, "it"), (5, "es"), (6, "hu"), (10, "ru")]),
+        (SMALL, [(2, "it"), (3, "fa"), (5, "es"), (6, "hu"), (10, "ru")]),
         (LARGE, [(2, "ru"), (4, "hu"), (10, "en")]),
         (SIDEWAYS, [(4, "ru"), (10, "en")]),
     ],

@@ -44,8 +44,10 @@ export function rules() {
  * @param {Record<string, string | number>} gaps
  */
 export function t(key, gaps = {}) {
-  const [open, close] = document.dir === "rtl" ? ["\u2068", "\u2069"] : ["", ""];
-  return (texts[key] ?? "").replace(/\{(\w+)\}/g, (_, name) => `${open}${gaps[name]}${close}`);
+  return (texts[key] ?? "").replace(/\{(\w+)\}/g, (_, name) => {
+    const gap = String(gaps[name]);
+    return document.dir === "rtl" && !gap.includes("\u2068") ? `\u2068${gap}\u2069` : gap;
+  });
 }
 
 /** @param {number} badge */
