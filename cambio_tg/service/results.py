@@ -3,7 +3,15 @@
 from cambio_tg.match.ids import User
 from cambio_tg.match.inputs import NewRating
 from cambio_tg.match.result import Result
-from cambio_tg.match.stats import KEPT_FOR, Champion, drop_old, enter_levels, enter_match, leaders, rate_match
+from cambio_tg.records.stats import (
+    KEPT_FOR,
+    Champion,
+    drop_old,
+    enter_levels,
+    enter_match,
+    leaders,
+    rate_match,
+)
 from cambio_tg.store.format import DAY
 from cambio_tg.store.records import Bell
 from cambio_tg.store.transaction import Transaction

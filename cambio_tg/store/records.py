@@ -4,7 +4,7 @@ from msgspec import Struct, field
 
 from cambio_tg.match.house import House
 from cambio_tg.match.ids import User
-from cambio_tg.match.stats import Champion, Stats
+from cambio_tg.records.stats import Champion, Stats
 from cambio_tg.table_id import TableId
 
 _MOST_RECEIPTS = 64

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from cambio_tg.match.ids import User
-from cambio_tg.match.stats import SETTLED_FROM, Champion, Stats, ranking
+from cambio_tg.records.stats import SETTLED_FROM, Champion, Stats, ranking
 
 from . import Words, signed
 from .marks import plain_name

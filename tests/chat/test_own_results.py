@@ -4,8 +4,8 @@ import asyncio
 
 from cambio_tg.chat.screens.own_results import ChatResults, own_results
 from cambio_tg.computer import Level
-from cambio_tg.match.ratings import Rating
-from cambio_tg.match.stats import Stats, Wins
+from cambio_tg.records.ratings import Rating
+from cambio_tg.records.stats import Stats, Wins
 from cambio_tg.words import LANGUAGES, units, words
 from tests.chat.test_records import one_match
 from tests.harness.club import club

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from cambio_tg.match.stats import Stats
+from cambio_tg.records.stats import Stats
 from tests.harness.club import club
 from tests.harness.group import Group
 from tests.harness.virtual_time import leap, simulated

@@ -4,8 +4,8 @@ import asyncio
 import re
 from random import Random
 
-from cambio_tg.match.ratings import Rating, rate
-from cambio_tg.match.stats import Stats
+from cambio_tg.records.ratings import Rating, rate
+from cambio_tg.records.stats import Stats
 from tests.harness.club import club
 from tests.harness.virtual_time import leap, simulated
 

@@ -13,7 +13,7 @@ from cambio_tg.table_id import TableId
 from cambio_tg.words import words
 from tests.live.scripted_page import deal, hand, view
 from tests.match.kitchen_table import ANNA, BEN, CILI
-from tests.match.test_recording import counted, stacked
+from tests.records.test_review import counted, stacked
 
 pytestmark = pytest.mark.slow
 PAST = {"review": "review-m-1", "sheet": "review-m-0"}

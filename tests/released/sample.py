@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from cambio_tg.chat.buttons import read_button
-from cambio_tg.match.stats import Stats
+from cambio_tg.records.stats import Stats
 from cambio_tg.store import backup
 from cambio_tg.store.format import KINDS, VERSION
 from tests.harness.inline import between_two

@@ -4,7 +4,7 @@ from html import escape
 from typing import NamedTuple
 
 from cambio_tg.match.ids import User
-from cambio_tg.match.stats import Stats, Wins, ranking
+from cambio_tg.records.stats import Stats, Wins, ranking
 from cambio_tg.words import Words
 from cambio_tg.words.marks import name_text, plain_name
 from cambio_tg.words.ranking import figures, provisional_note, rating

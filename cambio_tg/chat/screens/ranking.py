@@ -5,7 +5,7 @@ from zlib import crc32
 
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.match.ids import User
-from cambio_tg.match.stats import leaders
+from cambio_tg.records.stats import leaders
 from cambio_tg.words import Words
 from cambio_tg.words.ranking import Records, names, notes, rows, title
 

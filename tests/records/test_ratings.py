@@ -5,8 +5,8 @@ from itertools import combinations
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cambio_tg.match.ratings import Rating, rate
-from cambio_tg.match.stats import SETTLED_FROM, Stats, leaders, ranking
+from cambio_tg.records.ratings import Rating, rate
+from cambio_tg.records.stats import SETTLED_FROM, Stats, leaders, ranking
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 ratings = st.builds(Rating, st.integers(600, 1_500).map(float), st.integers(90, 200).map(float))

@@ -4,12 +4,12 @@ from msgspec import Struct, field
 
 from cambio_tg.computer import Level
 from cambio_tg.game import MAX_PLAYERS
+from cambio_tg.match.ids import User
+from cambio_tg.match.inputs import NewRating
+from cambio_tg.match.result import Result
+from cambio_tg.match.state import Tally
 
-from .ids import User
-from .inputs import NewRating
 from .ratings import Rating, rate
-from .result import Result
-from .state import Tally
 
 KEPT_FOR = 365 * 86_400_000
 MOST_PLAYERS = 200
