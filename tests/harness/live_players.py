@@ -25,6 +25,7 @@ class LivePlayer:
         self.finished = set()  # the matches whose last count it saw
         self.stopping = False
         self._seats, self._deal = seats, None
+        self._by_points = False
         self._points = {}  # of each card whose points the page has shown
         self._forget_the_deal()
         phone.received.subscribe(self._read)
@@ -101,7 +102,9 @@ class LivePlayer:
         return self._points.get(self._known.get(place), _UNKNOWN)
 
     def _matches(self, card, top):
-        """Under any rules, cards match if they have both the same rank and the same points."""
+        """Cards of one rank and worth match under any rules. The prompt says if the worth alone will do."""
+        if self._by_points and card in self._points:
+            return self._points[card] == self._points[top]
         return card[:-1] == top[:-1] and (card[0] != "K" or self._points.get(card) == self._points[top])
 
     def _worst(self, view):
@@ -138,6 +141,8 @@ class LivePlayer:
         if (deal := (view["match"], view["number"])) != self._deal:
             self._deal = deal
             self._forget_the_deal()
+        if "to slap it" in view["prompt"]:
+            self._by_points = "worth the same" in view["prompt"]
         if view["stage"] == "over":
             self.finished.add(view["match"])
         for event in frame["events"]:
