@@ -19,6 +19,16 @@ _OUTLIVES_A_MATCH = {"version", "last_review", "shown", "presence", "watched_unt
 
 def open_lobby(context: Context, lobby: Lobby) -> Answer:
     match = context.match
+    mover = match.seat_at(match.mover) if match.mover is not None else None
+    if (
+        lobby.opener
+        and mover
+        and mover.attentive
+        and mover.user == lobby.opener.user
+        and len(match.people) > 1
+    ):
+        # They have sat on their own turn until the table gave way, which is stopping without the others.
+        leave(context, mover)
     if match.running:
         close(context, Stage.ABANDONED if result(match).recorded else Stage.STOPPED)
     if match.result_unshown:

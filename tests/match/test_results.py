@@ -111,6 +111,15 @@ def test_a_match_that_is_replaced_or_expires_is_recorded_on_its_counted_deals(en
     assert table.places == "1.Ben* 2.Anna"
 
 
+def test_a_player_who_sits_on_their_turn_until_they_may_replace_the_match_has_left_it():
+    table = under_way(ANNA, BEN, turn_seconds=0)
+    staller, rival = (ANNA, BEN) if table.match.mover == 0 else (BEN, ANNA)
+    table.wait(31 * 60)
+    assert table.match.gives_way
+    table.give(inputs.Open(Lobby(House(), staller)))
+    assert table.places == f"1.{rival.name}* 2.{staller.name}"
+
+
 def test_a_match_that_is_replaced_before_any_count_leaves_no_record():
     table = under_way(ANNA, BEN)
     table.wait(600)
