@@ -37,14 +37,14 @@ async def test_the_command_serves_a_page_on_which_a_laptop_and_a_phone_play_a_de
         await anna.tap_until("🦊1", "Swapped")
         await ben.sees(f"Pile: {annas[0]}")
         await expect(anna.dm).not_to_contain_text("In your hand")
-        await anna.tap_until("📣 Cambio!", "Your cards are locked")
+        await anna.tap_until("📣 Cambio!", "The last lap begins")
         await ben.tap_until("🃏 Draw", "=")
         await ben.tap("🗑 Discard")
 
         for person in (anna, ben):
             await person.sees("🏁 Deal 1 of 3 · Anna called Cambio")
-            await person.sees(f"🦊 Anna · {drawn} {annas[1]}")
-            await person.sees(f"🐼 Ben · {bens[0]} {bens[1]}")
+            await person.sees(f"🦊 Anna {drawn} {annas[1]}")
+            await person.sees(f"🐼 Ben {bens[0]} {bens[1]}")
         assert "Traceback" not in playground.output
 
 
