@@ -2,13 +2,14 @@
 
 from msgspec import NODEFAULT, inspect, json
 
+from cambio_tg.match.recording import Entry
 from cambio_tg.store.format import KINDS
 
 
 def stored_fields():
-    return sorted(
-        {line for kind in KINDS.values() for line in _lines(inspect.type_info(kind.type), kind.name)}
-    )
+    # A recording's entries are packed into a string, where the records' own types do not show them.
+    types = {kind.name: kind.type for kind in KINDS.values()} | {"recording entry": tuple[int, Entry]}
+    return sorted({line for name, type in types.items() for line in _lines(inspect.type_info(type), name)})
 
 
 def _lines(info, path):

@@ -5,14 +5,21 @@ Run it for each new version of the format, again until that is released, and nev
 
 import asyncio
 import json
+from functools import partial
 from pathlib import Path
+from random import Random
 
 import msgspec
 
 from cambio_tg.chat.buttons import read_button
+from cambio_tg.game import scores
+from cambio_tg.match.recording import Recording
+from cambio_tg.records.review import replay
 from cambio_tg.records.stats import Stats
+from cambio_tg.service.pausing import pause
 from cambio_tg.store import backup
-from cambio_tg.store.format import KINDS, VERSION
+from cambio_tg.store.format import KINDS, TABLE, VERSION
+from cambio_tg.table_id import TableId
 from tests.harness.inline import between_two
 from tests.harness.live_club import live_club
 from tests.harness.virtual_time import run
@@ -26,6 +33,19 @@ def facts(name, record):
     """What a record means, in terms that outlast any format."""
     if name.startswith("player"):
         return {"reachable": record.reachable, "tables": record.tables, "chats": record.chats}
+    if name.startswith("history"):
+        return record.matches
+    if name.startswith("paused"):
+        return [facts("table", TABLE.decode(each.stored.encode())) for each in record.tables]
+    if name.startswith("past"):
+        replayed = (replay(Recording.unpacked(deal.recording), record.house.rules) for deal in record.deals)
+        return {
+            "sheet": [[seat.user, seat.name, scores, total] for seat, scores, total in record.sheet()],
+            "winners": record.winners,
+            "replayed": [
+                [len(steps), [each.total for each in scores(steps[-1].after)]] for steps in replayed
+            ],
+        }
     if name.startswith("table"):
         record = record.match
     house = record.house
@@ -130,11 +150,24 @@ async def _an_evening(here):
 
     await (await between_two(here)).start()
 
+    cabo = await here.group(2)
+    await cabo.choose("preset-cabo", "slaps-own")
+    await cabo.lobby()
+    for label in "🤖 Add computer", "🐸 → hard":
+        await cabo.tap(cabo.users[0], label, wait=3)
+    await cabo.deal()
+    await cabo.say(cabo.users[1], "/stop")
+
+    failed = await here.playing(count=2)
+    failing = partial(pause, id=TableId(failed.chat.id), error=LookupError(), rng=Random(1))
+    await here.workers[0].store.transact(failed.chat.id, failing)
+
     _, phones = await all_live(here)
     pupil = await here.alone()
     await pupil.tap(pupil.users[0], "🎓 Teach me")
     counted, power, gift, race = await asyncio.gather(*(here.playing() for _ in range(4)))
-    await counted.finish_deal()
+    review = (await counted.finish_deal()).button("🔍 Review").url.rpartition("=")[2]
+    here.tg.say(counted.users[0], here.tg.private_chat(counted.users[0]), f"/start {review}")
     await asyncio.gather(*(group.turn(group.users[0]) for group in (power, gift, race)))
     await power.tap(power.users[2], "🐸2")
     await power.twice(power.users[2], "📣 Cambio!")
