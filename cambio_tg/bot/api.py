@@ -25,8 +25,9 @@ JSON = {"Content-Type": "application/json"}
 
 # The library's typed methods refuse a whole result that lacks one field. A single odd update would then
 # block all others, and a Bot API server that is one version behind would hide who is an admin.
-_READ_AS_JSON = ("getUpdates", "getChatMember", "getChatAdministrators")
-warnings.filterwarnings("ignore", message=r"Please use 'Bot\.get")
+# Nobody reads the result of an edit, which is the commonest call, so it is not turned into objects either.
+_READ_AS_JSON = ("getUpdates", "getChatMember", "getChatAdministrators", "editMessageText")
+warnings.filterwarnings("ignore", message=r"Please use 'Bot\.(get|edit)")
 # The library's debug lines quote the token and every message, and so hidden cards.
 logging.getLogger("telegram").setLevel(logging.INFO)
 

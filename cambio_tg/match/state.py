@@ -35,6 +35,10 @@ class Standing(StrEnum):
     REMOVED = "removed"  # they may not
 
 
+# Looking up an enum's member is slow, and every tap asks for these a hundred times.
+_AWAKE, _GONE = Standing.AWAKE, (Standing.LEFT, Standing.REMOVED)
+
+
 class Person(Struct, frozen=True):
     """`language` is their app's, which only serves to choose a chat's first."""
 
@@ -80,7 +84,7 @@ class Seat(Struct, omit_defaults=True):
     @property
     def attentive(self) -> bool:
         """A person whose move the table waits for."""
-        return self.level is None and self.standing is Standing.AWAKE
+        return self.level is None and self.standing is _AWAKE
 
     @property
     def asleep(self) -> bool:
@@ -89,7 +93,7 @@ class Seat(Struct, omit_defaults=True):
     @property
     def left(self) -> bool:
         """By their own choice or not."""
-        return self.standing in (Standing.LEFT, Standing.REMOVED)
+        return self.standing in _GONE
 
     @property
     def removed(self) -> bool:
@@ -311,7 +315,7 @@ class Public(Struct, kw_only=True, omit_defaults=True):
     @property
     def alone(self) -> bool:
         """There is no other person at the table."""
-        return len([seat for seat in self.seats if seat.level is None and not seat.left]) == 1
+        return len([seat for seat in self.seats if seat.level is None and seat.standing not in _GONE]) == 1
 
     @property
     def break_called(self) -> bool:

@@ -108,7 +108,8 @@ def proposals(w: Words, view: SeatView, command: Callable[[str], str]) -> list[s
     lines = []
     if who := "".join(BADGES[seat.badge] for seat in view.people if seat.would_stop):
         lines.append(w("🤝 {who} would call the match off. To agree: {how}", who=who, how=command("stop")))
-    for target in view.players:
+    proposed = {badge for seat in view.seats for badge in seat.would_remove}
+    for target in (seat for seat in view.present if seat.badge in proposed):
         voters = removers(view, target)
         if who := "".join(BADGES[seat.badge] for seat in voters if target.badge in seat.would_remove):
             text = later("🤝 {who} would remove {other}. To agree: {how}")
