@@ -17,7 +17,7 @@ _WAIT_A_CALL, _LONGEST_WAIT = 3_400, 10_200
 # How often a table calls when every draw waits the longest.
 _SLOWEST_CALL_EVERY = 4_500
 # How soon after its draw a turn must find room for its discard, a miss, a won slap and a gift.
-_TURN_NEEDS_ROOM_AFTER = (1_000, 3_000, 5_200, 7_600)
+_TURN_NEEDS_ROOM_AFTER = (1_000, 3_000, 5_200, 9_000)
 _CALLS_OF_A_TURN = len(_TURN_NEEDS_ROOM_AFTER)
 # A draw waits for no more replies than this, so that a flood of commands cannot stop the game.
 _REPLIES_A_TURN = 2
