@@ -38,7 +38,7 @@ texts: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.load $(ARGS)
 
-# The whole product's property test, on fresh seeds. An evening takes about a second.
+# The whole product's property test, on fresh seeds. An evening takes a second or two.
 EVENINGS ?= 600
 fuzz: .venv/installed-dev
 	EVENINGS=$(EVENINGS) $(BIN)/python -m pytest tests/product -s --tb=short --show-capture=no

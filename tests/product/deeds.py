@@ -63,7 +63,16 @@ async def _have_a_match(world):
         await start_a_match(world)
 
 
-@deed(6)
+async def _mostly_have_a_match_that_counts(world):
+    """Most rules of results only apply once everyone has had a turn."""
+    if world.rng.random() < 0.75:
+        await _have_a_match(world)
+        for _ in range(12):
+            if (match := world.match(world.place)) and match.in_play and not match.counts:
+                await world.play(world.place)
+
+
+@deed(4)
 async def play(world):
     await _have_a_match(world)
     for _ in range(world.rng.randint(2, 10)):
@@ -83,7 +92,7 @@ async def _slap_every_twin(world, moves):
             return
 
 
-@deed(5)
+@deed(4)
 async def play_to_the_count_or_the_last_lap(world):
     await _have_a_match(world)
     stops_short = world.rng.random() < 0.3
@@ -103,6 +112,16 @@ async def let_the_mover_fall_asleep(world):
         await world.do(_someone(world), world.place, Verb.SKIP)
 
 
+@deed(2)
+async def play_the_match_out_while_one_sleeps(world):
+    await _have_a_match(world)
+    await world.play(world.place)
+    await let_the_mover_fall_asleep(world)
+    for _ in range(45):
+        if (match := world.match(world.place)) and match.in_play:
+            await world.play(world.place, calling=True)
+
+
 @deed(3)
 async def join(world):
     await world.do(world.rng.choice(world.people), world.place, Verb.JOIN)
@@ -110,6 +129,7 @@ async def join(world):
 
 @deed(2)
 async def leave(world):
+    await _mostly_have_a_match_that_counts(world)
     await world.do(_someone(world), world.place, Verb.LEAVE)
 
 
@@ -148,8 +168,9 @@ async def change_the_settings(world):
             await world.pause(2)
 
 
-@deed(2)
+@deed(3)
 async def stop(world):
+    await _mostly_have_a_match_that_counts(world)
     rng = world.rng
     if rng.random() < 0.1 and world.group.has_bot:
         world.anonymous_stops += 1
@@ -162,15 +183,17 @@ async def stop(world):
 
 @deed(2)
 async def remove(world):
+    await _mostly_have_a_match_that_counts(world)
     target = _someone(world)
     others = [user for user in world.seated(world.place) if user is not target]
-    for user in world.rng.choice([others, [world.admin], [_someone(world)]]):
+    for user in world.rng.choice([others, others[:1], [world.admin], [_someone(world)]]):
         await world.say(user, world.place, "/remove")
         await world.tap_first(user, world.place, lambda button: button.data.endswith(f"-{target.id}"))
 
 
 @deed(1)
 async def forget(world):
+    await _mostly_have_a_match_that_counts(world)
     user = _someone(world)
     await world.command(user, world.own[user.id], "/forget", 0)
 

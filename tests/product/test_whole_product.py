@@ -92,7 +92,7 @@ class CheckedEvening(Evening):
 
 
 def test_the_whole_product():
-    quick = {"max_examples": 12, "derandomize": True, "phases": [Phase.generate]}
+    quick = {"max_examples": 9, "derandomize": True, "phases": [Phase.generate]}
     long = {"max_examples": EVENINGS, "print_blob": True, "report_multiple_bugs": False}
     common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
     chosen = settings(stateful_step_count=20, **common, **(long if EVENINGS else quick))

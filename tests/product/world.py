@@ -140,10 +140,14 @@ class World:
             changes.setdefault(each.table.id, (each.table, []))[1].extend(each.changes)
         for table, its_changes in changes.values():
             known = self.tables.get(str(table.id))
-            if table.exists and (known is None or known.match.version <= table.match.version):
+            overtaken = (
+                known and known.match.id == table.match.id and known.match.version > table.match.version
+            )
+            if table.exists and not overtaken:
                 self.tables[str(table.id)] = table
                 self.deck.players = len(table.match.present)
-                self.committed.emit((table, its_changes))
+                # A check that failed here would count as the bot's own error, and pause the table.
+                asyncio.get_running_loop().call_soon(self.committed.emit, (table, its_changes))
 
     @property
     def now(self):
