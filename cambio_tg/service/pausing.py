@@ -32,7 +32,9 @@ def keep(records: Transaction, table: Table, error: str) -> PausedTable:
     stored = with_header(encode_body(table)).decode()
     kept = PausedTable(stored=stored, match=table.match.id, since=records.now, error=error)
     paused = records.paused(table.id)
-    paused.tables = [*paused.tables[1 - _MOST_KEPT :], kept]
+    # A restore can bring back a match that is paused already. Two copies could be played, and rated, twice.
+    others = [each for each in paused.tables if each.match != kept.match]
+    paused.tables = [*others[1 - _MOST_KEPT :], kept]
     return kept
 
 

@@ -54,11 +54,11 @@ def look_after(tables: Tables, id: TableId, started_at: int) -> None:
         displaced = table.exists and not (notice and notice.match == paused.match)
         if old is None:
             continue
-        if displaced and not old.match.running:
-            record.tables.remove(paused)  # a lobby or a last count, which nobody waits for any more
-        elif _is_due(tables, table, paused, started_at, displaced=displaced) and _can_play(
-            tables, table, paused
-        ):
+        due = _is_due(tables, table, paused, started_at, displaced=displaced)
+        if paused.match == table.match.id or (displaced and not old.match.running):
+            # A restore has put the match back, or it is a lobby or a last count that nobody waits for.
+            record.tables.remove(paused)
+        elif due and _can_play(tables, table, paused):
             if paused.offered_at:
                 # It expires as any idle match does, and so is recorded on its counted deals.
                 _resume(tables, table, paused)

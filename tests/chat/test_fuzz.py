@@ -112,6 +112,9 @@ async def test_a_damaged_table_stops_no_other_and_its_chat_can_play_again(seed):
 
         await here.redis.set(key, stored.replace(b'"order":[0,1,2]', b'"order":[9]'))
         await asyncio.sleep(60)
-        await group.tap(group.users[1], "🐼1", board)
+        # Whether a timer or this command meets the damage, the table is paused and offers a new game.
         await group.say(group.users[0], "/cambio")
+        await asyncio.sleep(60)
+        if "▶️ Deal" not in group.last.labels:
+            await group.tap(group.users[0], "🃏 New game", group.last, wait=10)
         assert "▶️ Deal" in group.last.labels

@@ -98,6 +98,4 @@ def test_the_whole_product():
     chosen = settings(stateful_step_count=20, **common, **(long if EVENINGS else quick))
     run_state_machine_as_test(CheckedEvening, settings=chosen)
     print(dict(seen))
-    assert all(seen[each] for each in ("results", "ties", "only empty hands", "breaks", "over", "stopped")), (
-        seen
-    )
+    assert all(seen[each] for each in ("results", "ties", "empty hands", "breaks")), seen

@@ -285,6 +285,17 @@ async def test_what_was_set_aside_returns_once_it_can_be_read_but_for_the_forgot
 
 
 @simulated
+async def test_a_match_that_a_restore_puts_back_does_not_also_return_from_its_pause():
+    async with club(1, errors_expected=True) as here:
+        group = await here.playing()
+        saved = await backup.dump(here.workers[0].store)
+        await pause(group)
+        await restore(here.workers[0].store, saved, overwrite=True)
+        await new_release(here)
+        assert not await here.redis.keys("*:paused:*") and "5♦" in await group.draw(group.users[0])
+
+
+@simulated
 async def test_a_due_entry_of_an_unknown_kind_is_left_to_others():
     async with club(1) as here:
         group = await here.playing()
