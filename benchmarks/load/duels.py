@@ -14,7 +14,8 @@ from cambio_tg.match import inputs, race
 from cambio_tg.match.apply import apply
 from cambio_tg.match.house import House
 from cambio_tg.match.ids import User
-from cambio_tg.match.state import Lobby, Match, Person
+from cambio_tg.match.seats import Person
+from cambio_tg.match.state import Lobby, Match
 from tests.harness.club import NAMES, Deck
 
 from .figures import Duels, Races

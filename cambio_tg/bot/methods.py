@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from telegram import InlineKeyboardMarkup, InlineQueryResultArticle, InputTextMessageContent
 from telegram.error import BadRequest, ChatMigrated, Forbidden, NetworkError, RetryAfter, TelegramError
 
-from cambio_tg.chat.delivery import Report, Result
+from cambio_tg.chat.delivery import CallResult, Report
 from cambio_tg.chat.screens.keyboard import Screen
 from cambio_tg.chat.screens.popups import Popup
 from cambio_tg.store.meter import Meter
@@ -23,31 +23,31 @@ log = logging.getLogger(__name__)
 warnings.filterwarnings("ignore", message=r".*`retry_after` will be of type")
 
 _BAD_REQUESTS = {
-    "message is not modified": Result.DONE,
-    "query is too old": Result.DONE,
-    "message to edit not found": Result.GONE,
-    "message to delete not found": Result.GONE,
-    "message can't be edited": Result.GONE,
-    "message can't be deleted": Result.BARRED,  # after 48 hours
-    "message_id_invalid": Result.GONE,
-    "topic_closed": Result.BARRED,
-    "topic_deleted": Result.BARRED,
-    "thread not found": Result.BARRED,
-    "chat not found": Result.BARRED,
-    "not enough rights": Result.BARRED,
-    "have no write access": Result.BARRED,
-    "can't access the chat": Result.BARRED,
-    "was deactivated": Result.BARRED,
+    "message is not modified": CallResult.DONE,
+    "query is too old": CallResult.DONE,
+    "message to edit not found": CallResult.GONE,
+    "message to delete not found": CallResult.GONE,
+    "message can't be edited": CallResult.GONE,
+    "message can't be deleted": CallResult.BARRED,  # after 48 hours
+    "message_id_invalid": CallResult.GONE,
+    "topic_closed": CallResult.BARRED,
+    "topic_deleted": CallResult.BARRED,
+    "thread not found": CallResult.BARRED,
+    "chat not found": CallResult.BARRED,
+    "not enough rights": CallResult.BARRED,
+    "have no write access": CallResult.BARRED,
+    "can't access the chat": CallResult.BARRED,
+    "was deactivated": CallResult.BARRED,
     # Some refusals come as the bare code that Telegram uses inside.
-    "_forbidden": Result.BARRED,
-    "_restricted": Result.BARRED,
-    "channel_private": Result.BARRED,
-    "chat_admin_required": Result.BARRED,
-    "peer_id_invalid": Result.BARRED,
-    "user_banned": Result.BARRED,
-    "user_is_blocked": Result.BARRED,
+    "_forbidden": CallResult.BARRED,
+    "_restricted": CallResult.BARRED,
+    "channel_private": CallResult.BARRED,
+    "chat_admin_required": CallResult.BARRED,
+    "peer_id_invalid": CallResult.BARRED,
+    "user_banned": CallResult.BARRED,
+    "user_is_blocked": CallResult.BARRED,
 }
-_METRICS = {Result.FLOOD: ("floods",), Result.BARRED: ("failed_calls",)}
+_METRICS = {CallResult.FLOOD: ("floods",), CallResult.BARRED: ("failed_calls",)}
 
 
 class Call(NamedTuple):
@@ -107,16 +107,16 @@ async def attempt(api: Api, meter: Meter, call: Call, table: TableId | None = No
     began = clock()
     try:
         result = await api.call(*call)
-        report = Report(Result.DONE, result.message_id if call.method == "sendMessage" else 0)
+        report = Report(CallResult.DONE, result.message_id if call.method == "sendMessage" else 0)
     except ChatMigrated:
         raise
     except TelegramError as error:
         report = _sort(error)
-        if report.result not in (Result.DONE, Result.GONE):
+        if report.result not in (CallResult.DONE, CallResult.GONE):
             _complain(meter, call, table, report.result, error)
     in_a_chat = "chat_id" in call.params or "inline_message_id" in call.params
-    if in_a_chat and report.result not in (Result.UNKNOWN, Result.DOWN):
-        meter.call_ended(int(1_000 * (clock() - began)), report.result is Result.FLOOD)
+    if in_a_chat and report.result not in (CallResult.UNKNOWN, CallResult.DOWN):
+        meter.call_ended(int(1_000 * (clock() - began)), report.result is CallResult.FLOOD)
     return report
 
 
@@ -127,18 +127,22 @@ def seconds_asked(error: RetryAfter) -> float:
 
 def _sort(error: TelegramError) -> Report:
     if isinstance(error, RetryAfter):
-        return Report(Result.FLOOD, wait=int(1_000 * seconds_asked(error)))
+        return Report(CallResult.FLOOD, wait=int(1_000 * seconds_asked(error)))
     if isinstance(error, Forbidden):
-        return Report(Result.BARRED)
+        return Report(CallResult.BARRED)
     if isinstance(error, BadRequest):
         text = error.message.lower()
-        return Report(next((each for words, each in _BAD_REQUESTS.items() if words in text), Result.FAILED))
-    return Report(Result.UNKNOWN if isinstance(error, NetworkError) else Result.DOWN)
+        return Report(
+            next((each for words, each in _BAD_REQUESTS.items() if words in text), CallResult.FAILED)
+        )
+    return Report(CallResult.UNKNOWN if isinstance(error, NetworkError) else CallResult.DOWN)
 
 
-def _complain(meter: Meter, call: Call, table: TableId | None, result: Result, error: TelegramError) -> None:
+def _complain(
+    meter: Meter, call: Call, table: TableId | None, result: CallResult, error: TelegramError
+) -> None:
     chat = call.params.get("chat_id", 0)
-    if result is Result.BARRED and chat > 0:
+    if result is CallResult.BARRED and chat > 0:
         return  # many players never open their DMs
     for metric in _METRICS.get(result, ("failed_calls", "errors")):
         meter.count(metric)

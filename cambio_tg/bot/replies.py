@@ -12,7 +12,7 @@ from typing import NamedTuple
 from telegram.error import ChatMigrated
 
 from cambio_tg.chat.budget import BROWSING, OVERDUE_AFTER
-from cambio_tg.chat.delivery import Result
+from cambio_tg.chat.delivery import CallResult
 from cambio_tg.chat.priority import Priority
 from cambio_tg.chat.screens.keyboard import Screen, folded
 from cambio_tg.retry import retry
@@ -97,19 +97,19 @@ class Replies:
             self._unmetered_at = self._store.now()
             self.running.start(self.call(origin.chat, methods.show(screen, origin.table)))
 
-    async def call(self, chat: int, call: methods.Call, at: float = 0) -> Result:
+    async def call(self, chat: int, call: methods.Call, at: float = 0) -> CallResult:
         """Make a call that needs no booking, or that was booked for this time."""
         await self._sleep_until(at)
         try:
             report = await methods.attempt(self._api, self._store.meter, call)
         except ChatMigrated as moved:
             await self._service.transact(chat, partial(move_chat, old=chat, new=moved.new_chat_id))
-            return Result.GONE
+            return CallResult.GONE
 
         def pause(records: Transaction) -> None:
             records.budget(chat).paused_until = records.now + report.wait
 
-        if report.result is Result.FLOOD:
+        if report.result is CallResult.FLOOD:
             await self._store.transact(chat, pause)
         return report.result
 
@@ -126,7 +126,7 @@ class Replies:
             if isinstance(outcome, _Later):
                 job = outcome.job
                 await self._sleep_until(outcome.at + 1)
-            elif await self.call(job.chat, outcome, send_at) in (Result.FLOOD, Result.UNKNOWN):
+            elif await self.call(job.chat, outcome, send_at) in (CallResult.FLOOD, CallResult.UNKNOWN):
                 tries -= 1
             else:
                 return
@@ -148,7 +148,7 @@ class Replies:
         reply, key = job.reply, _key(job.reply)
         budget.unsent = {each: until for each, until in budget.unsent.items() if until > now}
         ahead = 0 if reply.managing else [*budget.unsent, key].index(key)
-        at = budget.spare_at(job.since, ahead + 1)
+        at = budget.unreserved_at(job.since, ahead + 1)
         if reply.browsing:
             at = max(at, min(budget.idle_at(), job.since + OVERDUE_AFTER))
         if at <= now:

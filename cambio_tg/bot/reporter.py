@@ -10,7 +10,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from cambio_tg.chat.delivery import DmLease, Lease, Report, Result, VerdictsLease
+from cambio_tg.chat.delivery import CallResult, DmLease, Lease, Report, VerdictsLease
 from cambio_tg.chat.signals import Reported
 from cambio_tg.retry import retry
 from cambio_tg.service.background import Background, until_beat
@@ -48,7 +48,7 @@ class Reporter:
         def decide(tables: Tables) -> None:
             table = tables.get(id)
             for lease, report in reports:
-                barred = report.result is Result.BARRED
+                barred = report.result is CallResult.BARRED
                 if barred and isinstance(lease, DmLease) and table.match.seat_of(lease.user):
                     tables.records.player(lease.user).reachable = False
             # A message's id means nothing in the supergroup that its chat has become.

@@ -8,12 +8,12 @@ from telegram.error import ChatMigrated
 
 from cambio_tg.chat.delivery import (
     BoardLease,
+    CallResult,
     CleanupLease,
     DmLease,
     Lease,
     ReminderLease,
     Report,
-    Result,
     VerdictsLease,
 )
 from cambio_tg.chat.links import Links
@@ -86,13 +86,13 @@ class Sender:
 
     async def _deliver(self, table: TableId, lease: Lease, rendered: _Rendered, wait: float) -> None:
         self._renew_later(table, lease)
-        report = Report(Result.UNSENT)
+        report = Report(CallResult.UNSENT)
         try:
             if wait > _NO_QUEUE:
                 await asyncio.sleep(wait)
             # A worker that was frozen, or cut off from Redis, may have lost its lease to another.
             if self._store.now() + _TIME_TO_ARRIVE <= lease.until:
-                report = Report(Result.UNKNOWN)
+                report = Report(CallResult.UNKNOWN)
                 report = await self._send(table, rendered)
         except ChatMigrated as moved:
             await self._service.transact(
@@ -124,8 +124,8 @@ class Sender:
         attempts = [methods.attempt(self._api, meter, call, table) for call in rendered.calls]
         # A single call sets out at once, with no other task between it and the check of its lease.
         reports = await asyncio.gather(*attempts) if attempts[1:] else [await attempts[0]]
-        report = next((report for report in reports if report.result is not Result.DONE), reports[0])
-        if rendered.metric and report.result is Result.DONE:
+        report = next((report for report in reports if report.result is not CallResult.DONE), reports[0])
+        if rendered.metric and report.result is CallResult.DONE:
             meter.observe(rendered.metric, (self._store.now() - rendered.since) / 1_000)
         return report
 

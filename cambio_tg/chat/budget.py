@@ -57,7 +57,7 @@ class Budget(Struct, omit_defaults=True):
         """When the window has room for this many calls."""
         return 0 if self.private else self._expires(GROUP_CALLS + 1 - min(calls, GROUP_CALLS), WINDOW)
 
-    def spare_at(self, owed_since: int, calls: int = 1, *, reserved: int = _CALLS_OF_A_TURN) -> int:
+    def unreserved_at(self, owed_since: int, calls: int = 1, *, reserved: int = _CALLS_OF_A_TURN) -> int:
         """When this many calls can be made, and still leave room for the reserved calls of a turn."""
         turn_fits_at = self._turn_fits_at(calls, reserved)
         at = max(self.room_at(calls), turn_fits_at if turn_fits_at > self.turn_at else 0)

@@ -50,7 +50,7 @@ def posts_message(lease: Lease) -> bool:
     return isinstance(lease, ReminderLease) or (isinstance(lease, BoardLease | DmLease) and not lease.message)
 
 
-class Result(StrEnum):
+class CallResult(StrEnum):
     DONE = "done"
     UNSENT = "unsent"  # the lease ran out, or the worker stopped, before the call was made
     FAILED = "failed"  # Telegram objects to this call
@@ -64,7 +64,7 @@ class Result(StrEnum):
 class Report(Struct, frozen=True):
     """How a call ended: the id of a sent message, or the wait that Telegram asks for, and when."""
 
-    result: Result
+    result: CallResult
     message: int = 0
     wait: int = 0
     at: int = 0

@@ -5,7 +5,8 @@ from cambio_tg.match import changes
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.ids import NOBODY, User
 from cambio_tg.match.result import standings
-from cambio_tg.match.state import Match, News, Stage
+from cambio_tg.match.seats import News
+from cambio_tg.match.state import Match, Stage
 from cambio_tg.table_id import TableId
 
 from . import reposts, story

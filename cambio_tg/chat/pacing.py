@@ -1,8 +1,9 @@
 """When the board is sent, and how long the next draw waits for the chat's budget."""
 
 from cambio_tg.game import Phase
+from cambio_tg.match.clock_state import Clock
 from cambio_tg.match.inputs import HoldDraws
-from cambio_tg.match.state import Clock, Stage
+from cambio_tg.match.state import Stage
 from cambio_tg.match.waits import Wait, Why, awaits_draw, current_wait, draw_opens, slaps_end
 
 from .context import TableContext
@@ -83,17 +84,17 @@ def _room_at(context: TableContext) -> int:
     if board.pressing > board.shown:
         return budget.free_at()
     if match.stage is not Stage.DEAL or board.anew > board.shown:
-        return budget.spare_at(board.due_at)
+        return budget.unreserved_at(board.due_at)
     if match.dealt.phase is Phase.OPENING:
-        return budget.spare_at(board.due_at, _ROOM_FOR_MARKS)
-    no_slap_came_at = max(board.due_at + _SLAP_MAY_FOLLOW, budget.spare_at(board.due_at, reserved=1))
-    return min(budget.spare_at(board.due_at, reserved=2), no_slap_came_at)
+        return budget.unreserved_at(board.due_at, _ROOM_FOR_MARKS)
+    no_slap_came_at = max(board.due_at + _SLAP_MAY_FOLLOW, budget.unreserved_at(board.due_at, reserved=1))
+    return min(budget.unreserved_at(board.due_at, reserved=2), no_slap_came_at)
 
 
 def cleanup_at(context: TableContext) -> int:
     board, budget = context.chat.board, context.around.budget
     calm_at = min(budget.calm_at(), board.posted_at + _CLEAN_UP_WITHIN)
-    return max(calm_at, board.posted_at + _DELETE_AFTER, budget.spare_at(context.now), board.not_before)
+    return max(calm_at, board.posted_at + _DELETE_AFTER, budget.unreserved_at(context.now), board.not_before)
 
 
 def promise(context: TableContext) -> None:

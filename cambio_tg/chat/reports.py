@@ -4,7 +4,7 @@ from cambio_tg.match.inputs import NotShown, Shown, Unreachable
 
 from . import reposts
 from .context import TableContext
-from .delivery import BoardLease, CleanupLease, DmLease, Lease, Report, Result, VerdictsLease
+from .delivery import BoardLease, CallResult, CleanupLease, DmLease, Lease, Report, VerdictsLease
 from .outbox import LEASE_LASTS
 from .stored import Board, Chat, Cleanup, Dm
 
@@ -28,7 +28,7 @@ def renew(context: TableContext, lease_id: str) -> None:
 
 def expire_leases(context: TableContext) -> None:
     for lease in [lease for lease in context.chat.leases if lease.until <= context.now]:
-        take_report(context, lease, Report(Result.UNKNOWN))
+        take_report(context, lease, Report(CallResult.UNKNOWN))
 
 
 def take_report(context: TableContext, lease: Lease, report: Report) -> None:
@@ -38,11 +38,11 @@ def take_report(context: TableContext, lease: Lease, report: Report) -> None:
         _late(chat, lease, report, context.now)
         return
     chat.leases = held
-    if isinstance(lease, BoardLease) and report.result is not Result.DONE:
+    if isinstance(lease, BoardLease) and report.result is not CallResult.DONE:
         chat.board.outdate(context.now, always=True)
-    if report.result is Result.UNSENT and not isinstance(lease, VerdictsLease):
+    if report.result is CallResult.UNSENT and not isinstance(lease, VerdictsLease):
         return
-    if report.result is Result.FLOOD and isinstance(lease, BoardLease | CleanupLease):
+    if report.result is CallResult.FLOOD and isinstance(lease, BoardLease | CleanupLease):
         context.around.budget.paused_until = context.now + report.wait
     match lease:
         case BoardLease():
@@ -58,9 +58,9 @@ def take_report(context: TableContext, lease: Lease, report: Report) -> None:
 def _late(chat: Chat, lease: Lease, report: Report, now: int) -> None:
     """The lease ran out first, so this call may have overwritten what a later call showed."""
     board = chat.board
-    if report.result not in (Result.DONE, Result.UNKNOWN):
+    if report.result not in (CallResult.DONE, CallResult.UNKNOWN):
         return
-    recheck_at = now if report.result is Result.DONE else now + _RECHECK_AFTER
+    recheck_at = now if report.result is CallResult.DONE else now + _RECHECK_AFTER
     if isinstance(lease, DmLease) and lease.message:
         # The table may have forgotten this DM in the meantime.
         dm = chat.dms.setdefault(lease.user, Dm(lease.message))
@@ -73,46 +73,46 @@ def _late(chat: Chat, lease: Lease, report: Report, now: int) -> None:
 
 def _board(context: TableContext, lease: BoardLease, report: Report) -> None:
     board, now = context.chat.board, context.now
-    if report.result is Result.DONE:
+    if report.result is CallResult.DONE:
         if not lease.message:
             reposts.posted(context.chat, context.match, context.id, report.message, now)
         board.shown, board.shown_at, board.failures, board.refusals = lease.edition, now, 0, 0
         context.apply(Shown(lease.version, max(report.at, now - _REPORT_TRAVELS)))
         return
     context.apply(NotShown())
-    if report.result is Result.GONE and context.id.can_post:
+    if report.result is CallResult.GONE and context.id.can_post:
         if lease.message == board.message:
             board.message = 0
-    elif report.result in (Result.GONE, Result.BARRED):
+    elif report.result in (CallResult.GONE, CallResult.BARRED):
         context.apply(Unreachable())
-    elif report.result is not Result.FLOOD:
+    elif report.result is not CallResult.FLOOD:
         if _gives_up(board, report, now):
             context.apply(Unreachable())
-        if report.result is Result.UNKNOWN and lease.message:
+        if report.result is CallResult.UNKNOWN and lease.message:
             board.recheck_at = now + _RECHECK_AFTER
-        elif report.result is Result.UNKNOWN:
+        elif report.result is CallResult.UNKNOWN:
             board.strays += 1
 
 
 def _dm(context: TableContext, lease: DmLease, report: Report) -> None:
     chat, now = context.chat, context.now
     dm = chat.dms[lease.user]
-    if report.result is Result.DONE:
+    if report.result is CallResult.DONE:
         dm.showing, dm.failures, dm.refusals = lease.cards, 0, 0
         if not lease.message:
             dm.message, dm.sent_at, dm.owed = report.message, now, False
-    elif report.result is Result.FLOOD:
+    elif report.result is CallResult.FLOOD:
         dm.not_before = now + report.wait
-    elif report.result is Result.GONE:
+    elif report.result is CallResult.GONE:
         dm.message, dm.showing, dm.recheck_at, dm.owed = 0, (), 0, bool(lease.cards)
-    elif report.result is Result.BARRED or _gives_up(dm, report, now):
+    elif report.result is CallResult.BARRED or _gives_up(dm, report, now):
         if dm.showing == () and not lease.cards:
             del chat.dms[lease.user]
         else:
             dm.barred, dm.showing, dm.failures, dm.recheck_at = True, None, 0, 0
         if context.match.seat_of(lease.user) and lease.user not in chat.without_dm:
             chat.without_dm.append(lease.user)
-    elif report.result is Result.UNKNOWN and lease.message:
+    elif report.result is CallResult.UNKNOWN and lease.message:
         dm.showing = None
         # Only a late edit that shows a card can do harm.
         dm.recheck_at = now + _RECHECK_AFTER if lease.cards else dm.recheck_at
@@ -120,17 +120,17 @@ def _dm(context: TableContext, lease: DmLease, report: Report) -> None:
 
 def _verdicts(chat: Chat, lease: VerdictsLease, report: Report, now: int) -> None:
     tried, chat.verdicts = chat.verdicts[: lease.count], chat.verdicts[lease.count :]
-    if report.result is not Result.DONE:
+    if report.result is not CallResult.DONE:
         chat.verdicts += [verdict for verdict in tried if now < verdict.at + _VERDICT_LASTS]
         chat.verdicts_from = now + _VERDICT_RETRY
 
 
 def _cleanup(chat: Chat, lease: CleanupLease, report: Report) -> None:
     board = chat.board
-    if report.result in (Result.UNKNOWN, Result.FAILED, Result.DOWN) and board.failures < 3:
+    if report.result in (CallResult.UNKNOWN, CallResult.FAILED, CallResult.DOWN) and board.failures < 3:
         board.failures += 1
-    elif report.result is not Result.FLOOD:
-        too_old = report.result is Result.BARRED and Cleanup(lease.message, keep=False) in chat.cleanups
+    elif report.result is not CallResult.FLOOD:
+        too_old = report.result is CallResult.BARRED and Cleanup(lease.message, keep=False) in chat.cleanups
         chat.cleanups = [each for each in chat.cleanups if each.message != lease.message]
         if too_old:
             chat.clean_up(lease.message, keep=True)
@@ -139,7 +139,7 @@ def _cleanup(chat: Chat, lease: CleanupLease, report: Report) -> None:
 def _gives_up(message: Board | Dm, report: Report, now: int) -> bool:
     """Counts a failure, and puts off the next try."""
     message.failures += 1
-    message.refusals += report.result is Result.FAILED
+    message.refusals += report.result is CallResult.FAILED
     message.not_before = now + min(30_000, 250 << min(message.failures, 8))
     hopeless = message.refusals >= _MOST_REFUSALS or message.failures >= _MOST_FAILURES
     if hopeless:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from cambio_tg.match.ids import User
-from cambio_tg.match.state import Person
+from cambio_tg.match.seats import Person
 
 from .buttons import Button
 from .delivery import Lease, Report

@@ -7,7 +7,8 @@ from msgspec import Struct, field
 from cambio_tg.game import ROW, Event
 from cambio_tg.match.answers import Answer
 from cambio_tg.match.ids import NOBODY, Badge, Position, User
-from cambio_tg.match.state import FaceUp, SeatNews
+from cambio_tg.match.seats import SeatNews
+from cambio_tg.match.state import FaceUp
 
 from .delivery import Lease
 

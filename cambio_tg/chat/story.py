@@ -14,7 +14,7 @@ from cambio_tg.game import (
 )
 from cambio_tg.match.changes import Played, SeatChanged
 from cambio_tg.match.ids import Position
-from cambio_tg.match.state import SeatNews
+from cambio_tg.match.seats import SeatNews
 
 from .stored import Chat, Line
 

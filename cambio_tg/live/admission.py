@@ -7,7 +7,7 @@ from typing import Protocol
 
 from cambio_tg.chat.links import Links, ReviewId
 from cambio_tg.match.ids import User
-from cambio_tg.match.state import Person
+from cambio_tg.match.seats import Person
 from cambio_tg.records.past import PastMatch
 from cambio_tg.service.looking_back import find_for
 from cambio_tg.service.origin import Origin

@@ -7,7 +7,7 @@ from functools import partial
 
 from cambio_tg.chat.links import Links
 from cambio_tg.match.ids import User
-from cambio_tg.match.state import Person
+from cambio_tg.match.seats import Person
 from cambio_tg.service.submit import Saved, Service
 from cambio_tg.store.feed import Feed
 from cambio_tg.store.store import Unavailable

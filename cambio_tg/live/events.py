@@ -5,7 +5,7 @@ import re
 from cambio_tg import game
 from cambio_tg.game import Event, Place
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.match.state import News, SeatNews
+from cambio_tg.match.seats import News, SeatNews
 
 from .views import Json, place_of
 

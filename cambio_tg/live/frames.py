@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from cambio_tg.computer import Level
-from cambio_tg.match.ids import BADGES
+from cambio_tg.match.ids import MOST_BADGES
 from cambio_tg.match.offers import ON_A_CARD, Act
 
 # A slap without a reaction counts from its arrival.
@@ -16,7 +16,7 @@ _UNMEASURED = 2**40
 
 _Id = Annotated[str, Meta(min_length=1, max_length=32)]
 _Token = Annotated[str, Meta(max_length=32)]
-_Badge = Annotated[int, Meta(ge=0, lt=BADGES)]
+_Badge = Annotated[int, Meta(ge=0, lt=MOST_BADGES)]
 _Small = Annotated[int, Meta(ge=0, lt=1_000)]
 
 NewGame = Literal["computers", "lesson"]

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 import msgspec
 from msgspec import Struct
 
-from cambio_tg.match.state import Person
+from cambio_tg.match.seats import Person
 from cambio_tg.service.account import Account
 
 # Telegram sets no expiry, and a reload brings the same data again.

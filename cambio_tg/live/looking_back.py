@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from cambio_tg.chat.links import ReviewId
 from cambio_tg.match.ids import User
-from cambio_tg.match.state import Person
+from cambio_tg.match.seats import Person
 from cambio_tg.service import reviews
 from cambio_tg.service.submit import Service, Tables
 from cambio_tg.table import Table

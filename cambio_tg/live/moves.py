@@ -7,7 +7,8 @@ from cambio_tg.match.answers import OK, Answer, Code
 from cambio_tg.match.ids import NOBODY, Badge
 from cambio_tg.match.offers import ON_A_CARD, PLAIN, Act
 from cambio_tg.match.race import would_miss
-from cambio_tg.match.state import Person, Public, Stage
+from cambio_tg.match.seats import Person
+from cambio_tg.match.state import Public, Stage
 from cambio_tg.service import lobbies
 from cambio_tg.service.origin import Origin
 from cambio_tg.service.submit import Tables

@@ -9,7 +9,8 @@ from cambio_tg.chat.screens.keyboard import Where
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.race import CHAT_CREDIT
 from cambio_tg.match.seat_view import SeatView, seat_view
-from cambio_tg.match.state import Match, Person, Stage
+from cambio_tg.match.seats import Person
+from cambio_tg.match.state import Match, Stage
 from cambio_tg.receipts import RequestId
 from cambio_tg.table import Table
 from cambio_tg.words import Words, words

@@ -12,9 +12,11 @@ from cambio_tg.chat.stored import Chat
 from cambio_tg.game import Card, Place
 from cambio_tg.match.ids import User
 from cambio_tg.match.offers import ON_A_CARD, Act, lesson_asks, offers, targets
+from cambio_tg.match.race_state import Verdict
 from cambio_tg.match.result import result, standings, winners
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.match.state import IN_HAND, Seat, Stage, Verdict
+from cambio_tg.match.seats import Seat
+from cambio_tg.match.state import IN_HAND, Stage
 from cambio_tg.match.waits import Wait, Why
 from cambio_tg.words import Words, story
 from cambio_tg.words.labels import deal_title, why_closed

@@ -9,7 +9,7 @@ from cambio_tg.chat.links import Links
 from cambio_tg.chat.screens.command_answers import say_beside_table
 from cambio_tg.match.answers import Answer
 from cambio_tg.match.ids import User
-from cambio_tg.match.state import Person
+from cambio_tg.match.seats import Person
 from cambio_tg.service import lobbies
 from cambio_tg.service.origin import Origin
 from cambio_tg.service.players import tables_of

@@ -3,8 +3,9 @@
 from cambio_tg.game import Discard, Give, Phase, SkipTurn, Swap
 
 from .actions import perform
-from .changes import Context, SeatChanged
-from .state import News, Seat, Standing
+from .changes import SeatChanged
+from .context import Context
+from .seats import News, Seat, Standing
 
 
 def fall_asleep(context: Context, seat: Seat) -> None:

@@ -9,10 +9,12 @@ from cambio_tg.computer import Memory, remember
 from cambio_tg.game import Action, Call, Discarded, Event, Look, Outcome, Phase, Refused
 
 from . import lesson
-from .changes import CallWaits, Context, LessonAdvanced, Played, PowerCut
+from .changes import CallWaits, LessonAdvanced, Played, PowerCut
+from .context import Context
 from .counting import count
 from .ids import Badge, Position
-from .state import IN_HAND, FaceUp, Match, Race, Stage
+from .race_state import Race
+from .state import IN_HAND, FaceUp, Match, Stage
 from .waits import turn_began
 
 LOOK_LASTS = 15_000
@@ -28,7 +30,7 @@ def perform(context: Context, action: Action, rivals: tuple[Badge, ...] = ()) ->
     outcome = game.play(before, action, context.rng)
     after = outcome.deal
     match.deal, match.moved_at = after, context.now
-    match.record(outcome.log, context.now)
+    match.add_to_recording(outcome.log, context.now)
     if lesson.follow(match, action):
         context.tell(LessonAdvanced())
     context.tell(Played(outcome.events, after.turn != before.turn or isinstance(action, game.Start), rivals))

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from . import clocks, house_changes, inputs, orders, presence, seating
 from .answers import OK, Answer, Code
-from .changes import Change, Context, Rated
+from .changes import Change, Rated
+from .context import Context
 from .requests import resume, take_request
 from .state import Match
 

@@ -1,8 +1,5 @@
 """All that can come of an input. A change is public: none holds a hidden card."""
 
-from dataclasses import dataclass, field
-from random import Random
-
 from msgspec import Struct
 
 from cambio_tg.game import Event
@@ -11,9 +8,8 @@ from .answers import Answer
 from .ids import Badge, User
 from .recording import CountedDeal
 from .result import Result
-from .state import Clock, Match, News, SeatNews, Stage
-
-_LOGGED = 40
+from .seats import News
+from .state import Stage
 
 
 class Change(Struct, frozen=True):
@@ -122,36 +118,3 @@ class Ended(Change, frozen=True):
     result: Result | None  # unless another deal follows
     review: str = ""
     deal: CountedDeal | None = None
-
-
-@dataclass(slots=True)
-class Context:
-    """A match while one input is applied to it."""
-
-    match: Match
-    now: int
-    rng: Random
-    changes: list[Change] = field(default_factory=list)
-
-    def tell(self, change: Change) -> None:
-        match = self.match
-        match.version += 1
-        self.changes.append(change)
-        if self.now >= match.watched_until:
-            match.log = []
-        elif isinstance(change, Played):
-            match.log = match.log[-_LOGGED:] + [(match.version, event) for event in change.events]
-        elif isinstance(change, SeatChanged):
-            match.log = [*match.log[-_LOGGED:], (match.version, SeatNews(change.news, change.badge))]
-
-    def seconds_until(self, at: int) -> int:
-        return -((self.now - at) // 1_000)
-
-    def token(self) -> str:
-        return f"{self.rng.getrandbits(32):08x}"
-
-    def wind_clock(self, version: int | None = None) -> None:
-        """Start a new wait, from when that version is shown. The default is the latest."""
-        match = self.match
-        version = match.version if version is None else version
-        match.clock = Clock(version, self.now if version <= match.shown else None)

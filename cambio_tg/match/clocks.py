@@ -8,10 +8,12 @@ from cambio_tg.game import Count, Start
 
 from . import absence, computers, house_changes, hurry, presence, race, seating
 from .actions import perform, release_call
-from .changes import ClockChanged, Context, Reminded, TimeRunningOut
+from .changes import ClockChanged, Reminded, TimeRunningOut
+from .clock_state import Break, Lateness
+from .context import Context
 from .dealing import deal
 from .result import result
-from .state import Break, Lateness, Match, Stage
+from .state import Match, Stage
 from .waits import (
     BREAK_LASTS,
     FAIR_WAIT,
@@ -27,7 +29,7 @@ from .waits import (
 
 LOBBY_LASTS = 30 * 60_000
 # With no clock on a person, the table gives way to a new one after this long.
-STANDSTILL = 30 * 60_000
+STANDSTILL_AFTER = 30 * 60_000
 EXPIRY = 7 * 86_400_000
 # A little under a minute, for the reminder to arrive within one.
 _LATEST_REMINDER = 58_000
@@ -51,7 +53,7 @@ class Alarm(Enum):
     CHECK = auto()
     TIME_OUT = auto()
     OVERDUE = auto()
-    STALL = auto()
+    STANDSTILL = auto()
     DOZE = auto()
     BEGIN_BREAK = auto()
     END_BREAK = auto()
@@ -91,7 +93,7 @@ def forgive_outage(context: Context) -> None:
         return
     if not 0 < timer.at < now - _LATE or timer.alarm in (
         Alarm.OVERDUE,
-        Alarm.STALL,
+        Alarm.STANDSTILL,
         Alarm.DOZE,
         Alarm.EXPIRE,
     ):
@@ -169,23 +171,23 @@ def _expiry_timer(match: Match) -> Timer | None:
 def _ready_timer(match: Match, alarm: Alarm) -> Timer | None:
     if lasts := ready_within(match):
         return _after(match.clock.since, lasts, alarm)
-    return _idle_timer(match) if match.alone else _stall_timer(match)
+    return _idle_timer(match) if match.alone else _standstill_timer(match)
 
 
 def _idle_timer(match: Match) -> Timer | None:
     """Nobody waits for someone who plays alone, but a group may want its table back."""
     if match.private:
-        return _stall_timer(match)
+        return _standstill_timer(match)
     # Otherwise a rival could cut a long clock short: leave, wait until this player is 💤, and come back.
     rival_may_return = any(seat.user and seat.left and not seat.removed for seat in match.seats)
     lasts = max(FAIR_WAIT, match.house.turn_seconds * 1_000 if rival_may_return else 0)
     return _after(match.clock.since, lasts, Alarm.DOZE)
 
 
-def _stall_timer(match: Match) -> Timer | None:
+def _standstill_timer(match: Match) -> Timer | None:
     """People who may take hours over a turn may take as long over a count."""
-    lasts = max(STANDSTILL, turn_lasts(match) or 0)
-    return None if match.clock.stalled else _after(match.clock.since, lasts, Alarm.STALL)
+    lasts = max(STANDSTILL_AFTER, turn_lasts(match) or 0)
+    return None if match.clock.at_standstill else _after(match.clock.since, lasts, Alarm.STANDSTILL)
 
 
 def _turn_timer(match: Match) -> Timer | None:
@@ -201,7 +203,7 @@ def _turn_timer(match: Match) -> Timer | None:
         return Timer(check_at, Alarm.CHECK) if in_time else Timer(began + lasts, Alarm.TIME_OUT)
     if not clock.overdue:
         return Timer(began + FAIR_WAIT, Alarm.OVERDUE)
-    return None if clock.stalled else Timer(began + STANDSTILL, Alarm.STALL)
+    return None if clock.at_standstill else Timer(began + STANDSTILL_AFTER, Alarm.STANDSTILL)
 
 
 def _after(since: int | None, wait: int, alarm: Alarm) -> Timer | None:
@@ -238,8 +240,8 @@ def _overdue(context: Context) -> None:
     context.tell(Reminded())
 
 
-def _stall(context: Context) -> None:
-    context.match.clock.lateness = Lateness.STALLED
+def _stand_still(context: Context) -> None:
+    context.match.clock.lateness = Lateness.STANDSTILL
     context.tell(ClockChanged())
 
 
@@ -262,7 +264,7 @@ _RING: dict[Alarm, Callable[[Context], object]] = {
     Alarm.CHECK: _check,
     Alarm.TIME_OUT: absence.time_out,
     Alarm.OVERDUE: _overdue,
-    Alarm.STALL: _stall,
+    Alarm.STANDSTILL: _stand_still,
     Alarm.DOZE: _doze,
     Alarm.BEGIN_BREAK: _begin_break,
     Alarm.END_BREAK: end_break,

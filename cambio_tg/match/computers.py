@@ -4,9 +4,10 @@ from cambio_tg.computer import Level, Memory, choose_move, choose_slap, reflex, 
 from cambio_tg.game import Give, Phase, View, view
 
 from . import actions, lesson, race
-from .changes import Context
+from .context import Context
 from .ids import Position
-from .state import Match, Reflex
+from .race_state import Reflex
+from .state import Match
 from .waits import awaits_draw, draw_opens
 
 _PAUSE_BEFORE_DRAW = 2_500

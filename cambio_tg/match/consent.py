@@ -4,7 +4,8 @@ from enum import Enum, auto
 
 from .ids import User
 from .result import result
-from .state import Public, Seat
+from .seats import Seat
+from .state import Public
 
 
 class Stopping(Enum):

@@ -2,7 +2,8 @@
 
 from cambio_tg.game import call_held, scores
 
-from .changes import Context, Ended
+from .changes import Ended
+from .context import Context
 from .recording import CountedDeal
 from .result import result
 from .state import Stage

@@ -4,10 +4,12 @@ from cambio_tg.game import OpeningLook, new_deal
 
 from . import lesson
 from .actions import perform
-from .changes import Context, Dealt
+from .changes import Dealt
+from .context import Context
 from .ids import Badge
 from .recording import Recording
-from .state import Seat, Stage
+from .seats import Seat
+from .state import Stage
 
 # The slots of all hands together. No front end has room for more.
 MOST_SLOTS = 91

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from . import inputs
-from .changes import ClockChanged, Context, HouseChanged
+from .changes import ClockChanged, HouseChanged
+from .context import Context
 from .dealing import deal
 from .house import CLOCKS
 from .state import Match, NewRules

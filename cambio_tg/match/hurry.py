@@ -4,7 +4,8 @@ from cambio_tg.game import Count, Phase, Start
 
 from . import absence, computers, lesson, presence, race
 from .actions import perform, release_call
-from .changes import Context, SlapsEnded
+from .changes import SlapsEnded
+from .context import Context
 from .state import Match, Stage
 from .waits import slaps_end
 
@@ -12,7 +13,7 @@ from .waits import slaps_end
 def everyone_has_passed(match: Match, now: int) -> bool:
     if not (match.all_live and match.race and match.dealt.slaps_open and not match.race.claims):
         return False
-    return (slaps_end(match) or 0) > now and not race.awaited(match)
+    return (slaps_end(match) or 0) > now and not race.yet_to_slap(match)
 
 
 def end_slaps(context: Context) -> None:

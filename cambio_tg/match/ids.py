@@ -7,4 +7,4 @@ Badge = NewType("Badge", int)  # a seat, for a whole match: the number of its em
 Position = NewType("Position", int)  # a hand, for one deal: the game's seat number
 
 NOBODY = User(0)
-BADGES = 16
+MOST_BADGES = 16

@@ -9,7 +9,8 @@ from cambio_tg.game import Place
 
 from .house import House
 from .ids import Badge, User
-from .state import Lobby, Person
+from .seats import Person
+from .state import Lobby
 
 
 class Seen(Struct, frozen=True):

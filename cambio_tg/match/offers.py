@@ -7,9 +7,10 @@ from cambio_tg import game
 from cambio_tg.game import MAX_PLAYERS, Phase, Place, legal_moves, pick_targets
 
 from . import inputs, lesson
-from .ids import BADGES, User
+from .ids import MOST_BADGES, User
 from .seat_view import SeatView
-from .state import IN_HAND, Public, Seat, Stage
+from .seats import Seat
+from .state import IN_HAND, Public, Stage
 
 
 class Act(StrEnum):
@@ -111,7 +112,9 @@ def passing_offers(match: Public) -> list[Act]:
 
 def has_room(match: Public, user: User) -> bool:
     """Someone who left keeps their seat's badge until the match ends."""
-    return len(match.present) < MAX_PLAYERS and (len(match.seats) < BADGES or match.seat_of(user) is not None)
+    return len(match.present) < MAX_PLAYERS and (
+        len(match.seats) < MOST_BADGES or match.seat_of(user) is not None
+    )
 
 
 def card_act(deal: game.Deal | game.View, position: int | None) -> Act:

@@ -2,11 +2,13 @@
 
 from . import inputs, seating
 from .answers import Answer, Code
-from .changes import Context, Proposed
+from .changes import Proposed
 from .consent import Stopping, may_remove_alone, removers, stopping, yet_to_agree
+from .context import Context
 from .inputs import Unless
 from .result import result
-from .state import Person, Stage
+from .seats import Person
+from .state import Stage
 
 
 def take_order(context: Context, order: inputs.Stop | inputs.Remove) -> Answer:

@@ -9,10 +9,12 @@ from cambio_tg.game import Outcome, Phase, Reason, Refused, check_call
 
 from . import actions, hurry, inputs, lesson, race
 from .answers import OK, Answer, Code, next_pick
-from .changes import Context, Readied
+from .changes import Readied
+from .context import Context
 from .ids import Badge, Position
 from .seat_view import face_up
-from .state import IN_HAND, Match, Seat
+from .seats import Seat
+from .state import IN_HAND, Match
 from .waits import Why, awaits_draw, current_wait, held_until
 
 _WAITS = {Why.SLAPS: Code.WAIT_FOR_SLAPS, Why.PACE: Code.WAIT_FOR_CHAT, Why.BOARD: Code.WAIT_FOR_BOARD}

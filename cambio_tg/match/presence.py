@@ -1,7 +1,8 @@
 """Who is at the live table, and when the players are shown a version."""
 
 from . import computers
-from .changes import Context, PresenceChanged
+from .changes import PresenceChanged
+from .context import Context
 from .ids import User
 from .state import Presence
 

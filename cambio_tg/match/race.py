@@ -4,10 +4,12 @@ from cambio_tg.game import Missed, Place, Reason, Refused, Slap, slap_is_right, 
 
 from .actions import perform
 from .answers import Answer, Code
-from .changes import Context, Judged
+from .changes import Judged
+from .context import Context
 from .ids import Badge, Position, User
+from .race_state import Claim, Race, Reflex, Verdict
 from .recording import LateSlap, RaceRun
-from .state import Claim, Match, Race, Reflex, Verdict
+from .state import Match
 
 # Slaps in the chat can arrive out of order by this much.
 GRACE = 300
@@ -58,7 +60,7 @@ def too_slow(context: Context, move: Slap) -> Answer:
     ran = [badge for badge, _ in won.times] if won and won.race == race.token else []
     if (ran or race.claims) and position not in race.spent and match.order[position] not in ran:
         spend_attempt(race, position)
-        match.record([LateSlap(position)], context.now)
+        match.add_to_recording([LateSlap(position)], context.now)
     return Answer(Code.TOO_SLOW)
 
 
@@ -75,7 +77,7 @@ def would_miss(match: Match, badge: Badge, slot: int) -> bool:
         return False
 
 
-def awaited(match: Match) -> list[User]:
+def yet_to_slap(match: Match) -> list[User]:
     """The people who may still slap this discard, and have not passed."""
     race = match.race
     assert race is not None
@@ -100,7 +102,9 @@ def give_verdict(context: Context) -> None:
     times = tuple((match.order[each.position], max(0, each.made_at - shown_at)) for each in ranked)
     match.verdict = Verdict(race.token, winner.badge, times)
     timed = (None if each.sequence is not None else max(0, each.made_at - shown_at) for each in ranked)
-    match.record([RaceRun(tuple(zip((each.position for each in ranked), timed, strict=True)))], context.now)
+    match.add_to_recording(
+        [RaceRun(tuple(zip((each.position for each in ranked), timed, strict=True)))], context.now
+    )
     own = first.place.seat == first.position
     _judge(context, first, Answer(Code.WON if own else Code.WON_GIVE, match.order[first.place.seat]))
     for claim in slower:
@@ -131,7 +135,7 @@ def _verdict_at(match: Match, race: Race) -> int:
     if not race.seen_live:
         return first + GRACE
     best = min(claim.made_at for claim in race.claims)
-    waits = [best + _credit(match, race, user, live=user in match.presence) for user in awaited(match)]
+    waits = [best + _credit(match, race, user, live=user in match.presence) for user in yet_to_slap(match)]
     waits += [claim.arrived_at + GRACE for claim in race.claims if claim.sequence is not None][:1]
     return min(max(waits, default=first), first + LONGEST_WAIT)
 

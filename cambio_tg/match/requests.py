@@ -4,9 +4,11 @@ from cambio_tg.game import Reason
 
 from . import absence, clocks, house_changes, hurry, inputs, seating
 from .answers import OK, Answer, Code
-from .changes import ClockChanged, Context, Proposed, Readied, Resumed, SeatChanged
+from .changes import ClockChanged, Proposed, Readied, Resumed, SeatChanged
+from .context import Context
 from .playing import play
-from .state import Match, News, Seat, Stage, Standing
+from .seats import News, Seat, Standing
+from .state import Match, Stage
 from .waits import held_until
 
 # What someone who was away can ask for without first seeing how things stand.
@@ -173,7 +175,7 @@ def _wake(context: Context, seat: Seat) -> bool:
     match, asleep = context.match, seat.asleep
     if not match.running:
         return False
-    if match.alone and match.clock.stalled:
+    if match.alone and match.clock.at_standstill:
         context.tell(ClockChanged())
     if match.alone or (asleep and (match.all_asleep or _to_move(match, seat))):
         context.wind_clock(match.clock.version)

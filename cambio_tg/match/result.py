@@ -5,7 +5,8 @@ from math import inf
 
 from msgspec import Struct
 
-from .state import Public, Seat, Stage
+from .seats import Seat
+from .state import Public, Stage
 
 
 class Placing(Struct, frozen=True):

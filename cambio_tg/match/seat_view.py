@@ -11,7 +11,8 @@ from cambio_tg.game import Card, Event, Phase, Score
 
 from .answers import Answer
 from .ids import Position, User
-from .state import IN_HAND, FaceUp, Match, Public, Seat, SeatNews, Stage
+from .seats import Seat, SeatNews
+from .state import IN_HAND, FaceUp, Match, Public, Stage
 from .waits import Wait, Why, awaits_draw, current_wait, draw_opens
 
 _public = attrgetter(*Public.__struct_fields__)

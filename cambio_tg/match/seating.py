@@ -5,13 +5,15 @@ from cambio_tg.game import MAX_PLAYERS
 
 from . import house_changes, lesson
 from .answers import Answer, Code
-from .changes import ComputersChanged, Context, Forgotten, LobbyOpened, Renamed, SeatChanged
+from .changes import ComputersChanged, Forgotten, LobbyOpened, Renamed, SeatChanged
+from .context import Context
 from .counting import end_play
 from .dealing import deal
-from .ids import BADGES, NOBODY, Badge, User
+from .ids import MOST_BADGES, NOBODY, Badge, User
 from .race import drop_claims
 from .result import result
-from .state import Lobby, Match, News, Person, Seat, Stage, Standing
+from .seats import News, Person, Seat, Standing
+from .state import Lobby, Match, Stage
 
 _COMPUTER_NAMES = ("Chip", "Pixel", "Bolt", "Nano", "Echo", "Gizmo", "Byte", "Dot", "Zip")
 _OUTLIVES_A_MATCH = {"version", "last_review", "shown", "presence", "watched_until"}
@@ -204,4 +206,4 @@ def close(context: Context, stage: Stage) -> None:
 
 def _free_badge(match: Match) -> Badge | None:
     taken = {seat.badge for seat in match.seats}
-    return next((Badge(badge) for badge in range(BADGES) if badge not in taken), None)
+    return next((Badge(badge) for badge in range(MOST_BADGES) if badge not in taken), None)

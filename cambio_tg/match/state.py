@@ -1,16 +1,19 @@
 """A match as it is stored."""
 
 from collections.abc import Iterable
-from enum import IntEnum, StrEnum
+from enum import StrEnum
 
 from msgspec import Struct, field
 
-from cambio_tg.computer import Level, Memory
-from cambio_tg.game import Card, Deal, Event, Phase, Place
+from cambio_tg.computer import Memory
+from cambio_tg.game import Card, Deal, Event, Phase
 
+from .clock_state import Break, Clock
 from .house import House
 from .ids import NOBODY, Badge, Position, User
+from .race_state import Race, Reflex, Verdict
 from .recording import Entry, Recording
+from .seats import GONE, Person, Seat, SeatNews
 
 IN_HAND = -1
 _IN_A_TURN = (Phase.DRAW, Phase.HOLD, Phase.POWER)
@@ -28,78 +31,6 @@ class Stage(StrEnum):
     ABANDONED = "abandoned"  # it was replaced, expired or was closed from outside, and stands as it was
 
 
-class Standing(StrEnum):
-    AWAKE = "awake"
-    ASLEEP = "asleep"  # their turns play themselves until they tap
-    LEFT = "left"  # they may come back
-    REMOVED = "removed"  # they may not
-
-
-# Looking up an enum's member is slow, and every tap asks for these a hundred times.
-_AWAKE, _GONE = Standing.AWAKE, (Standing.LEFT, Standing.REMOVED)
-
-
-class Person(Struct, frozen=True):
-    """`language` is their app's, which only serves to choose a chat's first."""
-
-    user: User
-    name: str
-    language: str | None = None
-
-
-class Tally(Struct, omit_defaults=True):
-    deals: int = 0
-    points: int = 0
-    slaps_won: int = 0
-    slaps_missed: int = 0
-    races_won: int = 0
-    calls: int = 0
-    calls_held: int = 0
-    went_out: int = 0
-
-
-class Seat(Struct, omit_defaults=True):
-    """All of this is public. A computer has a level, and no user."""
-
-    badge: Badge
-    name: str
-    user: User = NOBODY
-    level: Level | None = None
-    total: int = 0
-    tally: Tally = field(default_factory=Tally)
-    standing: Standing = Standing.AWAKE
-    last_played: int = 0  # the latest deal that they were dealt in to, and were not 💤 throughout
-    left_at: int = 0  # the match's version when they last left, which orders those who did
-    removed_by: list[Person] = []
-    # What they have proposed or agreed to since the last count.
-    would_stop: bool = False
-    would_remove: list[Badge] = []
-    ready: bool = False  # they have taken the opening look, or at a count asked for the next deal
-    closed_page: bool = False  # they were at the live table, and have not been back or tapped in the chat
-    turns: int = 0  # in this deal
-    rating: int | None = None  # once the match is over
-    rating_change: int = 0
-    provisional: bool = False
-
-    @property
-    def attentive(self) -> bool:
-        """A person whose move the table waits for."""
-        return self.level is None and self.standing is _AWAKE
-
-    @property
-    def asleep(self) -> bool:
-        return self.standing is Standing.ASLEEP
-
-    @property
-    def left(self) -> bool:
-        """By their own choice or not."""
-        return self.standing in _GONE
-
-    @property
-    def removed(self) -> bool:
-        return self.standing is Standing.REMOVED
-
-
 class FaceUp(Struct, frozen=True, array_like=True):
     """A card that one player may see for a while. The slot `IN_HAND` is the card that they drew."""
 
@@ -107,39 +38,6 @@ class FaceUp(Struct, frozen=True, array_like=True):
     slot: int
     card: Card
     until: int
-
-
-class Claim(Struct, array_like=True):
-    """A right slap that waits for the verdict. Only one from the chat has a sequence number."""
-
-    position: Position
-    place: Place
-    sequence: int | None
-    made_at: int
-    arrived_at: int
-
-
-class Race(Struct, omit_defaults=True):
-    """The slaps on the latest discard, which is part of the match from `version` on."""
-
-    token: str
-    version: int
-    discarder: Position
-    lasts: int
-    shown_at: int | None = None
-    claims: list[Claim] = []
-    verdict_at: int | None = None
-    seen_live: list[User] = []
-    passed: list[Position] = []
-    spent: list[Position] = []  # who has used their one attempt in a way that the game never heard of
-
-
-class Verdict(Struct, frozen=True, array_like=True):
-    """`times` are what each right slap counted as, from the discard being shown. The winner's is first."""
-
-    race: str
-    winner: Badge
-    times: tuple[tuple[Badge, int], ...]
 
 
 class Presence(Struct, frozen=True, array_like=True):
@@ -150,63 +48,6 @@ class Presence(Struct, frozen=True, array_like=True):
     sockets: dict[
         int, int
     ] = {}  # when each open page's share of it ends, since a person may have two devices
-
-
-class Break(Struct, frozen=True, array_like=True):
-    by: Badge
-    since: int
-
-
-class News(StrEnum):
-    JOINED = "joined"
-    LEFT = "left"
-    REMOVED = "removed"
-    BACK = "back"
-    ASLEEP = "asleep"
-
-
-class SeatNews(Struct, frozen=True, array_like=True, tag=True):
-    news: News
-    badge: Badge
-
-
-class Lateness(IntEnum):
-    """How long the table has waited. Each step includes those before it."""
-
-    IN_TIME = 0
-    REMINDED = 1
-    OVERDUE = 2  # the others may go on without whoever is to move
-    STALLED = 3  # anyone may replace the match
-
-
-class Clock(Struct, omit_defaults=True):
-    """The wait for the next move. It runs from when `version` of the match was shown."""
-
-    version: int = 0
-    since: int | None = None
-    lateness: Lateness = Lateness.IN_TIME
-    checked_at: int = 0
-    restarted: bool = False
-
-    @property
-    def reminded(self) -> bool:
-        return self.lateness >= Lateness.REMINDED
-
-    @property
-    def overdue(self) -> bool:
-        return self.lateness >= Lateness.OVERDUE
-
-    @property
-    def stalled(self) -> bool:
-        return self.lateness is Lateness.STALLED
-
-
-class Reflex(Struct, frozen=True, array_like=True, order=True):
-    """When a computer acts out of turn: it slaps if it can, or else with `may_call` thinks of calling."""
-
-    at: int
-    position: Position
-    may_call: bool
 
 
 class NewRules(Struct, array_like=True):
@@ -315,7 +156,7 @@ class Public(Struct, kw_only=True, omit_defaults=True):
     @property
     def alone(self) -> bool:
         """There is no other person at the table."""
-        return len([seat for seat in self.seats if seat.level is None and seat.standing not in _GONE]) == 1
+        return len([seat for seat in self.seats if seat.level is None and seat.standing not in GONE]) == 1
 
     @property
     def break_called(self) -> bool:
@@ -325,7 +166,7 @@ class Public(Struct, kw_only=True, omit_defaults=True):
     @property
     def gives_way(self) -> bool:
         """Whether anyone may replace the match with a new one."""
-        return self.running and not self.on_break and (not self.in_play or self.clock.stalled)
+        return self.running and not self.on_break and (not self.in_play or self.clock.at_standstill)
 
     @property
     def unready(self) -> list[Seat]:
@@ -408,7 +249,7 @@ class Match(Public, kw_only=True, omit_defaults=True):
     next_lobby: Lobby | None = None  # it waits until the last match's result is shown
     due: int | None = None  # the next timer, as of the last tick
 
-    def record(self, entries: Iterable[Entry], now: int) -> None:
+    def add_to_recording(self, entries: Iterable[Entry], now: int) -> None:
         self.recording = self.recording and self.recording.add(entries, now)
 
     @property

@@ -10,7 +10,8 @@ from cambio_tg.match.house import House
 from cambio_tg.match.ids import NOBODY, Badge, User
 from cambio_tg.match.recording import CountedDeal
 from cambio_tg.match.result import Result
-from cambio_tg.match.state import Public, Seat
+from cambio_tg.match.seats import Seat
+from cambio_tg.match.state import Public
 from cambio_tg.table_id import TableId
 
 MOST_MATCHES = 20

@@ -7,7 +7,7 @@ from cambio_tg.game import MAX_PLAYERS
 from cambio_tg.match.ids import User
 from cambio_tg.match.inputs import NewRating
 from cambio_tg.match.result import Result
-from cambio_tg.match.state import Tally
+from cambio_tg.match.seats import Tally
 
 from .ratings import Rating, rate
 

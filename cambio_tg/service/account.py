@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from cambio_tg.match.ids import User
-from cambio_tg.match.state import Person
+from cambio_tg.match.seats import Person
 from cambio_tg.words import supported
 from cambio_tg.words.names import tidy
 

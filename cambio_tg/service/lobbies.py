@@ -9,7 +9,8 @@ from cambio_tg.chat.signals import Relabel, Summon, Tap
 from cambio_tg.chat.stored import BOUNCE
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import Answer, Code
-from cambio_tg.match.state import Lobby, Match, Person, Stage
+from cambio_tg.match.seats import Person
+from cambio_tg.match.state import Lobby, Match, Stage
 from cambio_tg.receipts import RequestId
 from cambio_tg.store.format import DAY
 from cambio_tg.table import Table

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from msgspec.structs import replace
 
-from cambio_tg.match.state import Person
+from cambio_tg.match.seats import Person
 from cambio_tg.records.past import PastMatch
 
 from . import reviews

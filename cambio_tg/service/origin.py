@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from cambio_tg.match.ids import User
-from cambio_tg.match.state import Person
+from cambio_tg.match.seats import Person
 from cambio_tg.receipts import RequestId
 from cambio_tg.table_id import TableId
 from cambio_tg.words import DEFAULT_LANGUAGE, Words, words

@@ -6,7 +6,8 @@ from functools import partial
 from cambio_tg.chat.signals import DmReach
 from cambio_tg.match.ids import User
 from cambio_tg.match.inputs import Depart, Forget, Rename
-from cambio_tg.match.state import Match, Person
+from cambio_tg.match.seats import Person
+from cambio_tg.match.state import Match
 from cambio_tg.store.format import DAY
 from cambio_tg.store.records import ChatRecord, PlayerRecord
 from cambio_tg.table import Table

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from html import escape
 
 from cambio_tg.game import JOKER, Card, rank
-from cambio_tg.match.state import Person, Public, Seat
+from cambio_tg.match.seats import Person, Seat
+from cambio_tg.match.state import Public
 from cambio_tg.words import Words
 from cambio_tg.words.direction import isolated
 
@@ -49,7 +50,7 @@ def player(w: Words, seat: Seat) -> str:
     return f"{BADGES[seat.badge]} {name_text(w, seat.name)}"
 
 
-def called(w: Words, match: Public, who: Seat | Person) -> str:
+def name_in_sentence(w: Words, match: Public, who: Seat | Person) -> str:
     """A name for the middle of a sentence. A seat's emoji follows it only to tell two of one name apart."""
     if isinstance(who, Seat) and any(
         each.name == who.name and each.badge != who.badge for each in match.seats

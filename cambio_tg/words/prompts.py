@@ -7,7 +7,8 @@ from cambio_tg.match.answers import Code, next_pick
 from cambio_tg.match.ids import User
 from cambio_tg.match.offers import Act
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.match.state import Public, Seat, Stage
+from cambio_tg.match.seats import Seat
+from cambio_tg.match.state import Public, Stage
 from cambio_tg.match.waits import Why
 
 from . import Words

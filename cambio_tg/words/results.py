@@ -5,7 +5,8 @@ from collections.abc import Callable
 from cambio_tg.match.consent import Stopping, removers
 from cambio_tg.match.result import finished, result, standings, winners
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.match.state import Seat, Stage, Tally
+from cambio_tg.match.seats import Seat, Tally
+from cambio_tg.match.state import Stage
 
 from . import Words, later, signed
 from .marks import BADGES

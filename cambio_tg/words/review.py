@@ -6,7 +6,7 @@ from cambio_tg import game
 from cambio_tg.game import Deal, Event, Place
 from cambio_tg.match.ids import Badge
 from cambio_tg.match.recording import CountedDeal
-from cambio_tg.match.state import Seat
+from cambio_tg.match.seats import Seat
 from cambio_tg.records import moments
 from cambio_tg.records.past import DAYS_KEPT, MOST_MATCHES, PastMatch
 from cambio_tg.records.review import Step

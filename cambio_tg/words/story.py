@@ -8,7 +8,8 @@ from cambio_tg.game import Event, Phase, Place
 from cambio_tg.match.ids import Badge
 from cambio_tg.match.result import standings, winners
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.match.state import News, Seat, SeatNews, Stage
+from cambio_tg.match.seats import News, Seat, SeatNews
+from cambio_tg.match.state import Stage
 
 from . import Words, later, signed
 from .marks import Naming, card_mark, slot_mark

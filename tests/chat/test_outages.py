@@ -6,7 +6,7 @@ import math
 import pytest
 
 from cambio_tg.bot.api import Api
-from cambio_tg.chat.delivery import DmLease, Report, Result
+from cambio_tg.chat.delivery import CallResult, DmLease, Report
 from cambio_tg.chat.signals import Reported
 from cambio_tg.sandbox.faults import RAW_CODES
 from cambio_tg.table_id import TableId
@@ -182,7 +182,7 @@ async def test_while_deliveries_work_clocks_run_out_and_many_tables_share_a_few_
         assert sum(call.method == "getWebhookInfo" for call in here.tg.calls) == 2
 
 
-@pytest.mark.parametrize("result", [Result.DONE, Result.UNKNOWN])
+@pytest.mark.parametrize("result", [CallResult.DONE, CallResult.UNKNOWN])
 @simulated
 async def test_a_card_that_a_frozen_workers_call_puts_in_a_dm_after_the_match_is_removed(result):
     async with club(1) as here:

@@ -42,16 +42,16 @@ async def use_up(group, *, leaving):
 
 def test_a_spare_call_leaves_a_turn_its_four_unless_the_turn_begins_after_they_are_back():
     budget = Budget(calls=[10_000] * 15)
-    assert budget.spare_at(15_000) < 20_000
+    assert budget.unreserved_at(15_000) < 20_000
     budget.spend(10_000)
-    assert budget.spare_at(15_000) > 60_000 and budget.free_at() < 20_000
+    assert budget.unreserved_at(15_000) > 60_000 and budget.free_at() < 20_000
     budget.turn_at = 10_000 + WINDOW
-    assert budget.spare_at(15_000) < 20_000
+    assert budget.unreserved_at(15_000) < 20_000
 
 
 def test_a_call_that_has_waited_a_minute_takes_the_next_free_one():
     budget = Budget(calls=[100_000] * 19)
-    assert budget.spare_at(owed_since=45_000) == 105_000
+    assert budget.unreserved_at(owed_since=45_000) == 105_000
 
 
 @pytest.mark.parametrize("rival", ["replies", "another topic's lobby"])

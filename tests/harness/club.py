@@ -15,7 +15,7 @@ from cambio_tg.bot.api import Api, Transport
 from cambio_tg.bot.worker import ALLOWED_UPDATES, Worker
 from cambio_tg.chat.links import Links
 from cambio_tg.game import cards
-from cambio_tg.match.state import Seat
+from cambio_tg.match.seats import Seat
 from cambio_tg.sandbox import Telegram
 from cambio_tg.store.store import Store, Unavailable
 

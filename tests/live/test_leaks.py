@@ -19,7 +19,8 @@ from cambio_tg.match.actions import LOOK_LASTS
 from cambio_tg.match.apply import apply
 from cambio_tg.match.offers import offers
 from cambio_tg.match.seat_view import seat_view
-from cambio_tg.match.state import Person, Stage
+from cambio_tg.match.seats import Person
+from cambio_tg.match.state import Stage
 from cambio_tg.table import Table
 from cambio_tg.words import words
 from tests.harness.live_club import live_club

@@ -4,7 +4,7 @@ import pytest
 
 from cambio_tg.chat.screens.settings import OPENING
 from cambio_tg.match.actions import LOOK_LASTS
-from cambio_tg.match.clocks import STANDSTILL
+from cambio_tg.match.clocks import STANDSTILL_AFTER
 from cambio_tg.match.race import CHAT_CREDIT
 from tests.harness.club import FIVES
 from tests.harness.live_club import live_club
@@ -282,7 +282,7 @@ async def test_anyone_may_replace_a_match_once_it_stands_still_and_not_before(tu
         assert not (await watcher.move("new_table"))["ok"]
         await watcher.__aexit__()
 
-        await asyncio.sleep(STANDSTILL / 1_000 + 120)
+        await asyncio.sleep(STANDSTILL_AFTER / 1_000 + 120)
         anna, watcher = await here.phones(group, [group.users[0], group.onlooker])
         assert (anna.view["paused"], "new_table" in anna.view["may"]) == (paused, True)
         assert watcher.view["may"] == (["new_table"] if paused else ["new_table", "join"])

@@ -12,7 +12,8 @@ from cambio_tg.match.changes import Ended
 from cambio_tg.match.house import PRESETS, Preset
 from cambio_tg.match.inputs import Unless
 from cambio_tg.match.seat_view import seat_view
-from cambio_tg.match.state import Lobby, Match, Person, Stage
+from cambio_tg.match.seats import Person
+from cambio_tg.match.state import Lobby, Match, Stage
 
 PEOPLE = ANNA, BEN, CILI, DANI = [
     Person(n, name) for n, name in enumerate(("Anna", "Ben", "Cili", "Dani"), 1)

@@ -9,7 +9,8 @@ from cambio_tg.match.consent import Stopping, stopping
 from cambio_tg.match.house import House
 from cambio_tg.match.inputs import Unless
 from cambio_tg.match.offers import Act, offers
-from cambio_tg.match.state import Lobby, Person, Stage
+from cambio_tg.match.seats import Person
+from cambio_tg.match.state import Lobby, Stage
 from cambio_tg.words import words
 from cambio_tg.words.results import leave_question
 from tests.match.kitchen_table import ANNA, BEN, CILI, DANI, Evening, under_way

@@ -12,7 +12,7 @@ from cambio_tg.chat.buttons import Verb
 from cambio_tg.game import DECK, Phase
 from cambio_tg.live.outgoing import Outgoing
 from cambio_tg.match.changes import Dealt, Played
-from cambio_tg.match.state import Person
+from cambio_tg.match.seats import Person
 from cambio_tg.sandbox import formatting
 from cambio_tg.table import Table
 from cambio_tg.words import LANGUAGES, units

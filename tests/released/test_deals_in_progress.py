@@ -1,13 +1,14 @@
 """Deals that version 1 began are played to their count, by the buttons that version 1 posted."""
 
 from cambio_tg.chat.buttons import read_button
-from cambio_tg.chat.delivery import Result
+from cambio_tg.chat.delivery import CallResult
 from cambio_tg.chat.screens.popups import say
 from cambio_tg.chat.signals import Tap
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.inputs import Tick
 from cambio_tg.match.seat_view import seat_view
-from cambio_tg.match.state import Person, Stage
+from cambio_tg.match.seats import Person
+from cambio_tg.match.state import Stage
 from cambio_tg.receipts import RequestId
 from cambio_tg.words import words
 from tests.released.sample import HERE
@@ -34,7 +35,7 @@ class Upgraded(Evening):
         text = say(words("en"), answer, seat_view(self.table.match, seat.user, self.now)).text
         for _ in range(16):
             while self.in_flight:
-                self.report(Result.DONE)
+                self.report(CallResult.DONE)
             self.wait(500)
         return text
 

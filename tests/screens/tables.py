@@ -13,23 +13,14 @@ from cambio_tg.chat.stored import Chat, Line
 from cambio_tg.computer import Level
 from cambio_tg.game import Card, Phase, Place
 from cambio_tg.game.outcome import Draft
+from cambio_tg.match.clock_state import Clock, Lateness
 from cambio_tg.match.dealing import MOST_SLOTS
 from cambio_tg.match.house import House, Preset, choose
-from cambio_tg.match.ids import BADGES
+from cambio_tg.match.ids import MOST_BADGES
+from cambio_tg.match.race_state import Race
 from cambio_tg.match.seat_view import seat_view
-from cambio_tg.match.state import (
-    Clock,
-    Lateness,
-    Match,
-    News,
-    Person,
-    Race,
-    Seat,
-    SeatNews,
-    Stage,
-    Standing,
-    Tally,
-)
+from cambio_tg.match.seats import News, Person, Seat, SeatNews, Standing, Tally
+from cambio_tg.match.state import Match, Stage
 from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 from cambio_tg.words import words
@@ -102,8 +93,8 @@ def fullest(house, language, stage=Stage.DEAL, *, cards=(16,) * 10, card="Joker"
     table.id, table.chat.title, match = TableId(-1, 2**31 - 1), LONGEST_TITLE, table.match
     match.id, match.stage, match.deal_number, match.race = "match", stage, 10, Race("token0", 0, 0, 5_000)
     match.counts, match.counted_deals = True, 10 - (stage is Stage.DEAL)
-    match.clock = Clock(since=1, lateness=Lateness.STALLED)
-    match.seats += [Seat(badge, LONGEST_NAME, user=2**52 - badge) for badge in range(len(cards), BADGES)]
+    match.clock = Clock(since=1, lateness=Lateness.STANDSTILL)
+    match.seats += [Seat(badge, LONGEST_NAME, user=2**52 - badge) for badge in range(len(cards), MOST_BADGES)]
     for seat in match.seats:
         seat.total, seat.tally, seat.rating, seat.rating_change = -1_000, TALLY, 9_999, -999
         # Six have left, to make room for the six who wait for the next deal.

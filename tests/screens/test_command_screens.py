@@ -14,7 +14,7 @@ from cambio_tg.chat.screens.keyboard import Where, folded
 from cambio_tg.chat.stored import Chat
 from cambio_tg.match.answers import Answer
 from cambio_tg.match.house import CHOICES, NUMBERS, PRESETS, House, value_of, word_for
-from cambio_tg.match.state import Person, Tally
+from cambio_tg.match.seats import Person, Tally
 from cambio_tg.records.ratings import Rating
 from cambio_tg.records.stats import MOST_PLAYERS, Champion, Stats
 from cambio_tg.table_id import TableId

@@ -13,7 +13,8 @@ from cambio_tg.chat.screens import about, inline, menus
 from cambio_tg.chat.screens.keyboard import Where
 from cambio_tg.computer import Level
 from cambio_tg.game import Card, Phase
-from cambio_tg.match.state import Break, Clock, Lateness, Stage
+from cambio_tg.match.clock_state import Break, Clock, Lateness
+from cambio_tg.match.state import Stage
 from cambio_tg.table_id import TableId
 from cambio_tg.words import LANGUAGES, words
 from tests.screens import test_command_screens as commands
@@ -84,7 +85,7 @@ def tables(language, players):
             seat.name, seat.level = "Alessandra", level if seat.badge else None
         yield from (changed(table, stage=stage) for stage in (Stage.LOBBY, Stage.STOPPED))
         yield changed(table, deal=replace(deal, pile=()))
-        for state in {}, {"clock": Clock(lateness=Lateness.STALLED)}, {"on_break": Break(0, 1)}:
+        for state in {}, {"clock": Clock(lateness=Lateness.STANDSTILL)}, {"on_break": Break(0, 1)}:
             yield changed(table, **state)
             for stage in Stage.COUNT, Stage.OVER:
                 yield changed(table, stage=stage, deal=replace(deal, phase=Phase.COUNTED), **state)

@@ -15,7 +15,8 @@ from cambio_tg.game import Card, Phase, Place, Refused, Slaps, Step
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.house import PRESETS, House, Preset
 from cambio_tg.match.offers import Act, offers, targets
-from cambio_tg.match.state import Public, Race
+from cambio_tg.match.race_state import Race
+from cambio_tg.match.state import Public
 from cambio_tg.words import words
 from cambio_tg.words.labels import LABELS
 from cambio_tg.words.lessons import what_is_left

@@ -9,7 +9,9 @@ from msgspec.structs import replace
 from cambio_tg import game
 from cambio_tg.game import Phase
 from cambio_tg.match import lesson
-from cambio_tg.match.state import Race, Seat, Stage
+from cambio_tg.match.race_state import Race
+from cambio_tg.match.seats import Seat
+from cambio_tg.match.state import Stage
 from tests.screens.tables import HOUSES, LONGEST_NAME, changed, help_of, screen_of, table_of
 
 

@@ -10,14 +10,15 @@ from cambio_tg.chat.budget import Budget
 from cambio_tg.chat.buttons import Verb, read_button
 from cambio_tg.chat.codes import ChatCode
 from cambio_tg.chat.context import Surroundings
-from cambio_tg.chat.delivery import DmLease, Report, Result
+from cambio_tg.chat.delivery import CallResult, DmLease, Report
 from cambio_tg.chat.screens.menus import ask_remove
 from cambio_tg.chat.screens.popups import say
 from cambio_tg.chat.screens.table_messages import dm_screen
 from cambio_tg.match import inputs
 from cambio_tg.match.answers import Code
 from cambio_tg.match.seat_view import seat_view
-from cambio_tg.match.state import Lobby, Person
+from cambio_tg.match.seats import Person
+from cambio_tg.match.state import Lobby
 from cambio_tg.receipts import RequestId
 from cambio_tg.store.format import TABLE, encode_body, with_header
 from cambio_tg.table import Table, step
@@ -67,9 +68,9 @@ class Evening:
     def report(self, result):
         lease = self.in_flight.pop(self.rng.randrange(len(self.in_flight)))
         self.updates += 1
-        if isinstance(lease, DmLease) and lease.message and result in (Result.DONE, Result.UNKNOWN):
+        if isinstance(lease, DmLease) and lease.message and result in (CallResult.DONE, CallResult.UNKNOWN):
             self.dms[lease.message] = lease.cards
-        elif isinstance(lease, DmLease) and result in (Result.GONE, Result.BARRED):
+        elif isinstance(lease, DmLease) and result in (CallResult.GONE, CallResult.BARRED):
             self.dms.pop(lease.message, None)
         self.step(signals.Reported(((lease, Report(result, self.updates, 3_000)),)))
 
@@ -107,7 +108,7 @@ class Evening:
         if not (self.table.match.active or self.table.match.next_lobby):
             self.step(inputs.Open(Lobby(self.house, Person(user, "P"), rematch=True)))
         elif self.in_flight and dice < 0.9:
-            self.report(Result.DONE if rng.random() < 0.9 else rng.choice(list(Result)))
+            self.report(CallResult.DONE if rng.random() < 0.9 else rng.choice(list(CallResult)))
         elif dice < 0.005:
             self.step(rng.choice((inputs.Depart(user), inputs.Forget(user), signals.DmReach(user, True))))
         elif dice < 0.01:
@@ -121,7 +122,7 @@ class Evening:
         self.step(inputs.Reachable())
         for _ in range(5_000):
             if self.in_flight:
-                self.report(Result.DONE)
+                self.report(CallResult.DONE)
             elif self.due is None:
                 return
             else:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from cambio_tg.chat.buttons import read_button
 from cambio_tg.chat.codes import ChatCode
-from cambio_tg.chat.delivery import BoardLease, Result
+from cambio_tg.chat.delivery import BoardLease, CallResult
 from cambio_tg.chat.screens.popups import say
 from cambio_tg.chat.signals import Tap
 from cambio_tg.game import Reason, rank
@@ -17,7 +17,8 @@ from cambio_tg.match.answers import Code
 from cambio_tg.match.house import House
 from cambio_tg.match.inputs import Open
 from cambio_tg.match.seat_view import seat_view
-from cambio_tg.match.state import Lobby, Person
+from cambio_tg.match.seats import Person
+from cambio_tg.match.state import Lobby
 from cambio_tg.receipts import RequestId
 from cambio_tg.words.marks import BADGES
 from tests.harness import reading
@@ -56,7 +57,7 @@ class Obedient(Evening):
     def accept_calls(self):
         while self.in_flight:
             boards = [lease.id for lease in self.in_flight if isinstance(lease, BoardLease)]
-            self.report(Result.DONE)
+            self.report(CallResult.DONE)
             for done in set(boards) - {lease.id for lease in self.in_flight}:
                 self.board = self.drawn_for[done]
 

@@ -68,7 +68,7 @@ async def choose_button(bot: Bot, origin: Origin, tap: Tap) -> Popup:
         budget = tables.records.budget(origin.chat)
         if (
             field == settings.PAGE
-            and (budget.idle_at() if busy else budget.spare_at(tables.now)) > tables.now + _NOTICED
+            and (budget.idle_at() if busy else budget.unreserved_at(tables.now)) > tables.now + _NOTICED
         ):
             return answer, settings.page_is_late(w), busy
         return answer, settings.chosen(w, choices.in_force(tables, origin), field), busy

@@ -7,7 +7,7 @@ from functools import partial
 from cambio_tg.bot import methods
 from cambio_tg.bot.replies import Reply
 from cambio_tg.chat.codes import ChatCode, CommandCode
-from cambio_tg.chat.delivery import Result
+from cambio_tg.chat.delivery import CallResult
 from cambio_tg.chat.links import BELL
 from cambio_tg.chat.priority import Priority
 from cambio_tg.chat.screens import about, bell
@@ -134,7 +134,7 @@ class Invitations:
             if booked is None:
                 return
             user, rung, call = booked
-            if await self._replies.call(user, call, send_at) is Result.FLOOD:
+            if await self._replies.call(user, call, send_at) is CallResult.FLOOD:
                 await self._put_back(id, user, rung)
 
     def _book(self, id: TableId, records: Transaction) -> tuple[User, Bell, methods.Call] | None:

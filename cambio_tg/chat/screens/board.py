@@ -5,7 +5,7 @@ from telegram.constants import MessageLimit
 from cambio_tg.chat.stored import Chat
 from cambio_tg.game import Phase
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.match.state import Seat
+from cambio_tg.match.seats import Seat
 from cambio_tg.words import Words, signed, units
 from cambio_tg.words.labels import deal_title
 from cambio_tg.words.lessons import lesson

@@ -13,11 +13,12 @@ from cambio_tg.chat.stored import Line
 from cambio_tg.match.offers import Act
 from cambio_tg.match.result import standings, winners
 from cambio_tg.match.seat_view import Count, SeatView
-from cambio_tg.match.state import Person, Seat, Stage
+from cambio_tg.match.seats import Person, Seat
+from cambio_tg.match.state import Stage
 from cambio_tg.words import Words, signed, units
 from cambio_tg.words.labels import deal_title
 from cambio_tg.words.lessons import what_is_left
-from cambio_tg.words.marks import BADGES, called, card_mark, player
+from cambio_tg.words.marks import BADGES, card_mark, name_in_sentence, player
 from cambio_tg.words.results import honours, small_print
 from cambio_tg.words.story import count_notes, how_it_ended, who_won
 
@@ -32,7 +33,7 @@ _STORY_ROOM = 400
 
 def count(w: Words, view: SeatView, where: Where, lines: list[Line]) -> Screen:
     assert view.count is not None
-    name = partial(called, w, view)
+    name = partial(name_in_sentence, w, view)
     last_moves = narration(w, view, lines, _STORY_ROOM)
     blocks = [
         [
@@ -98,7 +99,7 @@ def _footnotes(w: Words, view: SeatView) -> list[str]:
 
     def short(who: Seat | Person) -> str:
         """The seats' names stand just above, and a full table has no room to repeat them."""
-        return BADGES[who.badge] if isinstance(who, Seat) else called(w, view, who)
+        return BADGES[who.badge] if isinstance(who, Seat) else name_in_sentence(w, view, who)
 
     return [*legend, *count_notes(w, view, short)]
 
@@ -124,13 +125,13 @@ def _next_deal(w: Words, view: SeatView) -> list[str]:
         return [prompt, *standstill(w, view)]
     if view.awaits_first_ready:
         return [prompt, w("The others then have 30 s to read this."), *standstill(w, view)]
-    awaited = awaiting(w, view, partial(called, w, view))
+    awaited = awaiting(w, view, partial(name_in_sentence, w, view))
     return [prompt, " · ".join([*awaited, w("next deal: {when}", when=when(w, view))])]
 
 
 def ratings_line(w: Words, view: SeatView) -> list[str]:
     rated = [
-        called(w, view, seat)
+        name_in_sentence(w, view, seat)
         + f" {seat.rating}{'?' * seat.provisional} ({seat.rating_change:+})".replace("-", "−")
         for seat in standings(view)
         if seat.rating is not None

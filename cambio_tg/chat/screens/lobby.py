@@ -12,7 +12,7 @@ from cambio_tg.match.result import standings, winners
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.words import Words, signed
 from cambio_tg.words.labels import why_closed
-from cambio_tg.words.marks import BADGES, called, name_text, player
+from cambio_tg.words.marks import BADGES, name_in_sentence, name_text, player
 from cambio_tg.words.prompts import lobby_prompt, primer
 from cambio_tg.words.results import small_print
 from cambio_tg.words.rulebook import LEVELS, differences, rulebook
@@ -48,7 +48,7 @@ def closed(w: Words, view: SeatView, where: Where) -> Screen:
     ending = [why_closed(w, view)]
     if view.stopped_by and not view.private:
         ending.append(w("Stopped by: {who}", who=name_text(w, view.stopped_by.name)))
-    outcome = [f"<b>{who_won(w, view, partial(called, w, view))}</b>"] if won else []
+    outcome = [f"<b>{who_won(w, view, partial(name_in_sentence, w, view))}</b>"] if won else []
     blocks = [ending, totals, [*outcome, *small_print(w, view)], ratings_line(w, view)]
     again = Keys(where.table.topic).act(w, Act.NEW_TABLE)
     return Screen(paragraphs(blocks), [*next_game_keys(w, where), [again]])

@@ -8,7 +8,7 @@ from cambio_tg.match.consent import Stopping, may_remove_alone, removable, stopp
 from cambio_tg.match.ids import User
 from cambio_tg.match.inputs import Seen, Unless
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.match.state import Person, Seat
+from cambio_tg.match.seats import Person, Seat
 from cambio_tg.words import Words
 from cambio_tg.words.marks import BADGES, name_text, plain_name
 from cambio_tg.words.results import stop_question

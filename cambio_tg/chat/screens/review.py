@@ -13,7 +13,7 @@ from cambio_tg.records.moments import moments
 from cambio_tg.records.past import PastMatch
 from cambio_tg.records.review import replay
 from cambio_tg.words import Words, signed, units
-from cambio_tg.words.marks import BADGES, called, card_mark, name_text, player
+from cambio_tg.words.marks import BADGES, card_mark, name_in_sentence, name_text, player
 from cambio_tg.words.review import (
     HISTORY,
     REVIEW,
@@ -103,7 +103,7 @@ def _score_sheet(w: Words, past: PastMatch) -> str:
 def _deal(w: Words, past: PastMatch, deal: CountedDeal, page: int) -> tuple[str, int]:
     """The text, and the number of pages that its moves take."""
     steps = replay(Recording.unpacked(deal.recording), past.house.rules)
-    narrator = Narrator(w, past, deal.order, partial(called, w, Public(seats=past.seats)))
+    narrator = Narrator(w, past, deal.order, partial(name_in_sentence, w, Public(seats=past.seats)))
     pages: list[list[str]] = [[]]
     for number, step in enumerate(steps[1:-1], 1):
         line = f"{number}. {narrator.line(number, step)}"

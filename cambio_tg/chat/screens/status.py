@@ -9,10 +9,10 @@ from functools import partial
 from cambio_tg.chat.pacing import countdown
 from cambio_tg.game import Phase
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.match.state import Seat
+from cambio_tg.match.seats import Seat
 from cambio_tg.match.waits import Why
 from cambio_tg.words import Words
-from cambio_tg.words.marks import called, player
+from cambio_tg.words.marks import name_in_sentence, player
 from cambio_tg.words.results import proposals
 from cambio_tg.words.rulebook import short_powers
 from cambio_tg.words.story import notices
@@ -29,7 +29,7 @@ _ON_ITS_WAY = 200
 def status(w: Words, view: SeatView) -> list[str]:
     if halted := halt(w, view):
         return halted
-    seen, name = view.dealt, partial(called, w, view)
+    seen, name = view.dealt, partial(name_in_sentence, w, view)
     lines = notices(w, view, name)
     if seen.caller is not None and seen.last_turns:
         lines.append(w.plural("📣 Cambio! {n} turn left", "📣 Cambio! {n} turns left", len(seen.last_turns)))
@@ -57,7 +57,7 @@ def crowded(view: SeatView) -> bool:
 
 def halt(w: Words, view: SeatView) -> list[str]:
     if view.wait and view.wait.by is not None:
-        who = called(w, view, view.seat_with(view.wait.by))
+        who = name_in_sentence(w, view, view.seat_with(view.wait.by))
         return [
             "<b>" + w("☕ {who} called a break · it ends {when}", who=who, when=when(w, view)) + "</b>",
             w("Any player can tap ☕ End break."),
@@ -71,7 +71,9 @@ def halt(w: Words, view: SeatView) -> list[str]:
 
 
 def standstill(w: Words, view: SeatView) -> list[str]:
-    return [w("Nothing has moved for a while. Play on, or tap 🃏 New game.")] if view.clock.stalled else []
+    return (
+        [w("Nothing has moved for a while. Play on, or tap 🃏 New game.")] if view.clock.at_standstill else []
+    )
 
 
 def awaiting(w: Words, view: SeatView, name: Callable[[Seat], str]) -> list[str]:
@@ -93,9 +95,9 @@ def when(w: Words, view: SeatView) -> str:
 
 
 def _turn(w: Words, view: SeatView, mover: Seat) -> list[str]:
-    who, gap, why = called(w, view, mover), view.dealt.gap, view.wait and view.wait.why
+    who, gap, why = name_in_sentence(w, view, mover), view.dealt.gap, view.wait and view.wait.why
     if gap is not None:
-        owner = called(w, view, view.seat_at(gap.seat))
+        owner = name_in_sentence(w, view, view.seat_at(gap.seat))
         if not mover.attentive:
             return ["🎁 " + w("{who} must give a card first.", who=who)]
         return [

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from cambio_tg.chat.links import Links
 from cambio_tg.chat.stored import Chat
 from cambio_tg.match.seat_view import SeatView
-from cambio_tg.match.state import FaceUp, Seat, Stage
+from cambio_tg.match.seats import Seat
+from cambio_tg.match.state import FaceUp, Stage
 from cambio_tg.table_id import TableId
 from cambio_tg.words import Words, words
 from cambio_tg.words.marks import BADGES, name_text, player

@@ -1,0 +1,45 @@
+"""What the match's code is given while one input is applied."""
+
+from dataclasses import dataclass, field
+from random import Random
+
+from .changes import Change, Played, SeatChanged
+from .clock_state import Clock
+from .seats import SeatNews
+from .state import Match
+
+# How many earlier entries the match's log keeps for the live table.
+_LOGGED = 40
+
+
+@dataclass(slots=True)
+class Context:
+    """A match while one input is applied to it."""
+
+    match: Match
+    now: int
+    rng: Random
+    changes: list[Change] = field(default_factory=list)
+
+    def tell(self, change: Change) -> None:
+        match = self.match
+        match.version += 1
+        self.changes.append(change)
+        if self.now >= match.watched_until:
+            match.log = []
+        elif isinstance(change, Played):
+            match.log = match.log[-_LOGGED:] + [(match.version, event) for event in change.events]
+        elif isinstance(change, SeatChanged):
+            match.log = [*match.log[-_LOGGED:], (match.version, SeatNews(change.news, change.badge))]
+
+    def seconds_until(self, at: int) -> int:
+        return -((self.now - at) // 1_000)
+
+    def token(self) -> str:
+        return f"{self.rng.getrandbits(32):08x}"
+
+    def wind_clock(self, version: int | None = None) -> None:
+        """Start a new wait, from when that version is shown. The default is the latest."""
+        match = self.match
+        version = match.version if version is None else version
+        match.clock = Clock(version, self.now if version <= match.shown else None)
