@@ -1,6 +1,6 @@
 """gettext, fed straight from the `.po` files in `locales/`, so that a language needs no build step.
 
-Babel is imported where it is used, so that a bot that only speaks English pays little for it.
+Babel is imported where it is used, so that a command that words nothing does not load it.
 """
 
 import logging

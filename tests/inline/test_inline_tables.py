@@ -7,7 +7,7 @@ import pytest
 
 from cambio_tg.sandbox import Limits
 from cambio_tg.table_id import TableId
-from cambio_tg.words import LANGUAGES
+from cambio_tg.words import LANGUAGES, words
 from tests.harness.club import FIVES, club
 from tests.harness.group import Group
 from tests.harness.inline import InlineTable, between_two, in_a_group, post
@@ -418,3 +418,18 @@ async def test_a_button_that_changes_the_keyboard_outlasts_a_double_tap(label, t
             assert table.last.labels == before
             await asyncio.sleep(3)
             assert tapped not in table.last.labels
+
+
+@simulated
+async def test_a_language_with_a_region_is_posted_joined_and_chosen():
+    async with club() as here:
+        (anna,), (ben,) = await here.people(["Anna"], language="pt-br"), await here.people(["Ben"])
+        table, w = await post(here, here.tg.pair_chat(anna, ben), [anna, ben]), words("pt-BR")
+        await table.tap(ben, w("➕ Join"))
+        assert w("➕ Join") != "➕ Join" and table.last.labels[-1] == w("➕ Join")
+
+        await table.tap(ben, w("⚙️ Settings"), wait=3)
+        await table.set(ben, "language-en", wait=3)
+        await table.set(ben, "language-pt-BR", wait=3)
+        await table.tap(ben, w("Done"), wait=3)
+        assert await table.tap(anna, w("➕ Join")) == w("You are {who}. Lowest total wins.", who="🐼")
