@@ -11,11 +11,11 @@ from .network import Moment, worth
 from .outlook import Outlook
 from .plans import risks_of
 
-# After this many laps each further lap makes a call look better, and in the last it calls whatever it
-# holds. That is why every deal ends.
+# After this many laps each further lap makes a call look better, and from `CALLS_BY_LAP` on a computer calls
+# whatever it holds. That is why every deal ends.
 PATIENCE = 8
 VALUE_PER_LATE_LAP = 0.2
-LAST_LAP = 15
+CALLS_BY_LAP = 15
 
 
 def wants_call(memory: Memory, level: Level, view: View, rng: Random) -> bool:
@@ -36,7 +36,7 @@ def risks_now(outlook: Outlook) -> Risks:
 
 
 def call_worth(outlook: Outlook, level: Level, risks: Risks = NO_RISKS) -> float:
-    if outlook.laps >= LAST_LAP:
+    if outlook.laps >= CALLS_BY_LAP:
         return float("inf")
     impatience = VALUE_PER_LATE_LAP * max(0, outlook.laps - PATIENCE)
     return worth(outlook, outlook.hands, Moment.CALLED, risks) + impatience - TRAITS[level].caution

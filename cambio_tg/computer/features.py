@@ -152,8 +152,11 @@ def features(outlook: Outlook, hands: Hands, risks: Risks) -> list[float]:
 
 
 def _slaps_on_rivals(outlook: Outlook, hands: Hands) -> tuple[float, float, float]:
-    """The chance that the next card matches a rival's card that was seen, the same for cards that no rival
-    knows, and the worth of the worst own card that matches one.
+    """Three figures about the rivals' cards that the computer has seen and may slap.
+
+    1. The chance that the next card from the stock matches one of them.
+    2. The same chance, counting only the cards that no rival knows.
+    3. The worth of the computer's worst card that matches one of them.
     """
     own = hands[outlook.seat]
     matches: dict[int, float] = {}
@@ -168,7 +171,7 @@ def _slaps_on_rivals(outlook: Outlook, hands: Hands) -> tuple[float, float, floa
                 sure[group] = card.slap_chance
             if group in own.groups:
                 combination = max(combination, 1 + card.value)
-        # A look that is only being weighed shows a card of no particular group.
+        # While the computer weighs up a look, that card counts as seen but has no group.
         if hand.seen > len(hand.groups):
             for slot, card in hand.cards.items():
                 if card.group == NO_GROUP and card.seen_by >> outlook.seat & 1:

@@ -1,4 +1,4 @@
-"""Cards and hands as a computer reckons them, in the values of `Kinds`."""
+"""Cards and hands as a computer estimates them. A value is points on the scale of `Kinds`."""
 
 from typing import NamedTuple
 

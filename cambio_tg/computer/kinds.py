@@ -13,7 +13,7 @@ KIND = {card: [*map(kind, SAMPLES)].index(kind(card)) for card in DECK}
 class Kinds:
     """Each list has one entry for each kind. A set of kinds is an integer with one bit for each.
 
-    `values` are points divided by `unit`, the deck's standard deviation. The computers reckon in values,
+    `values` are points divided by `unit`, the deck's standard deviation. The computers work in values,
     so that what they learnt under one set of points holds under another. Kinds that may be slapped on each
     other share a `group`.
     """

@@ -36,8 +36,9 @@ Belief = Card | int | None
 
 
 class Clue(Struct, frozen=True, array_like=True):
-    """What the play has told about a card: the seats that have seen it, and the kinds that it is unlikely
-    to be. Both are sets with one bit for each member.
+    """What the play has shown about a card.
+
+    `seen_by` has a bit for each seat that has seen it, and `unlikely` a bit for each improbable kind.
     """
 
     seen_by: int = 0
@@ -45,7 +46,7 @@ class Clue(Struct, frozen=True, array_like=True):
 
 
 class OpenDiscard(Struct, frozen=True, array_like=True):
-    """A discard that nobody has slapped yet. It is `telling` if its player saw it, and did not use it."""
+    """A discard that nobody has slapped yet. It is `telling` if its player knew it and did not use it."""
 
     seat: int
     card: Card
@@ -165,7 +166,7 @@ class _Beliefs:
             return
         rules = self.view.rules
         if discard.telling:
-            # Whoever knowingly lets a card go, and not for a slap, is unlikely to be keeping a worse one.
+            # A player who discards a known card, and then does not slap, probably keeps no worse one.
             for place in self._known_to_owner(discard.seat):
                 self._suspect_at_most(place, rules.points(discard.card))
         if rules.slaps is Slaps.NONE:

@@ -73,7 +73,7 @@ def _begin_turn(outlook: Outlook, level: Level, may_call: bool) -> Move:
     choices: dict[Move, float] = {Draw(seat): worth(outlook, outlook.hands, before_draw(outlook))}
     if may_take and view.top:
         choices[Take(seat)] = _best_swap(outlook, view.top, public=True)[0]
-    # This gives up the turn, but at a quick table the moment to call after it may never come.
+    # Calling now gives up the turn. But at a quick table there may be no time to call after it.
     if may_call:
         choices[Call(seat)] = call_worth(outlook, level)
     return max(choices, key=choices.__getitem__)
@@ -98,10 +98,10 @@ def _best_swap(outlook: Outlook, card: Card, *, public: bool) -> tuple[float, in
 
 
 def _give(outlook: Outlook, gap: Place) -> Give:
-    def left(slot: int) -> float:
+    def worth_after(slot: int) -> float:
         return judge(outlook, after_gift(outlook, outlook.hands, slot, gap), NO_RISKS)
 
-    return Give(outlook.seat, max(_slots_to_judge(outlook), key=left))
+    return Give(outlook.seat, max(_slots_to_judge(outlook), key=worth_after))
 
 
 def _slots_to_judge(outlook: Outlook) -> list[int]:

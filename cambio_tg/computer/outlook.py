@@ -1,4 +1,4 @@
-"""The table as one computer reckons it: a guess for each card, from its memory and the unseen cards."""
+"""The table as one computer estimates it: a guess for each card, from its memory and the unseen cards."""
 
 from operator import mul
 
@@ -8,9 +8,9 @@ from .hands import NO_GROUP, Guess, Hand, Hands
 from .kinds import KIND, kinds_of
 from .memory import Memory
 
-# What is left of a kind's chance when the play speaks against it. Players bluff, doze and forget.
+# A kind's chance is multiplied by this if a clue speaks against it. Players may bluff or forget.
 DOUBT = 0.12
-# A memory can be wrong, so no kind of the deck is ever taken to be quite used up.
+# A memory can be wrong, so the computer never assumes that it has seen every card of a kind.
 _LEAST_UNSEEN = 0.01
 
 
@@ -51,10 +51,10 @@ class Outlook:
     def threat(self, group: int) -> float:
         """The chance that a rival knows of a card of this group in a rival's hand, and may slap it."""
         if not self._threats:
-            self._threats = self._reckon_threats()
+            self._threats = self._estimate_threats()
         return self._threats[group]
 
-    def _reckon_threats(self) -> dict[int, float]:
+    def _estimate_threats(self) -> dict[int, float]:
         groups = self.kinds.groups
         safe = dict.fromkeys(groups, 1.0)
         rivals = sum(1 << seat for seat in self.rivals if self._is_not_barred(seat))

@@ -57,7 +57,7 @@ def after_gift(outlook: Outlook, hands: Hands, slot: int, to: Place) -> Hands:
 
 
 def risks_of(outlook: Outlook, hands: Hands, top: Guess, gain: float | None = None) -> Risks:
-    """`gain` is that of the computer's own slap on the card, if it makes one."""
+    """What discarding `top` offers the rivals. If the computer slaps it too, `gain` is what that gains."""
     exposed = outlook.rules.slaps is Slaps.ANY and top.group in hands[outlook.seat].exposed_groups
     threat = 1.0 if exposed else outlook.threat(top.group)
     if gain is not None:

@@ -8,7 +8,7 @@ from .plans import discard_worth, exchange_worth, look_worth, worst_first
 
 
 def power_gain(outlook: Outlook, steps: tuple[Step, ...], top: Guess, plain: float) -> float:
-    """What the power adds to `plain`, the worth of discarding its card unused. Each step counts by itself."""
+    """What the power adds to `plain`, the worth of discarding its card unused. Steps are judged apart."""
     own, others = _own_places(outlook), _rivals_places(outlook)
     looks = []
     if Step.LOOK_OWN in steps or Step.LOOK_ANY in steps:

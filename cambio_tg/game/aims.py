@@ -13,7 +13,7 @@ def is_safe(rules: Rules, caller: int | None, seat: int, place: Place) -> bool:
 
 
 def reachable(rules: Rules, rows: Sequence[Sequence[object]], caller: int | None, seat: int) -> list[Place]:
-    """Every card that the seat may touch. In `rows`, a slot that holds a card is true."""
+    """Every card that the seat may touch. In `rows`, a slot is truthy if it holds a card."""
     return [
         place
         for owner, row in enumerate(rows)
@@ -31,6 +31,7 @@ def wrong_pick(
     if step is Step.SWAP_SEEN and place not in looked:
         return Reason.PICK_SEEN
     if step is Step.SWAP_OWN and picked is not None:
+        # The second card must come from the other side, which is the test that one of the looks makes.
         step = Step.LOOK_OTHER if picked.seat == seat else Step.LOOK_OWN
     if step is Step.LOOK_OWN and place.seat != seat:
         return Reason.PICK_OWN

@@ -9,7 +9,7 @@ from .turns import follow_last_lap, skip_hopeless_steps
 
 
 def check_call(deal: Deal, seat: int) -> None:
-    """Refuse a call that could not stand even once a pending slap or gift is settled."""
+    """Raise `Refused` if the seat may not call. A slap or a gift that is still pending is no reason."""
     if reason := wrong_call(deal, seat):
         raise Refused(reason)
 

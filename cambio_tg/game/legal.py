@@ -8,7 +8,7 @@ from .views import View
 
 
 def legal_moves(seen: View) -> list[Move]:
-    """Every move that `play` accepts from this seat now, wrong slaps included. `SkipTurn` is the host's."""
+    """Every move that `play` accepts from this seat now, even wrong slaps. Only a host plays `SkipTurn`."""
     seat = seen.seat
     if seat is None or seen.phase is Phase.COUNTED:
         return []

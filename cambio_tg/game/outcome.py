@@ -26,7 +26,7 @@ class Outcome(Struct, frozen=True):
 
 @dataclass(slots=True)
 class Draft:
-    """An outcome in the making. All cards move through its methods."""
+    """An outcome while it is being built. All cards move through its methods."""
 
     deal: Deal
     shuffle: Shuffle

@@ -61,7 +61,7 @@ def give(draft: Draft, move: Give) -> None:
 
 
 def _finish_slap(draft: Draft, seat: int) -> None:
-    """The winner is one card down. A new race can start only now, when no gift is owed."""
+    """The winner now has one card fewer. A new race can start only now, when no gift is owed."""
     go_out_if_empty(draft, seat)
     if draft.deal.rules.slap_starts_race and draft.deal.phase is not Phase.COUNTED:
         draft.set(slaps_open=True, tried=())
