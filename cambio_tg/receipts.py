@@ -7,7 +7,7 @@ from msgspec import DecodeError, Raw, Struct, json
 from cambio_tg.match.answers import Answer, Code
 from cambio_tg.match.ids import User
 
-# Each user has their own, so that one busy thumb cannot push out those of the others.
+# Each user has their own, so that someone who taps a lot cannot push out the receipts of the others.
 _PER_USER = 14
 _MOST_USERS = 24
 
@@ -25,7 +25,7 @@ class _Receipt(Struct, frozen=True, array_like=True):
 
 
 # A list of `_Receipt` for each user, the latest user last. They are half of a table's size, and most steps
-# need none of them, so they stay encoded but for the user at hand.
+# need none of them, so only the list of the user who asks is decoded.
 Receipts = dict[User, Raw]
 
 _decode = json.Decoder(list[_Receipt]).decode
@@ -44,6 +44,7 @@ def keep(receipts: Receipts, request: RequestId, answer: Answer) -> None:
 
 
 def settle(receipts: Receipts, user: User, verdict: Answer) -> None:
+    """Put the verdict into the receipt of a slap that was waiting for it."""
     if own := _read(receipts, user):
         settled = [_Receipt(each.key, verdict) if each.answer.code == Code.PENDING else each for each in own]
         receipts[user] = Raw(json.encode(settled))

@@ -1,4 +1,4 @@
-"""A table is a match and its chat. A step takes an input, does what is due, and leases what is owed."""
+"""A table is a match and its chat. A step applies an input, runs due timers and leases Telegram calls."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from cambio_tg.match.state import Match
 from cambio_tg.receipts import Receipts, RequestId
 from cambio_tg.table_id import TableId
 
-# A refusal for lack of rights is asked again, once Telegram has said whether the person is an admin.
+# A request that was refused for lack of rights comes again, once Telegram has said who is an admin.
 _NO_RECEIPT = (Code.OK, Code.NOT_ALLOWED)
 
 
@@ -36,7 +36,7 @@ class Table(Struct, omit_defaults=True):
 
     @property
     def people(self) -> set[User]:
-        """Everyone whom it holds anything about."""
+        """Everyone about whom the table stores anything."""
         match = self.match
         removers = (person for seat in match.seats for person in seat.removed_by)
         named = (*match.missing, *removers, *filter(None, [match.stopped_by]))
@@ -66,7 +66,7 @@ def step(
         answer = dispatch(context, given)
         if request and answer.looked_at:
             answer = with_cards(answer, table.match, request.user, around.now)
-        # An onlooker's refusal is not stored, so onlookers cannot crowd a table.
+        # An onlooker's refusal is not stored, so onlookers cannot push out the players' receipts.
         if request and (
             context.changes or (table.match.seat_of(request.user) and answer.code not in _NO_RECEIPT)
         ):

@@ -1,4 +1,4 @@
-"""Which table, and what the bot can do where it is."""
+"""A table's id, and what the bot can do in the place that it names."""
 
 from hashlib import blake2b
 from typing import Self
@@ -6,17 +6,17 @@ from typing import Self
 from msgspec import Struct
 
 INLINE = "inline-"
-# Telegram's own ids have at most 52 bits, so those that stand for the chats of inline messages lie beyond.
+# Telegram's own ids have at most 52 bits, so the ids that we make up for inline chats lie below this.
 _LOWEST_CHAT = -(2**52)
-# A supergroup's id in the Bot API is this, less the id that its links have.
+# A supergroup's id in the Bot API is this number minus the id in its links.
 SUPERGROUP_IDS = -(10**12)
 
 
 class TableId(Struct, frozen=True, array_like=True):
-    """`within` the chat, a table has a topic to itself, or an inline message.
+    """`within` is the table's topic, or the id of its inline message.
 
-    The store and the schedule know a table only by `str` of this. For an inline message that leaves the chat
-    out, so one message can never have two tables. Its chat is the one in the stored table's own id.
+    The store and the schedule know a table only by `str` of this. For an inline message that string has no
+    chat, so one message can never have two tables. To know its chat, read the stored table's `id`.
     """
 
     chat: int

@@ -1,6 +1,6 @@
 """Playing for someone who is away."""
 
-from cambio_tg.game import Discard, Give, Phase, SkipTurn, Swap
+from cambio_tg.game import Deal, Discard, Give, Phase, SkipTurn, Swap
 
 from .actions import perform
 from .changes import SeatChanged
@@ -20,12 +20,18 @@ def time_out(context: Context) -> None:
 
 
 def harmless_move(context: Context) -> None:
-    match = context.match
-    position, before = match.mover, match.dealt
+    """End the turn or the gift of a player who is away. If it takes one of their cards, that is the last."""
+    position, deal = context.match.mover, context.match.dealt
     assert position is not None
-    hand = before.hands[position]
-    if before.giver is not None or before.must_swap:
-        last = max(slot for slot, card in enumerate(hand.slots) if card)
-        perform(context, (Swap if before.giver is None else Give)(position, last))
-        return
-    perform(context, (SkipTurn if before.phase is Phase.DRAW else Discard)(position))
+    if deal.giver is not None:
+        perform(context, Give(position, _last_slot(deal, position)))
+    elif deal.must_swap:
+        perform(context, Swap(position, _last_slot(deal, position)))
+    elif deal.phase is Phase.DRAW:
+        perform(context, SkipTurn(position))
+    else:
+        perform(context, Discard(position))
+
+
+def _last_slot(deal: Deal, position: int) -> int:
+    return max(slot for slot, card in enumerate(deal.hands[position].slots) if card)

@@ -18,7 +18,7 @@ from .state import IN_HAND, FaceUp, Match, Stage
 from .waits import turn_began
 
 LOOK_LASTS = 15_000
-# With the clock off a card can be held for days, but it should not stand on a screen for as long.
+# With the clock off a card can be held for days, but no screen should show it for that long.
 _HELD_CARD_LASTS = 600_000
 _EXTRA_AFTER_POWER = 2_000
 
@@ -39,7 +39,7 @@ def perform(context: Context, action: Action, rivals: tuple[Badge, ...] = ()) ->
     _turn_down_moved_cards(match, outcome.events)
     for look in outcome.looks:
         _turn_up(context, look)
-    _remind_computers(context, outcome)
+    _update_memories(context, outcome)
 
     for event in outcome.events:
         if isinstance(event, Discarded):
@@ -48,7 +48,7 @@ def perform(context: Context, action: Action, rivals: tuple[Badge, ...] = ()) ->
         elif isinstance(event, game.Slapped | game.Gave) and after.slaps_open:
             _open_race(context, event.seat)
             if match.verdict and match.race:
-                # The table shows a verdict only beside its own race, and this one must still be seen.
+                # The live table shows only the current race's verdict, so the new race inherits this one.
                 match.verdict = replace(match.verdict, race=match.race.token)
         elif isinstance(event, game.Drew | game.Took):
             match.clock.since = began
@@ -58,13 +58,13 @@ def perform(context: Context, action: Action, rivals: tuple[Badge, ...] = ()) ->
     if after.phase is Phase.COUNTED:
         count(context)
     elif match.mover != mover or after.giver != before.giver:
-        # After a gift the next player is known already, so their clock need not wait for it to be shown.
+        # The next player has known of their turn since the discard, so their clock does not wait for a gift.
         context.wind_clock(match.race.version if match.race and before.giver is not None else None)
     return outcome
 
 
 def held_up(match: Match) -> bool:
-    """Whether a verdict or a gift holds up the deal."""
+    """Whether the deal waits for a verdict or a gift."""
     return match.dealt.giver is not None or bool(match.race and match.race.claims)
 
 
@@ -87,6 +87,7 @@ def release_call(context: Context) -> None:
 
 
 def slot_of(match: Match, look: Look) -> tuple[Badge, int]:
+    """The badge and the slot of the card that was looked at."""
     if look.place is None:
         return match.order[look.seat], IN_HAND
     return match.order[look.place.seat], look.place.slot
@@ -124,7 +125,7 @@ def _vacated(event: Event) -> list[tuple[int, int]]:
     return []
 
 
-def _remind_computers(context: Context, outcome: Outcome) -> None:
+def _update_memories(context: Context, outcome: Outcome) -> None:
     match = context.match
     for seat in match.seats:
         if seat.level is not None and (position := match.position_of(seat)) is not None:
@@ -136,7 +137,7 @@ def _remind_computers(context: Context, outcome: Outcome) -> None:
 
 
 def _open_race(context: Context, discarder: int, extra_time: int = 0) -> None:
-    """Rules without slaps get a race too: it names the discard, and records when that was shown."""
+    """Rules without slaps get a race too, since its token and `shown_at` stand for the discard."""
     match = context.match
     lasts = match.house.slap_seconds * 1_000 + extra_time
     match.race = Race(context.token(), match.version, Position(discarder), lasts)

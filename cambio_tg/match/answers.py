@@ -1,4 +1,4 @@
-"""What an input is told, before it is put into words."""
+"""The answer to an input, before it is put into words."""
 
 from enum import Enum, StrEnum, auto
 from typing import Self
@@ -120,8 +120,8 @@ _EFFECTS: dict[str, Effect] = {code: code.effect for code in Code}
 class Answer(Struct, frozen=True, omit_defaults=True):
     """`code` is a `Code`, a `Reason` or a front end's own. The rest fills the gaps in its words.
 
-    A match puts no hidden card into an answer. It names `looked_at`, and `seat_view.with_cards` adds those
-    of them that the player may see.
+    A match puts no hidden card into an answer. It lists their slots in `looked_at`, and
+    `seat_view.with_cards` then fills `cards` with those that the player may see.
     """
 
     code: str

@@ -7,6 +7,7 @@ from . import clocks, house_changes, inputs, orders, presence, seating
 from .answers import OK, Answer, Code
 from .changes import Change, Rated
 from .context import Context
+from .ids import User
 from .requests import resume, take_request
 from .state import Match
 
@@ -62,7 +63,7 @@ def _from_outside(context: Context, given: inputs.Input) -> Answer:
             match.own_house = own_house
             return answer
         case inputs.Close() if match.active:
-            return orders.close(context)
+            return orders.stop_match(context)
         case inputs.SetHouse() if match.takes_house_rules:
             house_changes.set_house(context, given)
         case inputs.FollowChat():
@@ -74,12 +75,12 @@ def _from_outside(context: Context, given: inputs.Input) -> Answer:
         case inputs.Forget(user):
             seating.forget(context, user)
         case inputs.Rate(ratings) if not match.active:
-            for seat in match.seats:
-                if new := ratings.get(seat.user):
-                    seat.rating, seat.rating_change, seat.provisional = (
-                        new.rating,
-                        new.change,
-                        new.provisional,
-                    )
-            context.tell(Rated())
+            _show_ratings(context, ratings)
     return OK
+
+
+def _show_ratings(context: Context, ratings: dict[User, inputs.NewRating]) -> None:
+    for seat in context.match.seats:
+        if new := ratings.get(seat.user):
+            seat.rating, seat.rating_change, seat.provisional = new.rating, new.change, new.provisional
+    context.tell(Rated())

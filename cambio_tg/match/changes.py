@@ -25,7 +25,7 @@ class HouseChanged(Change, frozen=True):
 
 
 class ComputersChanged(Change, frozen=True):
-    """One sat down, or has a new level."""
+    """A computer sat down, or has a new level."""
 
 
 class SeatChanged(Change, frozen=True):
@@ -46,7 +46,7 @@ class Forgotten(Change, frozen=True):
 
 
 class Proposed(Change, frozen=True):
-    """Someone would stop the match or take a player out, or no longer would."""
+    """Someone proposed to stop the match or to remove a player, or withdrew a proposal."""
 
 
 class Dealt(Change, frozen=True):
@@ -66,17 +66,17 @@ class Played(Change, frozen=True):
 
 
 class CallWaits(Change, frozen=True):
-    """It takes effect after a verdict or a gift."""
+    """Someone called Cambio, and the call takes effect after a verdict or a gift."""
 
 
 class PowerCut(Change, frozen=True):
-    """A call took a pick, or a step, out of the power that this person was using."""
+    """A call locked cards, and so cancelled a pick or a step of the power that this person was using."""
 
     user: User
 
 
 class SlapsEnded(Change, frozen=True):
-    """Their time was cut short, since nobody needed it."""
+    """The time for slaps was cut short, since nobody needed it."""
 
 
 class LessonAdvanced(Change, frozen=True):
@@ -99,11 +99,11 @@ class TimeRunningOut(Change, frozen=True):
 
 
 class ClockChanged(Change, frozen=True):
-    """It was started again or has stalled, or a break began or ended."""
+    """The clock was restarted, the table came to a standstill, or a break began or ended."""
 
 
 class Rated(Change, frozen=True):
-    """It comes in the commit that ends the match, so whatever shows the end shows this too."""
+    """The seats have new ratings. This comes in the commit that ends the match, so both show at once."""
 
 
 class Resumed(Change, frozen=True):
@@ -111,10 +111,10 @@ class Resumed(Change, frozen=True):
 
 
 class Ended(Change, frozen=True):
-    """The cards were put away: for a count, or for good."""
+    """Play ended, for a count or for good. `stage` is the new stage, and `after` the one that it follows."""
 
     stage: Stage
     after: Stage
-    result: Result | None  # unless another deal follows
+    result: Result | None  # None if another deal follows
     review: str = ""
     deal: CountedDeal | None = None

@@ -28,13 +28,16 @@ from .waits import (
 )
 
 LOBBY_LASTS = 30 * 60_000
-# With no clock on a person, the table gives way to a new one after this long.
+# If no clock limits a person's time, anyone may replace the match after this long.
 STANDSTILL_AFTER = 30 * 60_000
+# A match that nobody has played or replaced for this long is recorded as it stands.
 EXPIRY = 7 * 86_400_000
 # A little under a minute, for the reminder to arrive within one.
 _LATEST_REMINDER = 58_000
+# A timer that is found later than this means that the bot was down.
 _LATE = 5_000
-# Moves are held back for a while after an outage, so one that ends just before a deadline counts too.
+# Moves still arrive late for a while after an outage. So a timer rings often in the last part of a turn,
+# to notice even an outage that ends just before the turn's deadline.
 _CHECK_EVERY, _CHECK_LAST = 10_000, 120_000
 
 
@@ -60,12 +63,17 @@ class Alarm(Enum):
     EXPIRE = auto()
 
 
+# These end waits of many minutes, which an outage does not start again.
+_NOT_RESTARTED = (Alarm.OVERDUE, Alarm.STANDSTILL, Alarm.DOZE, Alarm.EXPIRE)
+
+
 class Timer(NamedTuple):
     at: int
     alarm: Alarm
 
 
 def tick(context: Context) -> None:
+    """Ring every alarm that is due, and set `match.due` to the time of the next one."""
     match = context.match
     presence.expire(context)
     while True:
@@ -91,12 +99,7 @@ def forgive_outage(context: Context) -> None:
     match.due, clock = None, match.clock
     if clock.since is None or clock.restarted or not match.running or not (timer := _next_timer(match)):
         return
-    if not 0 < timer.at < now - _LATE or timer.alarm in (
-        Alarm.OVERDUE,
-        Alarm.STANDSTILL,
-        Alarm.DOZE,
-        Alarm.EXPIRE,
-    ):
+    if not 0 < timer.at < now - _LATE or timer.alarm in _NOT_RESTARTED:
         return
     clock.since, clock.restarted = now, timer.alarm is not Alarm.REMIND
     waited_for_a_person = timer.alarm in (Alarm.REMIND, Alarm.CHECK, Alarm.TIME_OUT)
@@ -126,7 +129,7 @@ def _next_timer(match: Match) -> Timer | None:
     if match.race is not None and match.race.verdict_at is not None:
         main: Timer | None = Timer(match.race.verdict_at, Alarm.VERDICT)
     elif match.break_asked is not None and what is not Awaited.LAST_SLAPS:
-        main = _after(slaps_end(match), 0, Alarm.BEGIN_BREAK)
+        main = _at(slaps_end(match), Alarm.BEGIN_BREAK)
     else:
         main = _timer_for(match, what) or _expiry_timer(match)
     if match.reflexes and match.in_play and (main is None or match.reflexes[0].at < main.at):
@@ -138,7 +141,7 @@ def _timer_for(match: Match, what: Awaited) -> Timer | None:
     since = match.clock.since
     match what:
         case Awaited.NOTHING if match.next_lobby is not None:
-            return _after(since, 0, Alarm.OPEN_LOBBY)
+            return _at(since, Alarm.OPEN_LOBBY)
         case Awaited.LOBBY if (deal_at := house_changes.waiting_deal_at(match)) is not None:
             return Timer(deal_at, Alarm.FIRST_DEAL)
         case Awaited.LOBBY:
@@ -149,20 +152,20 @@ def _timer_for(match: Match, what: Awaited) -> Timer | None:
             return _ready_timer(match, Alarm.START) if match.unready else Timer(0, Alarm.START)
         case Awaited.READERS:
             # The count must be shown before the next deal, however eager everyone is.
-            return _ready_timer(match, Alarm.DEAL) if match.unready else _after(since, 0, Alarm.DEAL)
+            return _ready_timer(match, Alarm.DEAL) if match.unready else _at(since, Alarm.DEAL)
         case Awaited.LAST_SLAPS:
-            return _after(slaps_end(match), 0, Alarm.COUNT)
+            return _at(slaps_end(match), Alarm.COUNT)
         case Awaited.PERSON:
             return _idle_timer(match) if match.alone else _turn_timer(match)
         case Awaited.COMPUTER:
-            return _after(computers.moves_at(match), 0, Alarm.COMPUTER_MOVE)
+            return _at(computers.moves_at(match), Alarm.COMPUTER_MOVE)
         case Awaited.ABSENTEE:
-            return _after(draw_opens(match) if awaits_draw(match) else 0, 0, Alarm.HARMLESS_MOVE)
+            return _at(draw_opens(match) if awaits_draw(match) else 0, Alarm.HARMLESS_MOVE)
     return None
 
 
 def _expiry_timer(match: Match) -> Timer | None:
-    """A match with nothing to enter in the records is simply dropped by the store."""
+    """Only a match that would go on the records needs this. The store drops any other when it expires."""
     if not (match.running and match.gives_way and result(match).recorded):
         return None
     return Timer(max(match.moved_at, match.clock.since or 0) + EXPIRY, Alarm.EXPIRE)
@@ -175,17 +178,18 @@ def _ready_timer(match: Match, alarm: Alarm) -> Timer | None:
 
 
 def _idle_timer(match: Match) -> Timer | None:
-    """Nobody waits for someone who plays alone, but a group may want its table back."""
+    """Someone who plays alone has no turn clock, but in a group they fall asleep, to free the table."""
     if match.private:
         return _standstill_timer(match)
-    # Otherwise a rival could cut a long clock short: leave, wait until this player is 💤, and come back.
+    # The turn clock still holds if a rival has left. Otherwise that rival could cut a long clock short, by
+    # leaving until this player is asleep.
     rival_may_return = any(seat.user and seat.left and not seat.removed for seat in match.seats)
     lasts = max(FAIR_WAIT, match.house.turn_seconds * 1_000 if rival_may_return else 0)
     return _after(match.clock.since, lasts, Alarm.DOZE)
 
 
 def _standstill_timer(match: Match) -> Timer | None:
-    """People who may take hours over a turn may take as long over a count."""
+    """Where the rules give hours for a turn, players get as long for an opening look or a count."""
     lasts = max(STANDSTILL_AFTER, turn_lasts(match) or 0)
     return None if match.clock.at_standstill else _after(match.clock.since, lasts, Alarm.STANDSTILL)
 
@@ -204,6 +208,10 @@ def _turn_timer(match: Match) -> Timer | None:
     if not clock.overdue:
         return Timer(began + FAIR_WAIT, Alarm.OVERDUE)
     return None if clock.at_standstill else Timer(began + STANDSTILL_AFTER, Alarm.STANDSTILL)
+
+
+def _at(time: int | None, alarm: Alarm) -> Timer | None:
+    return None if time is None else Timer(time, alarm)
 
 
 def _after(since: int | None, wait: int, alarm: Alarm) -> Timer | None:

@@ -16,7 +16,7 @@ _TURNS_BEFORE_A_CALL = 2
 
 
 def moves_at(match: Match) -> int | None:
-    """For the computer that is to move."""
+    """When the computer that is to move will do so. None while the discard has not been shown."""
     if not awaits_draw(match):
         return match.moved_at + _PAUSE_IN_TURN
     at = draw_opens(match)
@@ -66,13 +66,13 @@ def move(context: Context) -> None:
 
 
 def _may_call(match: Match) -> bool:
-    """A deal that ends before a person has got going is no fun for them."""
+    """Computers do not call until every person has had a few turns, since so short a deal is no fun."""
     people = (seat for seat in match.present if seat.level is None and seat.badge in match.order)
     return not match.break_called and all(seat.turns >= _TURNS_BEFORE_A_CALL for seat in people)
 
 
 def _mind(match: Match, position: Position) -> tuple[Memory, Level, View]:
-    """All that a computer's decision may rest on."""
+    """All that a computer may know when it decides."""
     seat = match.seat_at(position)
     assert seat.level is not None
     return match.memories.get(seat.badge) or Memory(), seat.level, view(match.dealt, position)

@@ -1,4 +1,4 @@
-"""Who may stop a match or take a player out of it. The questions and the deeds both ask here."""
+"""Who may stop a match or remove a player. Both the question and the order that follows it use this."""
 
 from enum import Enum, auto
 
@@ -9,10 +9,10 @@ from .state import Public
 
 
 class Stopping(Enum):
-    """What comes of someone's wish to stop a match."""
+    """What happens when someone asks to stop a match."""
 
     REFUSED = auto()
-    LEAVES = auto()  # the others have not all agreed, so they play on
+    LEAVES = auto()  # only the asker leaves, since the others have not all agreed
     ERASES = auto()  # it ends with no winner and no record
     ABANDONS = auto()  # it ends, and is recorded as it stands
 
@@ -50,13 +50,13 @@ def may_remove_alone(match: Public, user: User, target: Seat, *, admin: bool) ->
 
 
 def removers(match: Public, target: Seat) -> list[Seat]:
-    """The people who can take a player out together. One person alone cannot put out their only rival."""
+    """The people who must all agree to remove this player. One person's vote cannot remove another."""
     others = [seat for seat in match.people if seat.badge != target.badge]
     return others if match.dealt_in(target) and (len(others) > 1 or target.level) else []
 
 
 def removable(match: Public, user: User, *, admin: bool) -> list[Seat]:
-    """The others whom this person may take out, or propose to."""
+    """The other players whom this person may remove, or propose to remove."""
     return [
         seat
         for seat in match.present

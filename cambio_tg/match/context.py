@@ -1,6 +1,7 @@
 """What the match's code is given while one input is applied."""
 
 from dataclasses import dataclass, field
+from math import ceil
 from random import Random
 
 from .changes import Change, Played, SeatChanged
@@ -22,6 +23,7 @@ class Context:
     changes: list[Change] = field(default_factory=list)
 
     def tell(self, change: Change) -> None:
+        """Report a change. Each one makes a new version of the match."""
         match = self.match
         match.version += 1
         self.changes.append(change)
@@ -33,13 +35,16 @@ class Context:
             match.log = [*match.log[-_LOGGED:], (match.version, SeatNews(change.news, change.badge))]
 
     def seconds_until(self, at: int) -> int:
-        return -((self.now - at) // 1_000)
+        return ceil((at - self.now) / 1_000)
 
     def token(self) -> str:
         return f"{self.rng.getrandbits(32):08x}"
 
     def wind_clock(self, version: int | None = None) -> None:
-        """Start a new wait, from when that version is shown. The default is the latest."""
+        """Restart the clock. It runs once the players have been shown `version`, by default the latest.
+
+        Version 0 starts it at once.
+        """
         match = self.match
         version = match.version if version is None else version
         match.clock = Clock(version, self.now if version <= match.shown else None)

@@ -25,7 +25,7 @@ def deal(context: Context) -> None:
     match.verdict, match.log, match.missing, match.took_break, match.halved = None, [], [], [], []
     for seat in match.seats:
         seat.ready, seat.turns = False, 0
-        # Someone who has never done anything but join has to show that they are there.
+        # A person who has done nothing but join does not count as playing until they tap.
         if seat in players and (seat.level is not None or (seat.attentive and seat.last_played)):
             seat.last_played = match.deal_number
     match.order = [seat.badge for seat in players]

@@ -43,7 +43,7 @@ class NoGame(ValueError):
 
 
 class House(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """`preset` only names what the rules started from. Use `PRESETS` for a house that plays one."""
+    """`preset` only names what the rules started from. `PRESETS` has the `House` of each preset."""
 
     preset: Preset = Preset.ITALIAN
     rules: Rules = ITALIAN
@@ -67,10 +67,11 @@ PRESETS = {
 CLOCKS = ("turn_seconds", "slap_seconds")
 _YES_OR_NO = (True, False)
 _TO = "to"  # the setting `deals` is a number of deals, or this word and a target: `to100`
+DEAL_COUNTS = (1, 2, 3, 5, 7, 10)
 # A settings button names its field and value by these words, so a choice may be added but never renamed.
 CHOICES: dict[str, tuple[Value, ...]] = {
     "preset": tuple(Preset),
-    "deals": (1, 2, 3, 5, 7, 10, f"{_TO}50", f"{_TO}100", f"{_TO}150"),
+    "deals": (*DEAL_COUNTS, f"{_TO}50", f"{_TO}100", f"{_TO}150"),
     "halves": _YES_OR_NO,
     "turn_seconds": (30, 60, 120, 600, 3600, 86400, 0),
     "slap_seconds": (3, 5, 8, 12),
@@ -134,7 +135,7 @@ def choose_all(house: House, words: Mapping[str, str]) -> House:
 
 
 def fingerprint(house: House, language: str) -> str:
-    """A short name for these settings. A choice carries it, to say which settings its maker was shown."""
+    """A short hash of these settings. A choice carries it, to say which settings the player saw."""
     return f"{crc32(json.encode((house, language))):08x}"
 
 
@@ -152,7 +153,7 @@ def _read(field: str, word: str) -> Value:
 
 
 def _start_from(house: House, preset: House) -> House:
-    """The clocks stay, and so does a length that somebody chose."""
+    """Switch to a preset. The clocks stay, and so does a match length that somebody chose."""
     chosen = value_of(house, "deals") != value_of(PRESETS[house.preset], "deals")
     length = house if chosen else preset
     clocks = {field: getattr(house, field) for field in CLOCKS}

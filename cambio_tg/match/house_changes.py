@@ -1,4 +1,4 @@
-"""Changing a table's house rules: what holds at once, what waits, and how long a Deal waits for a change."""
+"""Changing a table's house rules: when a change takes effect, and how it delays the first deal."""
 
 from msgspec.structs import replace
 
@@ -10,7 +10,7 @@ from .house import CLOCKS
 from .state import Match, NewRules
 from .waits import FAIR_WAIT
 
-# A lobby is deleted by the deal, so changed rules stay in sight at least this long.
+# The first deal deletes the lobby's message, so it waits until new rules have been shown for this long.
 _TIME_TO_NOTICE = 2_000
 
 
@@ -23,20 +23,21 @@ def set_house(context: Context, given: inputs.SetHouse) -> None:
         if match.house != before:
             announce(context)
         return
-    free = given.impartial or len(match.people) < 2
+    unrestricted = given.impartial or len(match.people) < 2
     for clock in (field for field in CLOCKS if field in given.fields):
         old, new = getattr(before, clock), getattr(given.house, clock)
-        if free or _only_adds_time(old, new):
+        if unrestricted or _only_adds_time(old, new):
             match.house = replace(match.house, **{clock: new})
     if match.house != before:
         context.tell(ClockChanged())
-    if free and match.house.turn_seconds != before.turn_seconds:
-        # A shorter clock could have run out already. For a player, a new start would buy yet more time.
+    if unrestricted and match.house.turn_seconds != before.turn_seconds:
+        # A shorter clock could have run out already. A player's change gets no restart, or they could use
+        # it to gain time.
         context.wind_clock()
 
 
 def announce(context: Context) -> None:
-    """The lobby's rules are not those that its players last saw."""
+    """Note that the lobby has new rules, which its players have not seen yet."""
     match = context.match
     context.tell(HouseChanged())
     match.new_rules = NewRules(match.version, deal_waits=bool(match.new_rules and match.new_rules.deal_waits))
@@ -55,13 +56,13 @@ def deal_once_shown(context: Context) -> None:
 
 
 def waiting_deal_at(match: Match) -> int | None:
-    """When a Deal that waits can go ahead. None if there is none, or if the rules have yet to be shown."""
+    """When a delayed first deal may begin. None if no deal waits, or the rules have not been shown yet."""
     new = match.new_rules
     return new.shown_at + _TIME_TO_NOTICE if new and new.deal_waits and new.shown_at is not None else None
 
 
 def _only_adds_time(old: int, new: int) -> bool:
-    """Whether one player may change a clock like this: nobody is hurried, or kept waiting unfairly long."""
-    fair = FAIR_WAIT // 1_000
-    # With no clock the others can skip a turn after a fair wait, but need not, so that is a little longer.
-    return (old or fair + 1) <= (new or fair + 1) <= fair + 1
+    """Whether a player may make this change mid-match: it adds time, but no more than a fair wait."""
+    # With the clock off (0), the others may skip a turn after a fair wait, so it counts as just over that.
+    clock_off = FAIR_WAIT // 1_000 + 1
+    return (old or clock_off) <= (new or clock_off) <= clock_off

@@ -20,7 +20,10 @@ def end_slaps(context: Context) -> None:
     match = context.match
     presence.show(context, match.version, context.now)
     while match.stage is Stage.DEAL and match.race and (match.reflexes or match.race.claims):
-        (computers.react if match.reflexes else race.give_verdict)(context)
+        if match.reflexes:
+            computers.react(context)
+        else:
+            race.give_verdict(context)
         release_call(context)
     if match.race and match.race.shown_at is not None and (slaps_end(match) or 0) > context.now:
         match.race.lasts = context.now - match.race.shown_at
@@ -40,6 +43,7 @@ def skip(context: Context, *, to_own_move: bool) -> None:
 
 
 def _play_for_another(context: Context) -> bool:
+    """Make the next move unless it is a person's, and say whether one was made."""
     match = context.match
     if match.stage is not Stage.DEAL or not match.in_play or lesson.awaits_pupil(match):
         return False
@@ -48,6 +52,8 @@ def _play_for_another(context: Context) -> bool:
         perform(context, Count())
     elif seat.attentive:
         return False
+    elif seat.level and not seat.left:
+        computers.move(context)
     else:
-        (computers.move if seat.level and not seat.left else absence.harmless_move)(context)
+        absence.harmless_move(context)
     return True

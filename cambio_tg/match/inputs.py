@@ -38,7 +38,7 @@ class Request(Input, frozen=True):
 
 
 class Wake(Request, frozen=True):
-    """Nothing more than being there."""
+    """A tap that only shows that the person is there."""
 
 
 class Join(Request, frozen=True):
@@ -50,7 +50,7 @@ class Leave(Request, frozen=True):
 
 
 class Ready(Request, frozen=True):
-    """Deal: at once in a lobby, and after a count when all are ready."""
+    """A tap on Deal. A lobby deals at once, and a count waits until all are ready."""
 
 
 class AddComputer(Request, frozen=True):
@@ -63,7 +63,7 @@ class SetLevel(Request, frozen=True):
 
 
 class Skip(Request, frozen=True):
-    """Go on at once: alone, to the next discard; among people, without one who is long overdue."""
+    """A lone player skips to the next discard. Among people, this skips a player who is long overdue."""
 
 
 class Break(Request, frozen=True):
@@ -82,11 +82,11 @@ class Move(Request, frozen=True):
 
 
 class Look(Move, frozen=True):
-    """The opening look, or else whatever is still face up."""
+    """Take the opening look, or else see again the cards that are still face up."""
 
 
 class PutDown(Move, frozen=True):
-    """End one's looks early."""
+    """Turn the cards that the player is looking at face down early."""
 
 
 class Draw(Move, frozen=True):
@@ -129,7 +129,7 @@ class Slap(Move, frozen=True):
 
 
 class Pass(Move, frozen=True):
-    """Need no more time for this discard."""
+    """The player will not slap this discard."""
 
 
 class Call(Move, frozen=True):
@@ -146,7 +146,7 @@ class Order(Input, frozen=True):
 
 
 class Unless(StrEnum):
-    """What a player who would stop the match does if the others have not all agreed. Buttons hold these."""
+    """What a player who asks to stop does unless all the others agree. The values are in buttons' data."""
 
     NOTHING = ""  # they were told that it would simply stop
     LEAVE = "leave"
@@ -164,7 +164,7 @@ class Remove(Order, frozen=True):
     user: User
 
 
-# What the world around the table decides.
+# What the service decides, on a command or on news from Telegram.
 
 
 class Open(Input, frozen=True):
@@ -219,7 +219,7 @@ class Forget(Input, frozen=True):
     user: User
 
 
-# What a front end tells of itself.
+# What a front end reports about itself.
 
 
 class Shown(Input, frozen=True):
@@ -250,7 +250,7 @@ class Outage(Input, frozen=True):
 
 
 class Present(Input, frozen=True):
-    """This person is at the live table. It must be said again before their presence runs out."""
+    """This person is at the live table. The front end must repeat this before their presence runs out."""
 
     user: User
     allowance: int

@@ -54,7 +54,7 @@ SCRIPT: tuple[Move, ...] = (
 
 
 class OffScript(Exception):
-    """The newcomer tried something else than the step that the lesson asks for."""
+    """The newcomer tried something other than the step that the lesson asks for."""
 
 
 def next_move(match: Public) -> Move | None:

@@ -41,7 +41,7 @@ class Act(StrEnum):
     WAKE = auto()
     BREAK = auto()
     RESUME = auto()
-    SAVE_RULES = auto()  # the live lobby's form, which is no offer
+    SAVE_RULES = auto()  # sent by the live lobby's form, and never offered
 
 
 # The input of each act that needs only a person and what they saw.
@@ -99,8 +99,8 @@ def offers(view: SeatView, user: User) -> list[Act]:
     return acts
 
 
-def passing_offers(match: Public) -> list[Act]:
-    """The offers that come and go for the whole table. A screen that everyone shares draws these."""
+def shared_offers(match: Public) -> list[Act]:
+    """The offers that are the same for every player, but only sometimes open. The chat's board draws them."""
     allowed = {
         Act.RESUME: match.break_called,
         Act.NEW_TABLE: match.gives_way,
@@ -127,7 +127,7 @@ def card_act(deal: game.Deal | game.View, position: int | None) -> Act:
 
 
 def targets(view: SeatView, act: Act) -> list[Place]:
-    """The cards to mark for an act that is offered. A slap marks none, since finding one is the game."""
+    """The cards to mark for an act that is offered. A slap marks none, since players must remember them."""
     if step := lesson_asks(view):
         return [step[1]] if step[1] else []
     deal = view.dealt
@@ -140,15 +140,13 @@ def targets(view: SeatView, act: Act) -> list[Place]:
 
 def lesson_asks(match: Public) -> tuple[Act, Place | None] | None:
     """What the lesson asks its pupil to do now, and on which card."""
-    match lesson.next_move(match) if lesson.awaits_pupil(match) else None:
-        case None:
-            return None
-        case game.Swap(slot=slot) | game.Give(slot=slot) as move:
-            return _MOVES[type(move)], Place(move.seat, slot)
-        case game.Slap(place=place) | game.Pick(place=place) as move:
-            return _MOVES[type(move)], place
-        case move:
-            return _MOVES[type(move)], None
+    move = lesson.next_move(match)
+    if move is None or move.seat != lesson.PUPIL:
+        return None
+    act = _MOVES[type(move)]
+    if isinstance(move, game.Swap | game.Give):
+        return act, Place(move.seat, move.slot)
+    return act, move.place if isinstance(move, game.Slap | game.Pick) else None
 
 
 def _around_the_deal(view: SeatView, me: Seat) -> Iterator[Act]:
@@ -170,11 +168,11 @@ def _around_the_deal(view: SeatView, me: Seat) -> Iterator[Act]:
 
 
 def _moves(view: SeatView) -> list[Act]:
-    """The moves that the rules allow, less those that the table holds up."""
+    """The moves that the rules allow, except those that the match blocks for now."""
     if view.on_break:
         return []
     deal = view.dealt
-    # A call during a gift is taken too, and counts once the gift is made.
+    # A call during a gift is accepted too, and counts once the gift is made.
     legal = {_MOVES[type(move)] for move in legal_moves(deal)} | ({Act.CALL} if deal.may_call else set())
     held_up = {
         Act.DRAW: view.break_called,

@@ -6,7 +6,6 @@ from .changes import Proposed
 from .consent import Stopping, may_remove_alone, removers, stopping, yet_to_agree
 from .context import Context
 from .inputs import Unless
-from .result import result
 from .seats import Person
 from .state import Stage
 
@@ -17,10 +16,13 @@ def take_order(context: Context, order: inputs.Stop | inputs.Remove) -> Answer:
     return _stop(context, order) if isinstance(order, inputs.Stop) else _remove(context, order)
 
 
-def close(context: Context, by: Person | None = None, *, on_record: bool = True) -> Answer:
+def stop_match(context: Context, by: Person | None = None, *, on_record: bool = True) -> Answer:
     match = context.match
     match.stopped_by = by and Person(by.user, by.name)
-    seating.close(context, Stage.ABANDONED if on_record and result(match).recorded else Stage.STOPPED)
+    if on_record:
+        seating.abandon(context)
+    else:
+        seating.close(context, Stage.STOPPED)
     return Answer(Code.STOPPED)
 
 
@@ -29,7 +31,7 @@ def _stop(context: Context, order: inputs.Stop) -> Answer:
     outcome, seat = stopping(match, user, admin=order.admin), match.present_seat_of(user)
     if outcome is Stopping.REFUSED:
         return Answer(Code.NOT_ALLOWED)
-    # Anyone can tap under a player's question, and this button must not use an admin's or an opener's right.
+    # Anyone can tap "Only if all agree". It is only a vote, even from an admin or the opener.
     if order.unless is Unless.WAIT:
         if seat is None or not match.dealt_in(seat):
             return Answer(Code.NOT_SEATED if seat is None else Code.NOT_ALLOWED)
@@ -40,7 +42,7 @@ def _stop(context: Context, order: inputs.Stop) -> Answer:
             return Answer(Code.PROPOSED, awaited=awaited)
     if outcome is not Stopping.LEAVES or seat is None:
         # An admin who has no seat may be an anonymous one, and is not named.
-        return close(context, order.person if seat else None, on_record=outcome is Stopping.ABANDONS)
+        return stop_match(context, order.person if seat else None, on_record=outcome is Stopping.ABANDONS)
     if order.unless is Unless.LEAVE:
         seating.leave(context, seat)
         return Answer(Code.LEFT)
@@ -61,7 +63,8 @@ def _remove(context: Context, order: inputs.Remove) -> Answer:
     if seat is None or seat not in voters:
         return Answer(Code.NOT_ALLOWED)
     new = target.badge not in seat.would_remove
-    seat.would_remove += [target.badge] * new
+    if new:
+        seat.would_remove.append(target.badge)
     if awaited := sum(target.badge not in each.would_remove for each in voters):
         if new:
             context.tell(Proposed())

@@ -32,6 +32,7 @@ class _Player:
         return actions.perform(self.context, action)
 
     def not_theirs(self, code: Code) -> Answer:
+        """The answer to a tap on another player's card, where the move needs one of their own."""
         if self.match.lesson_step is not None:
             raise lesson.OffScript
         return Answer(code, self.seat.badge)
@@ -109,14 +110,11 @@ def _begin_turn(player: _Player, action: game.Draw | game.Take) -> Answer:
     lesson.check(match, action)
     if wait := _wait_to_draw(player):
         return wait
-    # The draw would end the chance of an opening look, so one that was missed comes with it.
+    # After a draw there is no opening look, so a player who has missed theirs gets it now.
     deal, missed = match.dealt, None
-    allowed = match.mover == player.position and awaits_draw(match)
-    if (
-        allowed
-        and deal.hands[player.position].unseen
-        and not (isinstance(action, game.Take) and deal.slapped)
-    ):
+    to_draw = match.mover == player.position and awaits_draw(match)
+    takes_slapped_card = isinstance(action, game.Take) and deal.slapped
+    if to_draw and not takes_slapped_card and deal.hands[player.position].unseen:
         missed = player.perform(game.OpeningLook(player.position))
     if player.perform(action).deal.drawn is None:
         return Answer(Code.NO_STOCK)
@@ -144,7 +142,7 @@ def _wait_to_draw(player: _Player) -> Answer | None:
     if wait is not None and wait.why in _WAITS:
         return Answer(_WAITS[wait.why], seconds=context.seconds_until(wait.until or context.now))
     if match.race and match.race.claims:
-        # This draw would have closed the race. Since the refusal hints at a claim, the drawer is out of it.
+        # The refusal gives away that someone has slapped right, so this player may no longer slap.
         race.spend_attempt(match.race, player.position)
         return Answer(Code.WAIT_FOR_SLAPS, seconds=1)
     return None

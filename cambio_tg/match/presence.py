@@ -18,14 +18,14 @@ def arrive(context: Context, user: User, allowance: int, socket: int) -> None:
     if user not in match.presence:
         context.tell(PresenceChanged())
     until, seat.closed_page = context.now + PRESENCE_LASTS, False
-    match.presence[user] = Presence(until, allowance, _others(context, user, socket) | {socket: until})
+    match.presence[user] = Presence(until, allowance, _other_sockets(context, user, socket) | {socket: until})
     if match.race and user not in match.race.seen_live:
         match.race.seen_live.append(user)
 
 
 def go_away(context: Context, user: User, socket: int | None = None) -> None:
     match = context.match
-    if socket is not None and (others := _others(context, user, socket)):
+    if socket is not None and (others := _other_sockets(context, user, socket)):
         match.presence[user] = Presence(max(others.values()), match.presence[user].allowance, others)
     elif match.presence.pop(user, None):
         context.tell(PresenceChanged())
@@ -33,7 +33,7 @@ def go_away(context: Context, user: User, socket: int | None = None) -> None:
             seat.closed_page = True
 
 
-def _others(context: Context, user: User, socket: int) -> dict[int, int]:
+def _other_sockets(context: Context, user: User, socket: int) -> dict[int, int]:
     """This person's other sockets whose pages are still shown."""
     lease = context.match.presence.get(user)
     sockets = lease.sockets if lease else {}
@@ -46,6 +46,7 @@ def expire(context: Context) -> None:
 
 
 def show(context: Context, version: int, at: int) -> None:
+    """The players can see this version since `at`, so start each clock that waited for it."""
     match = context.match
     match.shown = max(match.shown, version)
     if match.clock.since is None and match.clock.version <= version:

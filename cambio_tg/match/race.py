@@ -13,9 +13,11 @@ from .state import Match
 
 # Slaps in the chat can arrive out of order by this much.
 GRACE = 300
-# What a slap in the chat is taken to have spent on its way.
+# A slap in the chat counts as made this long before it arrived.
 CHAT_CREDIT = 350
+# The verdict comes at most this long after the first right slap.
 LONGEST_WAIT = 700
+# A computer that has won a race takes this long before it thinks of calling.
 SECOND_THOUGHT = 1_500
 _SLACK, _MOST_ALLOWANCE = 100, 600
 
@@ -44,7 +46,7 @@ def slap(context: Context, move: Slap, sequence: int | None = None, reaction: in
         race.verdict_at = _verdict_at(match, race)
         return Answer(Code.PENDING)
     if race.claims:
-        # The race is as good as won, and after that a wrong slap is free. It is still the one attempt.
+        # Someone has already slapped right, so this wrong slap costs no card. It still uses up the attempt.
         return too_slow(context, move)
     missed = next(event for event in perform(context, move).events if isinstance(event, Missed))
     match.seat_at(move.seat).tally.slaps_missed += 1
@@ -53,7 +55,7 @@ def slap(context: Context, move: Slap, sequence: int | None = None, reaction: in
 
 
 def too_slow(context: Context, move: Slap) -> Answer:
-    """A slap on a discard whose race is over. If somebody won it, the review tells of this one too."""
+    """A slap on a discard whose race is over. If somebody won it, this slap is noted for the review."""
     match, position = context.match, Position(move.seat)
     race, won = match.race, match.verdict
     assert race is not None
@@ -69,7 +71,7 @@ def spend_attempt(race: Race, position: Position) -> None:
 
 
 def would_miss(match: Match, badge: Badge, slot: int) -> bool:
-    """Whether slapping this card of their own would cost a player one. Ask only of a card that they know."""
+    """Whether a player's slap on this card of their own would be wrong. Ask only if they know the card."""
     position = match.order.index(badge)
     try:
         return not slap_is_right(match.dealt, Slap(position, Place(position, slot)))
@@ -99,12 +101,14 @@ def give_verdict(context: Context) -> None:
     winner.tally.slaps_won += 1
     winner.tally.races_won += bool(slower)
     shown_at = race.shown_at or context.now
-    times = tuple((match.order[each.position], max(0, each.made_at - shown_at)) for each in ranked)
+
+    def reaction(claim: Claim) -> int:
+        return max(0, claim.made_at - shown_at)
+
+    times = tuple((match.order[each.position], reaction(each)) for each in ranked)
     match.verdict = Verdict(race.token, winner.badge, times)
-    timed = (None if each.sequence is not None else max(0, each.made_at - shown_at) for each in ranked)
-    match.add_to_recording(
-        [RaceRun(tuple(zip((each.position for each in ranked), timed, strict=True)))], context.now
-    )
+    timed = tuple((each.position, None if each.from_chat else reaction(each)) for each in ranked)
+    match.add_to_recording([RaceRun(timed)], context.now)
     own = first.place.seat == first.position
     _judge(context, first, Answer(Code.WON if own else Code.WON_GIVE, match.order[first.place.seat]))
     for claim in slower:
@@ -116,16 +120,16 @@ def give_verdict(context: Context) -> None:
 
 
 def drop_claims(context: Context) -> None:
-    """The table closes during a grace. Those who slapped still get an answer."""
+    """The table closes before a verdict. Those who slapped still get an answer."""
     for claim in context.match.race.claims if context.match.race else ():
         _judge(context, claim, Answer(Code.TOO_SLOW))
 
 
 def _credit(match: Match, race: Race, user: User, *, live: bool) -> int:
-    """The most that a person's slap can count before its arrival."""
+    """How much earlier than its arrival a person's slap may count."""
     if live:
         return match.presence[user].allowance if user in match.presence else 0
-    # Or one could watch the live table, which is quicker, and take the chat's credit as well.
+    # Someone who saw the discard at the live table saw it sooner, so they get no credit in the chat.
     return 0 if user in race.seen_live else CHAT_CREDIT
 
 
@@ -136,18 +140,18 @@ def _verdict_at(match: Match, race: Race) -> int:
         return first + GRACE
     best = min(claim.made_at for claim in race.claims)
     waits = [best + _credit(match, race, user, live=user in match.presence) for user in yet_to_slap(match)]
-    waits += [claim.arrived_at + GRACE for claim in race.claims if claim.sequence is not None][:1]
+    waits += [claim.arrived_at + GRACE for claim in race.claims if claim.from_chat][:1]
     return min(max(waits, default=first), first + LONGEST_WAIT)
 
 
 def _ranked(claims: list[Claim]) -> list[Claim]:
-    """The chat's slaps keep their order among themselves, whichever of them arrived when."""
-    in_chat = [claim for claim in claims if claim.sequence is not None]
+    """The quickest first. Among the chat's slaps Telegram's order decides, not the order of arrival."""
+    in_chat = [claim for claim in claims if claim.from_chat]
     times = sorted(claim.made_at for claim in in_chat)
     in_chat.sort(key=lambda claim: claim.sequence or 0)
     for claim, made_at in zip(in_chat, times, strict=True):
         claim.made_at = made_at
-    others = [claim for claim in claims if claim.sequence is None]
+    others = [claim for claim in claims if not claim.from_chat]
     return sorted(in_chat + others, key=lambda claim: claim.made_at)
 
 

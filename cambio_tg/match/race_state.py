@@ -16,9 +16,13 @@ class Claim(Struct, array_like=True):
     made_at: int
     arrived_at: int
 
+    @property
+    def from_chat(self) -> bool:
+        return self.sequence is not None
+
 
 class Race(Struct, omit_defaults=True):
-    """The slaps on the latest discard, which is part of the match from `version` on."""
+    """The slaps on the latest discard. `version` is the first version of the match that has that discard."""
 
     token: str
     version: int
@@ -29,11 +33,11 @@ class Race(Struct, omit_defaults=True):
     verdict_at: int | None = None
     seen_live: list[User] = []
     passed: list[Position] = []
-    spent: list[Position] = []  # who has used their one attempt in a way that the game never heard of
+    spent: list[Position] = []  # who has used up their one attempt without a slap being played in the deal
 
 
 class Verdict(Struct, frozen=True, array_like=True):
-    """`times` are what each right slap counted as, from the discard being shown. The winner's is first."""
+    """`times` says how long after the discard was shown each right slap came. The winner's is first."""
 
     race: str
     winner: Badge
@@ -41,7 +45,7 @@ class Verdict(Struct, frozen=True, array_like=True):
 
 
 class Reflex(Struct, frozen=True, array_like=True, order=True):
-    """When a computer acts out of turn: it slaps if it can, or else with `may_call` thinks of calling."""
+    """A time at which a computer acts out of turn. It slaps if it can, and otherwise may call."""
 
     at: int
     position: Position

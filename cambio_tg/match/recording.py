@@ -24,7 +24,7 @@ class RaceRun(Struct, frozen=True, array_like=True, tag="r"):
 
 
 class LateSlap(Struct, frozen=True, array_like=True, tag="l"):
-    """It came when the race was won already, and so did nothing."""
+    """A slap that came after the race was won, and so did nothing."""
 
     seat: Position
 
@@ -52,7 +52,7 @@ class Recording(Struct, omit_defaults=True):
         return cls("|".join(" ".join(pile) for pile in piles), deal.dealer, deal.room, now)
 
     def add(self, entries: Iterable[Entry], now: int) -> "Recording | None":
-        """Gives itself, or None once the deal is too long to keep."""
+        """Returns this recording, or None once the deal is too long to keep."""
         tenths = (now - self.began_at) // _TENTH
         self.lines += "".join(json.encode((tenths, entry)).decode() + "\n" for entry in entries)
         return self if self.lines.count("\n") <= MOST_ENTRIES else None
@@ -62,7 +62,7 @@ class Recording(Struct, omit_defaults=True):
         return stacked_deal(rules, hands, upcard, stock, dealer=self.dealer, room=self.room)
 
     def entries(self) -> list[tuple[int, Entry]]:
-        """Each with its time from the deal's start, in milliseconds."""
+        """Each entry with its time from the deal's start, in milliseconds."""
         return [(tenths * _TENTH, entry) for tenths, entry in _decode_lines(self.lines)]
 
     def packed(self) -> bytes:

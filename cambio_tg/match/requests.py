@@ -1,4 +1,4 @@
-"""What a person asks of the table: whether they may, and all of it but their moves in a deal."""
+"""A person's requests: who may make them, and what they do. Moves in a deal go on to `playing.py`."""
 
 from cambio_tg.game import Reason
 
@@ -13,9 +13,9 @@ from .waits import held_until
 
 # What someone who was away can ask for without first seeing how things stand.
 _SAFE_ON_WAKING = inputs.Look | inputs.Draw | inputs.Call
-# These do no harm late, or name their discard already.
+# These are still accepted in a later turn: they are harmless, or they name the discard that they are for.
 _NEVER_OVERTAKEN = inputs.Wake | inputs.Join | inputs.Look | inputs.PutDown | inputs.Slap | inputs.Pass
-# A move that crosses the end of a turn on its way still counts, if it arrives within this time.
+# A move that was sent just before a turn ended still counts, if it arrives within this time.
 _CROSSING = 2_000
 
 
@@ -28,15 +28,12 @@ def take_request(context: Context, request: inputs.Request) -> Answer:
             resume(context)
             return Answer(Code.RESUMING)
         seating.rename(context, request.person)
-        if (
-            _wake(context, seat)
-            and isinstance(request, inputs.Move)
-            and not isinstance(request, _SAFE_ON_WAKING)
-        ):
+        was_asleep = _wake(context, seat)
+        if was_asleep and isinstance(request, inputs.Move) and not isinstance(request, _SAFE_ON_WAKING):
             return Answer(Code.WELCOME_BACK, seat.badge)
     if not match.active:
         return Answer(Code.TOO_SLOW if slapping and match.stage is Stage.OVER else Code.MATCH_OVER)
-    # A Join from the lobby that crossed the first deal still means to play.
+    # A tap on the lobby's Join still counts if the first deal began before it arrived.
     if isinstance(request, inputs.Join) and request.seen.deal in (0, match.deal_number):
         return _join(context, request)
     if request.seen.deal != match.deal_number:
@@ -60,13 +57,14 @@ def take_request(context: Context, request: inputs.Request) -> Answer:
         return _not_dealt_in(match, seat)
     answer = play(context, request, seat, position)
     if seat.would_stop and answer.code in (Code.HOLDING, Code.TAKEN, Code.CALLED, Code.CALL_WAITS):
-        # Or a rival could keep the offer to stop in hand, and take it up once they are losing.
+        # Playing on withdraws an offer to stop. Otherwise a rival could accept it later, when losing.
         seat.would_stop = False
         context.tell(Proposed())
     return answer
 
 
 def _overtaken(context: Context, request: inputs.Request) -> bool:
+    """Whether the request was meant for a turn that is over."""
     match, turn = context.match, request.seen.turn
     if turn is None or turn == match.turn_number or isinstance(request, _NEVER_OVERTAKEN):
         return False
@@ -90,7 +88,7 @@ def _join(context: Context, request: inputs.Join) -> Answer:
     answer = seating.join(context, request.person)
     if answer.code == Code.WELCOME_BACK:
         seating.note_playing(match, match.seat_with(answer.badge))
-    back_to_move = answer.code == Code.WELCOME_BACK and _to_move(match, match.seat_with(answer.badge))
+    back_to_move = answer.code == Code.WELCOME_BACK and match.is_to_move(match.seat_with(answer.badge))
     if context.changes and (no_clock_ran or back_to_move):
         context.wind_clock(0)
     return answer
@@ -149,11 +147,11 @@ def _skip(context: Context, seat: Seat) -> Answer:
     if match.stage is not Stage.DEAL or match.break_called:
         return Answer(Code.ON_BREAK if match.break_called else Code.NOTHING_TO_SKIP)
     told = len(context.changes)
-    if match.alone and not _to_move(match, seat) and not (match.race is None and match.unready):
+    if match.alone and not match.is_to_move(seat) and not (match.race is None and match.unready):
         if (at := held_until(match)) > context.now:
             return Answer(Code.WAIT_FOR_CHAT, seconds=context.seconds_until(at))
         hurry.skip(context, to_own_move=False)
-    elif match.clock.overdue and match.mover is not None and not _to_move(match, seat):
+    elif match.clock.overdue and match.mover is not None and not match.is_to_move(seat):
         absence.time_out(context)
     return Answer(Code.SKIPPED if context.changes[told:] else Code.NOTHING_TO_SKIP)
 
@@ -171,20 +169,16 @@ def _take_a_break(context: Context, seat: Seat) -> Answer:
 
 
 def _wake(context: Context, seat: Seat) -> bool:
-    """Whether they were asleep."""
+    """Wake the person up, and return whether they were asleep."""
     match, asleep = context.match, seat.asleep
     if not match.running:
         return False
     if match.alone and match.clock.at_standstill:
         context.tell(ClockChanged())
-    if match.alone or (asleep and (match.all_asleep or _to_move(match, seat))):
+    if match.alone or (asleep and (match.all_asleep or match.is_to_move(seat))):
         context.wind_clock(match.clock.version)
     if asleep:
         seat.standing = Standing.AWAKE
         context.tell(SeatChanged(News.BACK, seat.badge))
     seating.note_playing(match, seat)
     return asleep
-
-
-def _to_move(match: Match, seat: Seat) -> bool:
-    return match.mover is not None and match.order[match.mover] == seat.badge

@@ -52,7 +52,7 @@ def result(match: Public) -> Result:
 
 
 def finished(match: Public, seat: Seat) -> bool:
-    """Whether they are still there, and were not 💤 or out of play throughout the last deal that counted."""
+    """Whether they are still there, and took part in the last deal that was counted."""
     return not seat.left and seat.last_played >= max(1, match.counted_deals)
 
 

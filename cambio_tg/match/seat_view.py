@@ -18,7 +18,7 @@ from .waits import Wait, Why, awaits_draw, current_wait, draw_opens
 _public = attrgetter(*Public.__struct_fields__)
 
 
-class Count(Struct, frozen=True):
+class CountView(Struct, frozen=True):
     """A deal with every hand turned up. `scores` are by position."""
 
     scores: tuple[Score, ...]
@@ -34,9 +34,9 @@ class SeatView(Public, kw_only=True):
     stock: int
     pile: int
     covered: bool  # the latest discard is not shown yet, so the view has neither its card nor its race
-    race: str  # the token that a slap must bring
+    race: str  # the race's token, which a slap must carry
     looks: tuple[FaceUp, ...]
-    count: Count | None
+    count: CountView | None
     mover: Position | None
     wait: Wait | None
     draw_at: int | None
@@ -79,7 +79,11 @@ class SeatView(Public, kw_only=True):
 
 
 def seat_view(match: Match, user: User | None, now: int) -> SeatView:
-    """Without a user, this is for the screen that everyone shares, which is what shows a discard to all."""
+    """The view of one user, or with None that of the chat's board.
+
+    A user's view covers a discard until all players have been shown it, so that nobody starts the race early.
+    The board's view never does, since sending the board is what shows it.
+    """
     me, deal, race = match.present_seat_of(user) if user else None, match.deal, match.race
     position = match.position_of(me) if me else None
     seen = game.view(deal, position) if deal else None
@@ -113,12 +117,12 @@ def _face_down(what: Event | SeatNews) -> Event | SeatNews:
 
 
 def face_up(match: Match, seat: Seat, now: int) -> tuple[FaceUp, ...]:
-    """A view's `looks`, for a caller that needs no more."""
+    """The cards that this seat may see now. It is a view's `looks`, without the cost of a whole view."""
     return tuple(each for each in match.looks.get(seat.badge, ()) if each.until > now)
 
 
 def with_cards(answer: Answer, match: Match, user: User, now: int) -> Answer:
-    """The answer with those of the cards that it names which are in this person's view."""
+    """Replace the answer's `looked_at` with the cards in those slots, as far as this person may see them."""
     seat, deal = match.present_seat_of(user), match.deal
     cards = {(each.badge, each.slot): each for each in face_up(match, seat, now)} if seat else {}
     if seat and deal and deal.drawn and deal.turn == match.position_of(seat):
@@ -128,5 +132,5 @@ def with_cards(answer: Answer, match: Match, user: User, now: int) -> Answer:
     )
 
 
-def _count(deal: game.Deal) -> Count:
-    return Count(game.scores(deal), game.call_held(deal))
+def _count(deal: game.Deal) -> CountView:
+    return CountView(game.scores(deal), game.call_held(deal))

@@ -21,18 +21,12 @@ _OUTLIVES_A_MATCH = {"version", "last_review", "shown", "presence", "watched_unt
 
 def open_lobby(context: Context, lobby: Lobby) -> Answer:
     match = context.match
-    mover = match.seat_at(match.mover) if match.mover is not None else None
-    if (
-        lobby.opener
-        and mover
-        and mover.attentive
-        and mover.user == lobby.opener.user
-        and len(match.people) > 1
-    ):
-        # They have sat on their own turn until the table gave way, which is stopping without the others.
-        leave(context, mover)
+    seat = match.seat_of(lobby.opener.user) if lobby.opener else None
+    if seat and seat.attentive and match.is_to_move(seat) and len(match.people) > 1:
+        # The opener caused the standstill by not moving. Like any stop without consent, that is leaving.
+        leave(context, seat)
     if match.running:
-        close(context, Stage.ABANDONED if result(match).recorded else Stage.STOPPED)
+        abandon(context)
     if match.result_unshown:
         match.next_lobby = lobby
         return Answer(Code.LOBBY_FOLLOWS)
@@ -110,7 +104,8 @@ def add_computer(context: Context) -> Answer:
     badge = _free_badge(match)
     if badge is None or len(match.present) >= MAX_PLAYERS:
         return Answer(Code.TABLE_FULL)
-    name = next(name for name in _COMPUTER_NAMES if all(not s.level or s.name != name for s in match.seats))
+    taken = {seat.name for seat in match.seats if seat.level}
+    name = next(name for name in _COMPUTER_NAMES if name not in taken)
     match.seats.append(Seat(badge, name, level=Level.MEDIUM))
     context.tell(ComputersChanged())
     return Answer(Code.COMPUTER_SEATED, badge)
@@ -126,7 +121,7 @@ def set_level(context: Context, badge: Badge, level: Level) -> Answer:
 
 
 def leave(context: Context, seat: Seat, standing: Standing = Standing.LEFT) -> None:
-    """A seat that was ever dealt in stays, to play as if away and to keep its total for a return."""
+    """A seat that was ever dealt in is kept. Its turns play themselves, and its total waits for a return."""
     match = context.match
     note_playing(match, seat)
     seat.standing, seat.left_at = standing, match.version + 1
@@ -141,7 +136,7 @@ def leave(context: Context, seat: Seat, standing: Standing = Standing.LEFT) -> N
     if not people:
         close(context, Stage.DESERTED)
     elif match.stage is Stage.COUNT and match.last_deal:
-        # This was not meant to be the last deal, so whoever is back for the next one has not missed the end.
+        # The match ends early. Someone who slept through this deal but is awake now must not lose by that.
         for each in people:
             if each.attentive:
                 each.last_played = match.deal_number
@@ -151,7 +146,7 @@ def leave(context: Context, seat: Seat, standing: Standing = Standing.LEFT) -> N
 
 
 def note_playing(match: Match, seat: Seat) -> None:
-    """This person has shown that they are not 💤 throughout the deal."""
+    """Note that this person took part in the current deal, which they must do in the last one to win."""
     if match.stage is Stage.DEAL and seat.badge in match.order and not seat.asleep:
         seat.last_played = match.deal_number
 
@@ -196,6 +191,11 @@ def forget(context: Context, user: User) -> None:
     for users in (match.removed, match.race.seen_live if match.race else []):
         users[:] = [each for each in users if each != user]
     context.tell(Forgotten(user))
+
+
+def abandon(context: Context) -> None:
+    """End the match early. It is recorded as it stands, if it has a result."""
+    close(context, Stage.ABANDONED if result(context.match).recorded else Stage.STOPPED)
 
 
 def close(context: Context, stage: Stage) -> None:

@@ -22,7 +22,7 @@ GONE = (Standing.LEFT, Standing.REMOVED)
 
 
 class Person(Struct, frozen=True):
-    """`language` is their app's, which only serves to choose a chat's first."""
+    """`language` is that of their Telegram app. It is only used to choose a new chat's language."""
 
     user: User
     name: str
@@ -50,8 +50,8 @@ class Seat(Struct, omit_defaults=True):
     total: int = 0
     tally: Tally = field(default_factory=Tally)
     standing: Standing = Standing.AWAKE
-    last_played: int = 0  # the latest deal that they were dealt in to, and were not 💤 throughout
-    left_at: int = 0  # the match's version when they last left, which orders those who did
+    last_played: int = 0  # the latest deal in which they held cards and were awake at some point
+    left_at: int = 0  # the match's version when they last left, to tell who stayed longer
     removed_by: list[Person] = []
     # What they have proposed or agreed to since the last count.
     would_stop: bool = False
@@ -74,7 +74,7 @@ class Seat(Struct, omit_defaults=True):
 
     @property
     def left(self) -> bool:
-        """By their own choice or not."""
+        """Whether they left or were removed."""
         return self.standing in GONE
 
     @property

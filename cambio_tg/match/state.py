@@ -45,13 +45,12 @@ class Presence(Struct, frozen=True, array_like=True):
 
     until: int
     allowance: int
-    sockets: dict[
-        int, int
-    ] = {}  # when each open page's share of it ends, since a person may have two devices
+    # The `until` of each socket, since a person may have the page open on two devices.
+    sockets: dict[int, int] = {}
 
 
 class NewRules(Struct, array_like=True):
-    """The lobby's house rules changed in this `version`. A Deal waits until that has been shown."""
+    """The lobby's house rules changed in this `version`. The first deal waits until they were shown."""
 
     version: int
     shown_at: int | None = None
@@ -84,19 +83,21 @@ class Public(Struct, kw_only=True, omit_defaults=True):
     deal_number: int = 0
     counted_deals: int = 0
     review: str = ""  # the id under which its counted deals are kept
-    last_review: tuple[str, int] | None = None  # that id and the number of the table's latest counted deal
+    last_review: tuple[str, int] | None = None  # the review id and number of the table's latest counted deal
     order: list[Badge] = []  # by position
     waiting_call: Position | None = None
     unreachable: bool = False
     private: bool = False
-    counts_wait: bool = False  # a count cannot be read after the next deal, so its clock waits for a player
-    counts: bool = False  # all who were dealt in first have had a turn, so nobody can take the match back
-    break_asked: Badge | None = None  # it begins once the time for slaps has passed
+    # The next deal will overwrite the count's message, so a count has no clock until one player is ready.
+    counts_wait: bool = False
+    # Everyone in the first deal has had a turn. From then on the match has a result, even if players leave.
+    counts: bool = False
+    break_asked: Badge | None = None  # who asked for a break that begins once the time for slaps has passed
     on_break: Break | None = None
     took_break: list[Badge] = []  # in this deal
     clock: Clock = field(default_factory=Clock)
     verdict: Verdict | None = None  # of the deal's latest race that was won
-    missed_deals_cost: int = 0  # the highest scores of the deals so far
+    missed_deals_cost: int = 0  # the sum of each deal's highest score, which a newcomer starts from
     halved: list[Badge] = []  # whose total hit the target exactly at this count
     removed: list[User] = []
     stopped_by: Person | None = None
@@ -144,7 +145,7 @@ class Public(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def target_reached(self) -> bool:
-        """Only the total of someone who was dealt in ends a match, not what missed deals have cost."""
+        """Only those who played the deal that was just counted can end the match by reaching the target."""
         counted = self.counted_deals == self.deal_number
         return counted and not all(self.below_target(self.seat_with(badge)) for badge in self.order)
 
@@ -188,11 +189,11 @@ class Public(Struct, kw_only=True, omit_defaults=True):
         return [seat for seat in self.seats if not seat.left]
 
     def dealt_in(self, seat: Seat) -> bool:
-        """To any deal of this match."""
+        """Whether the seat has had cards in any deal of this match."""
         return seat.tally.deals > 0 or seat.badge in self.order
 
     def asleep_to(self, user: User) -> bool:
-        """Whether all are 💤, and this person holds no cards with which to move the match on."""
+        """Whether every player is asleep, and this person cannot wake the match since they hold no cards."""
         seat = self.seat_of(user)
         return self.all_asleep and not (seat and seat.badge in self.order)
 
@@ -200,7 +201,7 @@ class Public(Struct, kw_only=True, omit_defaults=True):
         return not self.house.target or seat.total < self.house.target
 
     def plays_next_deal(self, seat: Seat) -> bool:
-        """Someone whom missed deals have taken to the target would only end the match for the others."""
+        """Someone who has reached the target by missing deals stays out, or they would end the match."""
         return not (self.last_deal or seat.left) and self.below_target(seat)
 
     def may_call_break(self, seat: Seat) -> bool:
@@ -266,6 +267,9 @@ class Match(Public, kw_only=True, omit_defaults=True):
         if deal.giver is not None:
             return Position(deal.giver)
         return Position(deal.turn) if deal.phase in _IN_A_TURN else None
+
+    def is_to_move(self, seat: Seat) -> bool:
+        return (mover := self.mover) is not None and self.order[mover] == seat.badge
 
     @property
     def mover_is_awaited(self) -> bool:

@@ -11,7 +11,7 @@ from .ids import Badge
 from .state import Match, Stage
 
 GET_READY = 30_000
-# With no clock on a person, the others may go on without them after this long.
+# If no clock limits a person's time, the others may go on without them after this long.
 FAIR_WAIT = 10 * 60_000
 BREAK_LASTS = 15 * 60_000
 
@@ -25,7 +25,7 @@ class Awaited(Enum):
     SLEEPERS = auto()  # every player is away
     BREAK = auto()
     LOOKS = auto()  # the opening looks
-    READERS = auto()  # of a count
+    READERS = auto()  # for the players to read a count
     LAST_SLAPS = auto()
     PERSON = auto()
     COMPUTER = auto()
@@ -85,7 +85,7 @@ def turn_lasts(match: Match) -> int | None:
 
 
 def slaps_end(match: Match, shown_at: int | None = None) -> int | None:
-    """When the time for slaps is up. For an unshown discard that is unknown, or runs from `shown_at`."""
+    """When the time for slaps is up. If the discard is not shown yet, assume `shown_at`, or return None."""
     race = match.race
     if race is None or not match.dealt.slaps_open:
         return match.moved_at
@@ -98,7 +98,7 @@ def held_until(match: Match) -> int:
 
 
 def draw_opens(match: Match, shown_at: int | None = None) -> int | None:
-    """Someone who plays alone need not wait for their own slap, and a computer's is settled first."""
+    """When the next draw is allowed. A lone player does not wait for slaps: their draw settles them first."""
     if match.alone and match.mover_is_awaited:
         return max(match.moved_at, held_until(match))
     end = slaps_end(match, shown_at)
@@ -119,7 +119,7 @@ def turn_began(match: Match) -> int | None:
 
 
 def current_wait(match: Match, now: int, *, showing: bool = False) -> Wait | None:
-    """With `showing`, this is for a screen that is about to show what is not shown yet."""
+    """With `showing`, assume that the players are shown the match now, as when the board is being sent."""
     what, assumed = awaited(match), now if showing else None
     since = match.clock.since or assumed
     if what in (Awaited.NOTHING, Awaited.LOBBY, Awaited.CHAT, Awaited.SLEEPERS):
@@ -127,10 +127,8 @@ def current_wait(match: Match, now: int, *, showing: bool = False) -> Wait | Non
     if match.on_break:
         return Wait(Why.BREAK, match.on_break.since, match.on_break.since + BREAK_LASTS, match.on_break.by)
     if what in (Awaited.LOOKS, Awaited.READERS):
-        lasts = ready_within(match)
-        return Wait(
-            Why.LOOKS if what is Awaited.LOOKS else Why.COUNT, since or now, lasts and since and since + lasts
-        )
+        why, lasts = Why.LOOKS if what is Awaited.LOOKS else Why.COUNT, ready_within(match)
+        return Wait(why, since or now, since + lasts if since and lasts else None)
     if what is Awaited.LAST_SLAPS or awaits_draw(match):
         end = slaps_end(match, assumed)
         opens = end if what is Awaited.LAST_SLAPS else draw_opens(match, assumed)

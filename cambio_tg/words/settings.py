@@ -3,7 +3,17 @@
 from typing import NamedTuple
 
 from cambio_tg.game import JOKER, POINTS_FIELDS, POWER_FIELDS, LastLap, OutOfRange, Power, SlapMatch, Slaps
-from cambio_tg.match.house import CHOICES, CLOCKS, House, NoGame, Preset, Value, target_of, value_of
+from cambio_tg.match.house import (
+    CHOICES,
+    CLOCKS,
+    DEAL_COUNTS,
+    House,
+    NoGame,
+    Preset,
+    Value,
+    target_of,
+    value_of,
+)
 from cambio_tg.words import Words, few_words, later, signed
 from cambio_tg.words.marks import rank_mark
 
@@ -102,7 +112,7 @@ _KINDS = {field: kind for fields in (POINTS_FIELDS, POWER_FIELDS) for kind, fiel
 # A setting that means nothing while another one has a certain value. Nobody can go out without slaps.
 MOOT_WHEN: dict[str, tuple[str, tuple[Value, ...]]] = {
     "joker_points": ("jokers", (False,)),
-    "halves": ("deals", (1, 2, 3, 5, 7, 10)),
+    "halves": ("deals", DEAL_COUNTS),
     **dict.fromkeys(
         (*GROUPS["races"].fields[1:], *GROUPS["out"].fields, "caller_may_slap", "slap_seconds"),
         ("slaps", (Slaps.NONE,)),

@@ -10,7 +10,7 @@ from telegram.constants import InlineKeyboardMarkupLimit
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.chat.stored import Chat
 from cambio_tg.game import JOKER, ROW, Phase, Place
-from cambio_tg.match.offers import Act, lesson_asks, passing_offers
+from cambio_tg.match.offers import Act, lesson_asks, shared_offers
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.words import Words, signed
 from cambio_tg.words.marks import BADGES, card_mark, slot_mark
@@ -59,7 +59,7 @@ def board_keys(w: Words, view: SeatView, where: Where, chat: Chat) -> list[list[
     halted = [] if quiet else halt_keys(w, view, where)
     # A board saves the room of a button that a command can stand in for.
     skipped = (*_HALTS, Act.BREAK) if where.table.can_post else _HALTS
-    passing = [act(each) for each in passing_offers(view) if each not in skipped]
+    passing = [act(each) for each in shared_offers(view) if each not in skipped]
     if view.private:
         seating, passing = passing + seating, []
     seating[:0] = live_keys(w("🎴 Live"), where)
@@ -80,7 +80,7 @@ def seating_keys(w: Words, view: SeatView, key: Keys) -> list[Key]:
 
 def halt_keys(w: Words, view: SeatView, where: Where) -> list[Key]:
     """The way on from a table that stands still."""
-    passing = passing_offers(view)
+    passing = shared_offers(view)
     if Act.RESUME in passing:
         return [Keys.of(where, view).act(w, Act.RESUME, "primary")]
     return [Keys(where.table.topic).act(w, Act.NEW_TABLE)] if Act.NEW_TABLE in passing else []

@@ -12,7 +12,7 @@ from cambio_tg.chat.buttons import Verb
 from cambio_tg.chat.stored import Line
 from cambio_tg.match.offers import Act
 from cambio_tg.match.result import standings, winners
-from cambio_tg.match.seat_view import Count, SeatView
+from cambio_tg.match.seat_view import CountView, SeatView
 from cambio_tg.match.seats import Person, Seat
 from cambio_tg.match.state import Stage
 from cambio_tg.words import Words, signed, units
@@ -104,7 +104,7 @@ def _footnotes(w: Words, view: SeatView) -> list[str]:
     return [*legend, *count_notes(w, view, short)]
 
 
-def _seat_line(w: Words, view: SeatView, count: Count, seat: Seat) -> str:
+def _seat_line(w: Words, view: SeatView, count: CountView, seat: Seat) -> str:
     if (position := view.position_of(seat)) is None:
         hand, points = "· " + w("missed the deal"), max(score.total for score in count.scores)
     else:
