@@ -9,11 +9,11 @@ from cambio_tg.game import Card, Place
 from .review import Step, points
 
 _MOST_OF_A_KIND = 2
-# A swap has moved many points if it changed a hand by more than an average card is worth.
+# A swap is big if it added more points to a hand than an average card is worth.
 _MANY_POINTS = 7
 
 
-class Race(NamedTuple):
+class CloseRace(NamedTuple):
     """`margin` is in milliseconds, and None unless both slaps were timed."""
 
     step: int
@@ -48,7 +48,7 @@ class CallMade(NamedTuple):
     points_held: int
 
 
-Moment = Race | MissedSlap | BigSwap | CallMade
+Moment = CloseRace | MissedSlap | BigSwap | CallMade
 
 
 def moments(steps: list[Step]) -> list[Moment]:
@@ -60,19 +60,19 @@ def moments(steps: list[Step]) -> list[Moment]:
     return sorted([*chosen, *_calls(steps)], key=lambda moment: moment.step)
 
 
-def race_of(number: int, step: Step) -> Race | None:
-    """Between the winner of this step's slap and their nearest rival, if they had one."""
+def race_of(number: int, step: Step) -> CloseRace | None:
+    """The race between the winner of this step's slap and their nearest rival, if they had one."""
     if step.race is None:
         return None
     (winner, first), *rivals = step.race.slaps
     if rivals:
         rival, second = rivals[0]
         margin = None if first is None or second is None else second - first
-        return Race(number, winner, rival, margin, in_chat=first is None and second is None)
-    return Race(number, winner, step.late[0].seat, None, in_chat=False, late=True) if step.late else None
+        return CloseRace(number, winner, rival, margin, in_chat=first is None and second is None)
+    return CloseRace(number, winner, step.late[0].seat, None, in_chat=False, late=True) if step.late else None
 
 
-def _races(steps: list[Step]) -> Iterator[Race]:
+def _races(steps: list[Step]) -> Iterator[CloseRace]:
     return filter(None, (race_of(number, step) for number, step in enumerate(steps)))
 
 
@@ -86,7 +86,7 @@ def _missed_slaps(steps: list[Step]) -> Iterator[MissedSlap]:
             MissedSlap(number, seat, place, card, deal.pile[-1])
             for seat in range(len(deal.hands))
             for place in game.slap_targets(game.view(deal, seat))
-            if seat in step.seen.get(place, ())
+            if step.has_seen(seat, place)
             and (card := deal.card_at(place))
             and deal.rules.match(card, deal.pile[-1])
             # Nobody misses out by keeping a card of their own that lowers their total.
@@ -118,7 +118,9 @@ def _calls(steps: list[Step]) -> Iterator[CallMade]:
             seat, deal = step.action.seat, step.after
             hand = deal.hands[seat]
             seen = [
-                c for slot, c in enumerate(hand.slots) if c and seat in step.seen.get(Place(seat, slot), ())
+                card
+                for slot, card in enumerate(hand.slots)
+                if card and step.has_seen(seat, Place(seat, slot))
             ]
             known = sum(map(deal.rules.points, seen))
             yield CallMade(number, seat, len(hand.cards), len(seen), known, step.points(seat))

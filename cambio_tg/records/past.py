@@ -20,7 +20,7 @@ KEPT_FOR = DAYS_KEPT * 86_400_000
 
 
 class Player(Struct, omit_defaults=True):
-    """One who was forgotten has neither name nor user."""
+    """A player who asked to be forgotten has neither name nor user."""
 
     badge: Badge
     name: str = ""
@@ -46,7 +46,7 @@ class PastMatch(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def seats(self) -> list[Seat]:
-        """The players as the words for a table know them."""
+        """The players as seats, which is what the functions in `words` take."""
         return [Seat(each.badge, each.name, each.user, each.level) for each in self.players]
 
     def deal(self, number: int) -> CountedDeal | None:
@@ -58,17 +58,17 @@ class PastMatch(Struct, kw_only=True, omit_defaults=True):
 
     def sheet(self) -> list[tuple[Seat, list[int | None], int]]:
         """Each player, best first, with their score in each deal that they were dealt, and their total."""
-        totals, scores = (
-            self.deals[-1].totals,
-            [dict(zip(d.order, d.scores, strict=True)) for d in self.deals],
-        )
+        totals = self.deals[-1].totals
+        scores = [dict(zip(deal.order, deal.scores, strict=True)) for deal in self.deals]
         seats = sorted(self.seats, key=lambda seat: (self.places.get(seat.badge, inf), totals[seat.badge]))
         return [(seat, [each.get(seat.badge) for each in scores], totals[seat.badge]) for seat in seats]
 
     def enter_deal(self, table: TableId, match: Public, deal: CountedDeal, now: int) -> None:
         self.table, self.house, self.counted_at = table, match.house, now
         self.players = [
-            Player(s.badge, s.name, s.user, s.level) for s in match.seats if s.badge in deal.totals
+            Player(seat.badge, seat.name, seat.user, seat.level)
+            for seat in match.seats
+            if seat.badge in deal.totals
         ]
         self.deals.append(deal)
 
@@ -85,10 +85,11 @@ class History(Struct, omit_defaults=True):
     """The ids of a chat's past matches, the latest last. An id begins with its match's time."""
 
     matches: list[str] = []
-    changed_at: int = 0  # so that each count rewrites it, and it expires no sooner than its matches
+    # Never read. It makes each count write this record again, so that it expires no sooner than its matches.
+    changed_at: int = 0
 
     def add(self, ids: Iterable[str], now: int) -> list[str]:
-        """Gives the ids for which there is no room."""
+        """Returns the oldest ids, for which there is no more room."""
         listed = sorted({*self.matches, *ids})
         self.matches, self.changed_at = listed[-MOST_MATCHES:], now
         return listed[:-MOST_MATCHES]

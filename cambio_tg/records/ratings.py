@@ -10,9 +10,9 @@ from statistics import fmean
 
 from msgspec import Struct
 
-# The cards decide much, so luck weighs as much as all that is unknown of a newcomer.
+# The standard deviation of luck in one match. The cards decide a lot, so it equals a newcomer's deviation.
 _LUCK = 200
-# It keeps an old hand's rating moving.
+# Uncertainty that is added before each match, so that the rating of a regular player can still move.
 _DRIFT = 10
 
 
@@ -44,7 +44,7 @@ def rate(ratings: Sequence[Rating], places: Sequence[int]) -> list[Rating]:
 
 
 def _duel(own: Rating, rival: Rating, score: float) -> tuple[float, float]:
-    """The change of the mean, and the share of the variance that goes."""
+    """The change of the mean, and the share by which the variance shrinks."""
     spread = hypot(own.deviation, rival.deviation, _LUCK, _LUCK)
     expected = 1 / (1 + exp((rival.mean - own.mean) / spread))
     weight = own.deviation / spread

@@ -8,7 +8,7 @@ from cambio_tg.game import Action, Deal, Event, Look, Outcome, Place, Rules
 from cambio_tg.match.recording import LateSlap, RaceRun, Recording
 
 # The positions that have seen the card in each place.
-Seen = dict[Place, frozenset[int]]
+SeenBy = dict[Place, frozenset[int]]
 
 
 @dataclass(slots=True)
@@ -17,7 +17,7 @@ class Step:
 
     before: Deal
     after: Deal
-    seen: Seen
+    seen: SeenBy
     at: int = 0  # milliseconds from the deal's start
     action: Action | None = None
     events: tuple[Event, ...] = ()
@@ -27,6 +27,9 @@ class Step:
 
     def points(self, position: int) -> int:
         return points(self.after, position)
+
+    def has_seen(self, position: int, place: Place) -> bool:
+        return position in self.seen.get(place, ())
 
     @property
     def looked(self) -> list[Place]:
@@ -44,7 +47,7 @@ def points(deal: Deal, position: int) -> int:
 
 
 def replay(recording: Recording, rules: Rules) -> list[Step]:
-    """An action that shows nothing, such as the first pick of a swap, makes no step. The count does."""
+    """The steps, from the deal to the count. An action that shows nothing makes no step."""
     first, entries = recording.first_deal(rules), recording.entries()
     outcomes = game.replay(
         first, (entry for _, entry in entries if not isinstance(entry, RaceRun | LateSlap))
@@ -68,14 +71,13 @@ def replay(recording: Recording, rules: Rules) -> list[Step]:
             if race:
                 # A late slap can come before or after the verdict, so the step shares the growing list.
                 steps[-1].race, steps[-1].late, race = race, late, None
-            if deal.slaps_open and any(
-                isinstance(event, game.Slapped | game.Gave) for event in outcome.events
-            ):
+            slapped = any(isinstance(event, game.Slapped | game.Gave) for event in outcome.events)
+            if slapped and deal.slaps_open:
                 late = []  # the slapped card has started a race of its own
     return [*steps, Step(deal, deal, steps[-1].seen, entries[-1][0], game.Count())]
 
 
-def _seen_after(before: Seen, deal: Deal, outcome: Outcome) -> Seen:
+def _seen_after(before: SeenBy, deal: Deal, outcome: Outcome) -> SeenBy:
     """Knowledge follows a card from place to place, since everyone sees which slots are touched."""
     seen, everyone = dict(before), frozenset(range(len(deal.hands)))
     for look in outcome.looks:

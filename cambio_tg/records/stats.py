@@ -63,17 +63,19 @@ def enter_match(players: dict[User, Stats], result: Result, now: int) -> None:
 
 
 def enter_levels(players: dict[User, Stats], result: Result) -> None:
-    """An entered match counts once against each level of computer that played in it."""
+    """After `enter_match`, count the match once against each level of computer that played in it."""
     levels = dict.fromkeys(each.seat.level for each in result.placings if each.seat.level)
     for placing in result.people:
-        for level in levels if placing.seat.user else ():
+        if not placing.seat.user:
+            continue
+        for level in levels:
             score = players[placing.seat.user].against.setdefault(level, Wins())
             score.matches += 1
             score.wins += placing.won
 
 
 def rate_match(players: dict[User, Stats], result: Result) -> dict[User, NewRating]:
-    """Rate the people of an entered match against each other. A forgotten one counts as a newcomer."""
+    """After `enter_match`, rate its people against each other. A forgotten one counts as a newcomer."""
     users = [each.seat.user for each in result.people]
     before = [players.get(user, Stats()).rating or Rating() for user in users]
     after = rate(before, [each.place for each in result.people])
@@ -88,12 +90,12 @@ def rate_match(players: dict[User, Stats], result: Result) -> dict[User, NewRati
 def ranking(players: dict[User, Stats]) -> dict[User, int]:
     """Each player's place, best first. Players with the same figures share one."""
     merits = sorted((_merit(stats), user) for user, stats in players.items())
-    first_with = {merit: place for place, (merit, _) in reversed(list(enumerate(merits, 1)))}
-    return {user: first_with[merit] for merit, user in merits}
+    places: dict[tuple[float, ...], int] = {}
+    return {user: places.setdefault(merit, place) for place, (merit, user) in enumerate(merits, 1)}
 
 
 def leaders(players: dict[User, Stats]) -> list[User]:
-    """Those who share the first place, up to a table's worth."""
+    """Those who share the first place, but no more than fit at one table."""
     return [user for user, place in ranking(players).items() if place == 1][:MAX_PLAYERS]
 
 

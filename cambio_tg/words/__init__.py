@@ -23,7 +23,7 @@ LANGUAGES = (DEFAULT_LANGUAGE, *sorted(path.stem.replace("_", "-") for path in L
 class Words:
     """One language. Gaps in a text are named, as in `{name}`; a plural's number is `{n}`."""
 
-    def __init__(self, catalogue: NullTranslations, language: str = "en") -> None:
+    def __init__(self, catalogue: NullTranslations, language: str = DEFAULT_LANGUAGE) -> None:
         self.language = language
         self._catalogue = catalogue
         self.own_name = self.within("the name of this language, in this language", "English")
@@ -37,6 +37,7 @@ class Words:
         return _filled(self._catalogue.ngettext(one, many, abs(n)), english, {"n": signed(n), **gaps})
 
     def within(self, context: str, text: str) -> str:
+        """A text that needs a `context` to be translated, such as the letter A on an ace."""
         return self._catalogue.pgettext(context, text)
 
 
@@ -55,8 +56,9 @@ def later(text: str) -> str:
     return text
 
 
-def signed(number: int) -> str:
-    return str(number).replace("-", "−")
+def signed(number: float, spec: str = "") -> str:
+    """A number with a true minus sign. `spec` is as for `format`."""
+    return format(number, spec).replace("-", "−")
 
 
 def units(text: str) -> int:
@@ -68,15 +70,16 @@ def units(text: str) -> int:
 def supported(app_code: str | None, languages: Sequence[str] = LANGUAGES) -> str | None:
     """The best of our languages for an app's code, such as `pt-br`, `es-419` or `zh-hans`.
 
-    It has the app's language and script. Among several, the app's region decides, and then the usual region.
+    It must have the app's language and script. Among several, the app's region wins, then the usual one.
     """
     code = (app_code or "").lower().replace("_", "-")
-    kin = {each.lower(): each for each in languages if each.partition("-")[0] == code.partition("-")[0]}
-    if not kin or code in kin:
-        return kin.get(code)
+    language = code.partition("-")[0]
+    same_language = {each.lower(): each for each in languages if each.partition("-")[0] == language}
+    if not same_language or code in same_language:
+        return same_language.get(code)
     script, region = _script_and_region(code)
-    regions = {_script_and_region(each): each for each in kin.values()}
-    usual = _script_and_region(f"{code.partition('-')[0]}-{script}")
+    regions = {_script_and_region(each): each for each in same_language.values()}
+    usual = _script_and_region(f"{language}-{script}")
     readable = [each for (its_script, _), each in regions.items() if its_script == script]
     return regions.get((script, region)) or regions.get(usual) or next(iter(readable), None)
 
@@ -106,7 +109,7 @@ def words(language: str) -> Words:
 
 @cache
 def few_words(language: str, *texts: str) -> Words:
-    """Knows only these texts. It is for a list in every language, which would otherwise load them all."""
+    """A language with only these texts, for when every language is needed and loading them whole is slow."""
     return _load(language, texts)
 
 

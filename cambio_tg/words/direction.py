@@ -11,11 +11,11 @@ _ISOLATE, _ISOLATE_FROM_THE_LEFT, _END_ISOLATE, _FROM_THE_RIGHT = "\u2068", "\u2
 
 # The Hebrew and Arabic scripts, and their neighbours.
 _LETTER = re.compile("[\u0590-\u08ff]")
-# One that has been cut short ends with its line.
+# An isolate whose end mark was cut off ends with its line.
 _ISOLATED = "[\u2066-\u2068][^\u2069\n]*\u2069?"
 # An isolate, a tag, an HTML entity, or a gap that the page fills.
 _UNTOUCHED = rf"{_ISOLATED}|<[^>]*>|&#?\w+;|\{{\w+\}}"
-# Every seat's emoji is among them.
+# These ranges hold every seat's emoji.
 _ANIMALS = "🐀-🐿🦀-🦮"
 _WORD = "[A-Za-z0-9_]+[♠♥♦♣\ufe0f?]*"
 # A card, a slot, a number, a date or a command.
@@ -28,12 +28,12 @@ _BEGINS_WELL = re.compile(f"[^\\w\u2066-\u2068]*[{_FROM_THE_RIGHT}\u0590-\u08ff]
 
 
 def isolated(name: str) -> str:
-    """A name that neither turns the line round nor draws its neighbours into its own direction."""
+    """Wrap a name, so that its direction changes neither the line's nor that of the text beside it."""
     return name if _ISOLATE in name else _ISOLATE + name + _END_ISOLATE
 
 
 def runs_from_the_right(text: str) -> bool:
-    """Names do not count, since they are isolated."""
+    """Whether the text has right-to-left letters. Names do not count, since they are isolated."""
     return bool(_LETTER.search(text) and _LETTER.search(re.sub(_ISOLATED, "", text)))
 
 

@@ -4,9 +4,10 @@ from cambio_tg.game import Card
 from cambio_tg.match.house import House
 from cambio_tg.match.lesson import HOUSE
 from cambio_tg.match.state import Public
-from cambio_tg.words import Words, later
-from cambio_tg.words.marks import card_mark
-from cambio_tg.words.rulebook import summary
+
+from . import Words, later
+from .marks import card_mark
+from .rulebook import summary
 
 _WATCH = later("Now it is 🐼's turn. Watch the pile.")
 _LAST = later("Your cards are locked. 🐼 gets one last turn, and then all cards are counted.")

@@ -1,4 +1,4 @@
-"""The board's own signs: seats, slots and cards."""
+"""How seats, slots, cards and players' names are written."""
 
 from collections.abc import Callable
 from html import escape
@@ -6,8 +6,9 @@ from html import escape
 from cambio_tg.game import JOKER, Card, rank
 from cambio_tg.match.seats import Person, Seat
 from cambio_tg.match.state import Public
-from cambio_tg.words import Words
-from cambio_tg.words.direction import isolated
+
+from . import Words
+from .direction import isolated
 
 BADGES = "🦊🐼🐸🐙🦁🐧🦉🐝🐨🐬🦄🐯🐰🐮🐷🐵"
 SUITS = {"s": "♠️", "h": "♥️", "d": "♦️", "c": "♣️"}
@@ -38,12 +39,19 @@ def card_mark(w: Words, card: Card) -> str:
 
 
 def plain_name(w: Words, name: str) -> str:
-    return isolated(name) if name and w.from_the_right else name or w("Someone")
+    if not name:
+        return w("Someone")
+    return isolated(name) if w.from_the_right else name
 
 
 def name_text(w: Words, name: str) -> str:
-    """As HTML, like the two below."""
+    """A name as HTML. `player` and `name_in_sentence` return HTML too."""
     return escape(plain_name(w, name), quote=False)
+
+
+def group_title(w: Words, title: str) -> str:
+    """As HTML. The title is empty if the bot does not know it."""
+    return name_text(w, title) if title else w("Your group")
 
 
 def player(w: Words, seat: Seat) -> str:
@@ -51,7 +59,7 @@ def player(w: Words, seat: Seat) -> str:
 
 
 def name_in_sentence(w: Words, match: Public, who: Seat | Person) -> str:
-    """A name for the middle of a sentence. A seat's emoji follows it only to tell two of one name apart."""
+    """The seat's emoji follows the name only if two players have that name."""
     if isinstance(who, Seat) and any(
         each.name == who.name and each.badge != who.badge for each in match.seats
     ):
@@ -60,5 +68,5 @@ def name_in_sentence(w: Words, match: Public, who: Seat | Person) -> str:
 
 
 def plain_player(w: Words, who: Seat | Person) -> str:
-    """An emoji and a name as plain text, which a line never breaks between."""
+    """An emoji and a name as plain text, joined by a no-break space."""
     return (f"{BADGES[who.badge]}\u00a0" if isinstance(who, Seat) else "") + plain_name(w, who.name)

@@ -24,9 +24,9 @@ def prompt(w: Words, view: SeatView, user: User, may: list[Act], name: Callable[
     """`may` is this person's offers. The prompt never asks for anything else."""
     if not view.active:
         return ""
-    if view.me is None and view.all_asleep and Act.JOIN not in may:
-        return sentence(w, Code.ALL_ASLEEP)
     if view.me is None and Act.JOIN not in may:
+        if view.all_asleep:
+            return sentence(w, Code.ALL_ASLEEP)
         if user in view.removed:
             return sentence(w, Code.WAS_REMOVED)
         return w("The table is full, so you can only watch.")
@@ -116,7 +116,6 @@ def question(w: Words, view: SeatView, act: Act) -> str:
 
 
 def about_card(w: Words, rules: Rules, card: Card) -> str:
-    # Named first, since pybabel loses the plural of a call that has `w` among its arguments.
     mark, points = card_mark(w, card), rules.points(card)
     worth = w.plural("{card} is worth {n} point.", "{card} is worth {n} points.", points, card=mark)
     if steps := rules.power(card):

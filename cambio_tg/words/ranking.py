@@ -47,7 +47,7 @@ def rating(w: Words, stats: Stats) -> str:
 
 
 def notes(w: Words, records: Records, asker: User | None, mark: Callable[[str], str] = str) -> list[str]:
-    """What stands under the ranking. `mark` writes a champion's name."""
+    """The paragraphs below the ranking. `mark` formats a champion's name."""
     lines = []
     if not records.stats and records.season > 1:
         lines.append(w("No match has been finished this season yet."))
@@ -56,9 +56,7 @@ def notes(w: Words, records: Records, asker: User | None, mark: Callable[[str], 
     elif records.stats and asker is not None and asker not in records.stats:
         lines.append(w("You are not ranked here yet."))
     if asker in records.practice:
-        lines.append(
-            w("🤖 You, against computers alone:") + " " + "\n".join(figures(w, records.practice[asker]))
-        )
+        lines.append(practice_figures(w, records.practice[asker]))
     lines += provisional_note(w, records.stats.values())
     known = names(w, records)
     seasons = [
@@ -79,7 +77,7 @@ def provisional_note(w: Words, shown: Iterable[Stats]) -> list[str]:
 
 
 def names(w: Words, records: Records) -> dict[User, str]:
-    """Everyone on the records. Namesakes are numbered."""
+    """The name of everyone on the records. People who share a name are numbered."""
     known = {**records.reviewed, **{each.user: each.name for each in records.champions}}
     known |= {user: each.name for user, each in (records.practice | records.stats).items()}
     seen: Counter[str] = Counter()
@@ -91,9 +89,13 @@ def names(w: Words, records: Records) -> dict[User, str]:
     return found
 
 
+def practice_figures(w: Words, stats: Stats) -> str:
+    return w("🤖 You, against computers alone:") + " " + "\n".join(figures(w, stats))
+
+
 def figures(w: Words, stats: Stats) -> list[str]:
     tally = stats.tally
-    average = f"{stats.average:.1f}".replace("-", "−").replace(".", w.within("decimal point", "."))
+    average = signed(stats.average, ".1f").replace(".", w.within("decimal point", "."))
     first = [
         w.plural("{n} match", "{n} matches", stats.matches),
         w.plural("{n} win", "{n} wins", stats.wins),

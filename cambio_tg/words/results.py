@@ -113,8 +113,8 @@ def proposals(w: Words, view: SeatView, command: Callable[[str], str]) -> list[s
     for target in (seat for seat in view.present if seat.badge in proposed):
         voters = removers(view, target)
         if who := "".join(BADGES[seat.badge] for seat in voters if target.badge in seat.would_remove):
-            text = later("🤝 {who} would remove {other}. To agree: {how}")
-            lines.append(w(text, who=who, other=BADGES[target.badge], how=command("remove")))
+            other, how = BADGES[target.badge], command("remove")
+            lines.append(w("🤝 {who} would remove {other}. To agree: {how}", who=who, other=other, how=how))
     return lines[:_MOST_PROPOSALS]
 
 

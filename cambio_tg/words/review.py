@@ -18,7 +18,7 @@ REVIEW = later("🔍 Review")
 SCORE_SHEET = later("🧾 Score sheet")
 HISTORY = later("🕰 Latest matches")
 KINDS: dict[type, str] = {
-    moments.Race: later("⚡ Race"),
+    moments.CloseRace: later("⚡ Race"),
     moments.MissedSlap: later("👋 Chance"),
     moments.BigSwap: later("🔀 Swap"),
     moments.CallMade: later("📣 Call"),
@@ -27,7 +27,7 @@ _WINNERS_NAMED = 3
 
 
 def not_available(w: Words) -> str:
-    """The same for every cause, so that it tells an outsider nothing."""
+    """The same for every cause, so that an outsider cannot learn whether the review exists."""
     return w("That review is not available: it has expired, or its table is not yours to watch.")
 
 
@@ -80,7 +80,7 @@ class Narrator:
     def moment(self, moment: moments.Moment, steps: list[Step]) -> str:
         w = self._w
         match moment:
-            case moments.Race():
+            case moments.CloseRace():
                 return f"⚡ {self._top(steps[moment.step].after)} · {self._race(moment)}"
             case moments.MissedSlap(step, seat, place, _, discard):
                 return w(
@@ -103,7 +103,7 @@ class Narrator:
                     held=signed(moment.points_held),
                 )
 
-    def _race(self, race: moments.Race) -> str:
+    def _race(self, race: moments.CloseRace) -> str:
         w, who, rival = self._w, self._who(race.winner), self._who(race.rival)
         if race.late:
             return w("{rival} slapped too, but {who} had already won the race", who=who, rival=rival)

@@ -6,8 +6,9 @@ from typing import TypeVar
 from cambio_tg.computer import Level
 from cambio_tg.game import JOKER, POINTS_FIELDS, POWER_FIELDS, LastLap, Power, Rules, SlapMatch, Slaps, Step
 from cambio_tg.match.house import PRESETS, House, value_of
-from cambio_tg.words import Words, later, signed
-from cambio_tg.words.settings import (
+
+from . import Words, later, signed
+from .settings import (
     GROUPS,
     MATCH_FIELDS,
     POWERS,
@@ -92,12 +93,13 @@ def sections(w: Words, house: House) -> dict[str, list[str]]:
 
 def summary(w: Words, house: House) -> list[str]:
     """What someone who has played one deal has still to learn. Each line begins with a sign."""
-    rules, slaps = house.rules, _slaps(w, house)
+    rules = house.rules
+    first_on_slaps, *more_on_slaps = _slaps(w, house)
     return [
         "🏁 " + _aim(w, house)[1],
         "🔢 " + points(w, rules),
         *short_powers(w, rules),
-        "👋 " + " ".join(slaps[:1] + slaps[1:][-1:]),
+        "👋 " + " ".join([first_on_slaps, *more_on_slaps[-1:]]),
         "📣 " + " ".join([_call(w, rules)[0], *_count(w, rules)]),
         *(f"🧹 {line}" for line in _going_out(w, rules)),
     ]

@@ -14,8 +14,9 @@ from cambio_tg.match.house import (
     target_of,
     value_of,
 )
-from cambio_tg.words import Words, few_words, later, signed
-from cambio_tg.words.marks import rank_mark
+
+from . import Words, few_words, later, signed
+from .marks import rank_mark
 
 
 class Group(NamedTuple):
@@ -109,7 +110,7 @@ _VALUES: dict[str, dict[Value, str]] = {
     **{field: dict(POWERS.items()) for field in POWER_FIELDS.values()},
 }
 _KINDS = {field: kind for fields in (POINTS_FIELDS, POWER_FIELDS) for kind, field in fields.items()}
-# A setting that means nothing while another one has a certain value. Nobody can go out without slaps.
+# Each of these settings has no effect while another one has one of these values. Going out needs slaps.
 MOOT_WHEN: dict[str, tuple[str, tuple[Value, ...]]] = {
     "joker_points": ("jokers", (False,)),
     "halves": ("deals", DEAL_COUNTS),
@@ -133,7 +134,7 @@ def is_switch(field: str) -> bool:
 
 
 def kind_name(w: Words, kind: str) -> str:
-    """A kind of card as `game.kind` gives it, such as `Q` or `black K`."""
+    """The name of a kind of card from `game.kind`, such as `black K` for `black-K`."""
     if kind == "black-K":
         # Translators: {king} is the letter on a king.
         return w("black {king}", king=rank_mark(w, "K"))

@@ -1,4 +1,4 @@
-"""What happened in a deal, in whole sentences. A player's turn takes one of them."""
+"""What happened in a deal, in whole sentences. A player's turn is one sentence."""
 
 from collections.abc import Iterator, Sequence
 from typing import Protocol
@@ -21,7 +21,7 @@ _NEWS = {
     News.BACK: later("{who} is back"),
     News.ASLEEP: later("{who} is away, and sleeps until they tap"),
 }
-# By what the turn did before its discard. The first sentence names the discard, and the second does not.
+# The key is what the turn did before its discard. Only the first sentence names the discarded card.
 _TURNS: dict[frozenset[type], tuple[str, str]] = {
     frozenset(): (later("{who} discarded {card}"), later("{who} discarded the drawn card")),
     frozenset({game.Swapped}): (
@@ -66,7 +66,7 @@ def story(w: Words, view: SeatView, lines: Sequence[Line], name: Naming, *, card
         elif isinstance(line.what, _IN_A_TURN):
             told.append(_turn(w, view, line.what, [each.what for each in run], name, cards=cards))
         else:
-            told.append(_deed(w, view, line.what, line.rivals, name, cards=cards and not line.folded))
+            told.append(_other_event(w, view, line.what, line.rivals, name, cards=cards and not line.folded))
     return [text for text in told if text]
 
 
@@ -84,7 +84,7 @@ def latest(w: Words, view: SeatView, lines: Sequence[Line], name: Naming) -> lis
 
 
 def notices(w: Words, view: SeatView, name: Naming) -> list[str]:
-    """What the table should know for now, though no event tells it."""
+    """Lasting facts that the players should know, and that no event reports."""
     told = []
     late = [seat for seat in map(view.seat_with, view.order) if not seat.tally.deals]
     if late and view.deal_number > 1 and view.dealt.phase is Phase.OPENING:
@@ -172,7 +172,7 @@ def _same_turn(before: Event | SeatNews, after: Event | SeatNews) -> bool:
     return isinstance(after, game.Discarded) and not isinstance(before, game.Discarded)
 
 
-def _at(view: SeatView, place: Place) -> str:
+def _slot(view: SeatView, place: Place) -> str:
     return slot_mark(view.order[place.seat], place.slot)
 
 
@@ -183,11 +183,11 @@ def _turn(
     for event in events:
         match event:
             case game.Swapped():
-                slots.append(_at(view, Place(event.seat, event.slot)))
+                slots.append(_slot(view, Place(event.seat, event.slot)))
             case game.Looked():
-                slots.append(_at(view, event.place))
+                slots.append(_slot(view, event.place))
             case game.Exchanged():
-                gaps |= {"one": _at(view, event.one), "other": _at(view, event.other)}
+                gaps |= {"one": _slot(view, event.one), "other": _slot(view, event.other)}
             case game.Discarded() if cards:
                 gaps["card"] = card_mark(w, event.card)
     with_card, without = _TURNS[frozenset(map(type, events)) - {game.Discarded}]
@@ -195,7 +195,7 @@ def _turn(
     return w(text, slot=" ".join(slots), **gaps)
 
 
-def _deed(
+def _other_event(
     w: Words, view: SeatView, event: Event, rivals: tuple[Badge, ...], name: Naming, *, cards: bool
 ) -> str:
     who = name(view.seat_at(event.seat))
@@ -205,12 +205,12 @@ def _deed(
 
     match event:
         case game.Slapped() if rivals:
-            slot, beaten = _at(view, event.place), ", ".join(name(view.seat_with(each)) for each in rivals)
+            slot, beaten = _slot(view, event.place), ", ".join(name(view.seat_with(each)) for each in rivals)
             return w("{who} slapped {slot} just before {rivals}", who=who, slot=slot, rivals=beaten)
         case game.Slapped():
-            return w("{who} slapped {slot}", who=who, slot=_at(view, event.place))
+            return w("{who} slapped {slot}", who=who, slot=_slot(view, event.place))
         case game.Missed(penalised=True):
-            slot, taken = _at(view, event.place) + face(event.card), len(event.penalty_slots)
+            slot, taken = _slot(view, event.place) + face(event.card), len(event.penalty_slots)
             return w.plural(
                 "{who} missed with {slot}: +{n} card",
                 "{who} missed with {slot}: +{n} cards",
@@ -220,11 +220,11 @@ def _deed(
             )
         case game.Missed():
             # Translators: Their slap was wrong.
-            return w("{who} missed with {slot}", who=who, slot=_at(view, event.place) + face(event.card))
+            return w("{who} missed with {slot}", who=who, slot=_slot(view, event.place) + face(event.card))
         case game.Gave():
-            slot = _at(view, Place(event.seat, event.slot))
+            slot = _slot(view, Place(event.seat, event.slot))
             # Translators: {gap} is another player's empty slot, such as 🐼3.
-            return w("{who} gave {slot} into {gap}", who=who, slot=slot, gap=_at(view, event.to))
+            return w("{who} gave {slot} into {gap}", who=who, slot=slot, gap=_slot(view, event.to))
         case game.Took():
             return w("{who} took the top discard", who=who) + face(event.card)
         case game.Called():
@@ -232,7 +232,7 @@ def _deed(
         case game.WentOut():
             return w("{who} went out", who=who)
         case game.MovedUp():
-            return w("A waiting card moved up into {slot}", slot=_at(view, Place(event.seat, event.slot)))
+            return w("A waiting card moved up into {slot}", slot=_slot(view, Place(event.seat, event.slot)))
         case game.Reshuffled():
             return w("The pile was shuffled into a new stock")
     return ""

@@ -113,7 +113,9 @@ def test_a_margin_is_given_only_where_both_slaps_were_timed_and_a_missed_chance_
     )
     table.turn()
     found = moments.moments(counted(table.finish())[1])
-    assert [(each.winner, each.rival, each.margin) for each in found if isinstance(each, moments.Race)] == [
+    assert [
+        (each.winner, each.rival, each.margin) for each in found if isinstance(each, moments.CloseRace)
+    ] == [
         (2, 1, 120),
         (0, 2, None),
     ]
