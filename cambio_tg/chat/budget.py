@@ -1,4 +1,4 @@
-"""One chat's flood budget, shared by its topics.
+"""One chat's flood budget, shared by its topics. A call here is a call to Telegram.
 
 When the budget runs low, the next draw is delayed until its turn will find room. The calls of that turn are
 then reserved: a reply, or an edit that play does not wait for, gets only the room that is left over.
@@ -14,7 +14,7 @@ WINDOW = 61_000
 # With no more calls than this in the window, no draw waits. Each further call delays the draw some more.
 _CALM = 14
 _WAIT_A_CALL, _LONGEST_WAIT = 3_400, 10_200
-# How often a table calls when every draw waits the longest.
+# The mean time between a table's Telegram calls when every draw has the longest delay.
 _SLOWEST_CALL_EVERY = 4_500
 # How soon after its draw a turn must find room for its discard, a miss, a won slap and a gift.
 _TURN_NEEDS_ROOM_AFTER = (1_000, 3_000, 5_200, 9_000)
@@ -30,7 +30,7 @@ _BURST, _BURST_LASTS = 3, 3_000
 
 
 class Admitted(Struct, array_like=True):
-    """A command that was given a reply. Who asked, and for what, are digests."""
+    """A command that was given a reply. `asker` and `content` are hashes."""
 
     asker: int
     content: int
@@ -42,9 +42,8 @@ class Budget(Struct, omit_defaults=True):
     private: bool = False
     calls: list[int] = []
     paused_until: int = 0
-    turn_at: int = (
-        0  # when the next turn may begin. If that has passed, play may need its calls at any moment
-    )
+    # When the next turn may begin. If that has passed, play may need its calls at any moment.
+    turn_at: int = 0
     replies: list[Admitted] = []  # in the last minute
     # The replies that are still to be sent, oldest first. Each entry expires unless its worker renews it.
     unsent: dict[str, int] = {}
@@ -64,11 +63,11 @@ class Budget(Struct, omit_defaults=True):
         return max(self.free_at(), min(at, owed_since + OVERDUE_AFTER))
 
     def calm_at(self) -> int:
-        """When a call delays no draw."""
+        """From when one more call would delay no draw."""
         return self.room_at(GROUP_CALLS - _CALM + 1)
 
     def idle_at(self) -> int:
-        """When a call delays no draw, even after the calls of a whole turn."""
+        """From when one more call would delay no draw, even with a whole turn's calls on top."""
         return self.room_at(GROUP_CALLS - _CALM + _CALLS_OF_A_TURN)
 
     def draw_at(self, discarded_at: int, now: int) -> int:

@@ -71,7 +71,7 @@ BUTTONS = {
     Act.BREAK: Verb.BREAK,
     Act.RESUME: Verb.END_BREAK,
 }
-# Telegram drops a tap on a button whose data has changed, so no others carry the race's token.
+# Only these carry the race's token, since Telegram drops a tap on a button whose data has changed.
 NAME_THE_RACE = (Verb.CARD, Verb.PILE)
 _VERBS = {verb.value: verb for verb in Verb}
 
@@ -93,7 +93,8 @@ class Button(Struct, frozen=True):
 def first_match(language: str) -> str:
     """The id of the first match on an inline message, whose Join is posted before there is any table.
 
-    With it that button keeps its data, so Telegram drops no tap of the second person to join.
+    The id is known in advance, so the button's data does not change when the first person joins. If it did,
+    Telegram could drop the second person's tap.
     """
     # The data has room for an id of eight characters, none of them a hyphen.
     return "_" + language.replace("-", "_")[:7]

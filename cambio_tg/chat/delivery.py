@@ -16,7 +16,7 @@ class _Lease(Struct, kw_only=True, omit_defaults=True, tag=True):
 
 
 class BoardLease(_Lease):
-    """`edition` is the board's, and `version` the match's."""
+    """The call shows this `edition` of the board, which has this `version` of the match."""
 
     message: int
     edition: int
@@ -30,7 +30,7 @@ class DmLease(_Lease):
 
 
 class ReminderLease(_Lease):
-    """It is tried once: the board has the reminder too, and two would be worse than none."""
+    """It is never retried. The board shows the reminder too, so a lost DM is better than a doubled one."""
 
     user: User
 

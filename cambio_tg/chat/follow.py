@@ -12,7 +12,7 @@ from cambio_tg.table_id import TableId
 from . import reposts, story
 from .stored import AT_ONCE, MINOR, ONLY_MESSAGE, PROMPTLY, Chat, Dm, OwedVerdict
 
-# One DM serves a player for all of an evening's deals. By the next evening it may be far up their chat.
+# A player's DM is reused for this long. After that it may be far up their chat, so a new one is sent.
 _DM_SERVES_FOR = 6 * 3_600_000
 # One edit of the lobby should show several choices, since their menu takes calls too.
 _MORE_CHOICES_FOLLOW = 10_000
@@ -30,7 +30,7 @@ _PATIENCE: dict[type, int] = {
 
 
 def follow(chat: Chat, change: changes.Change, match: Match, table: TableId, now: int) -> None:
-    """`match` is as the whole input left it, which can be some changes later."""
+    """`match` is in its state after the whole input, so it may include changes that come after this one."""
     board = chat.board
     match change:
         case changes.Played():
@@ -49,7 +49,7 @@ def follow(chat: Chat, change: changes.Change, match: Match, table: TableId, now
         case changes.Ended():
             _ended(chat, change, match, table, now)
         case changes.SeatChanged() if match.stage is Stage.DEAL and match.in_play:
-            # Even a quiet board says who has left, and it has no later edit to wait for.
+            # Even a quiet board shows who has left. Play does not edit it, so the news needs its own edit.
             board.outdate(now + (PROMPTLY if board.quiet else MINOR), always=change.news is not News.ASLEEP)
             story.add_news(chat, change)
         case changes.SeatChanged():
@@ -59,7 +59,7 @@ def follow(chat: Chat, change: changes.Change, match: Match, table: TableId, now
         case changes.Forgotten(user):
             _forget(chat, user)
         case changes.Reminded() if not board.quiet:
-            # A mention that an edit adds notifies nobody.
+            # The board is posted again, because a mention that is added by an edit notifies nobody.
             board.outdate(now, anew=table.can_post, loud=True, pressing=True)
             if not table.can_post and match.mover is not None:
                 chat.remind = match.seat_at(match.mover).user

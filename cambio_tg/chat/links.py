@@ -48,7 +48,7 @@ class ReviewId(NamedTuple):
 
 @dataclass(frozen=True)
 class Links:
-    """`page_url` is None without a public URL. The two flags are getMe's, and each is a step in BotFather."""
+    """`page_url` is None without a public URL. The two flags come from getMe, and are set in BotFather."""
 
     username: str
     page_url: str | None = None

@@ -18,7 +18,7 @@ LEASE_LASTS = 4_000
 _DM_PACE, _DM_BURST = 1_000, 2_000
 # A change that play does not wait for can often share the next discard's board. After this long it is urgent.
 _URGENT_AFTER = 8_000
-# A table's place in the send queue is lost with its worker, so the table is also due a little later.
+# A table's place in the send queue is lost with its worker, so the table also gets a timer.
 _PLACE_MAY_BE_LOST = 5_000
 # A look's DM that finds no room for this long is skipped.
 _LOOK_WORTH_SENDING = 1_200
@@ -53,7 +53,7 @@ def lease_what_is_owed(context: TableContext) -> tuple[list[Lease], int | None]:
         if isinstance(lease, BoardLease | CleanupLease):
             around.budget.spend(now + around.backlog.calls)
         if isinstance(lease, BoardLease):
-            pacing.promise(context)
+            pacing.fix_next_draw(context)
         elif isinstance(lease, DmLease):
             dm = chat.dms[lease.user]
             dm.paced_to = max(dm.paced_to, now) + _DM_PACE
@@ -123,7 +123,7 @@ def _board(context: TableContext, *, cleaning: bool) -> Iterator[_Owed]:
 
 
 def _awaited(match: Match, board: Board) -> bool:
-    """Whether play stands still until the board is out."""
+    """Whether play waits until this board has been sent."""
     if match.stage is not Stage.DEAL:
         return board.pressing > board.shown
     if match.dealt.giver is not None:

@@ -14,11 +14,11 @@ _RIDE_ALONG = 4_000
 # The desktop app discards the answer to a tap on a message that is gone.
 _DELETE_AFTER = 2_000
 _CLEAN_UP_WITHIN = 10_000
-# A miss that is this late, with no won slap after it, no longer leaves a call for a gift.
+# If no slap wins within this time after a miss, the miss's edit may use the call reserved for a gift.
 _SLAP_MAY_FOLLOW = 600
 # An edit that only marks who has looked leaves room for the board that starts play, and for one call more.
 _ROOM_FOR_MARKS = 3
-# Moving the board takes two calls. One that nobody asked for waits until it will delay no draw.
+# Moving the board takes two calls. A move that nobody asked for waits until it will delay no draw.
 _ROOM_TO_MOVE = 9
 # A countdown that is wrong by less than this is left alone, since an edit would hardly arrive in time.
 _COUNTDOWN_MAY_ERR = 2_500
@@ -34,7 +34,7 @@ def countdown(wait: Wait | None, clock: Clock) -> int:
 
 
 def countdown_goes_at(context: TableContext) -> int:
-    """When to take down the countdown to a draw that has opened and that nobody has made, or 0."""
+    """When to remove a countdown that has run out while the player has not drawn. 0 means never."""
     board, match = context.chat.board, context.match
     if not board.countdown or board.behind or board.quiet or match.stage is not Stage.DEAL:
         return 0
@@ -44,7 +44,7 @@ def countdown_goes_at(context: TableContext) -> int:
 
 
 def keep_board_true(context: TableContext, *, in_flight: bool) -> None:
-    """Outdate the board for reasons that are no change of the match, such as a wrong countdown."""
+    """Outdate the board if it is wrong though the match has not changed, as when its countdown is off."""
     board, match, now = context.chat.board, context.match, context.now
     if 0 < board.recheck_at <= now:
         board.recheck_at = 0
@@ -65,10 +65,10 @@ def keep_board_true(context: TableContext, *, in_flight: bool) -> None:
 
 
 def board_at(context: TableContext) -> int:
-    """At once while the budget is calm. Otherwise as late as it may, in case one edit can show more."""
+    """When to send the board: at once while the budget is calm, or else late, so one edit shows more."""
     board, match, budget = context.chat.board, context.match, context.around.budget
+    # When a later edit is likely to be made anyway. At a count, the last player to get ready causes one.
     carried_at = 0
-    # As people get ready one by one, the last of them starts the next deal.
     if board.quiet or (match.stage is Stage.COUNT and not match.counts_wait):
         carried_at = board.due_at
     elif match.stage is Stage.DEAL and board.anew > board.shown:
@@ -79,7 +79,11 @@ def board_at(context: TableContext) -> int:
 
 
 def _room_at(context: TableContext) -> int:
-    """A miss or a call leaves room for a won slap and its gift. Other edits leave room for a whole turn."""
+    """When the budget has room for the board.
+
+    An edit for a miss or a call of Cambio must leave room for a won slap and its gift. Any other edit that
+    play does not wait for must leave room for a whole turn.
+    """
     board, match, budget = context.chat.board, context.match, context.around.budget
     if board.pressing > board.shown:
         return budget.free_at()
@@ -97,7 +101,7 @@ def cleanup_at(context: TableContext) -> int:
     return max(calm_at, board.posted_at + _DELETE_AFTER, budget.unreserved_at(context.now), board.not_before)
 
 
-def promise(context: TableContext) -> None:
+def fix_next_draw(context: TableContext) -> None:
     """The board is being sent. Fix the next draw's time now, so that the board's countdown is true."""
     match, board, now = context.match, context.chat.board, context.now
     if match.stage is Stage.DEAL:

@@ -7,10 +7,10 @@ from msgspec import Struct
 
 
 class Priority(Enum):
-    """The most urgent first. Each may book a call only while the calls already booked take at most `limit`.
+    """The most urgent first. A call may be booked only while the backlog is at most its `limit`, in ms.
 
-    All workers see the same bookings. So while calls of one priority wait on any worker, they keep the
-    bookings too long for every priority below. `posts` marks new messages, which have a limit of their own.
+    All workers share one backlog. So urgent calls on any worker keep it above the limits of the less urgent
+    ones, which must then wait. `posts` marks new messages, which have a backlog of their own.
     """
 
     PLAY = 1_000, False  # a board that play waits for, or the removal of a card from a DM

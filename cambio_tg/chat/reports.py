@@ -8,9 +8,9 @@ from .delivery import BoardLease, CallResult, CleanupLease, DmLease, Lease, Repo
 from .outbox import LEASE_LASTS
 from .stored import Board, Chat, Cleanup, Dm
 
-# Telegram can hold a call for 8 s or more and then carry it out, on top of a later one.
+# Telegram can hold a call for 8 s or more, and then carry it out and so overwrite a later edit.
 _RECHECK_AFTER = 15_000
-# A report that took longer than this met an outage. Nobody could tap, so no clock counts that time.
+# A report that takes longer than this was held up by an outage. Nobody could tap, so clocks skip that time.
 _REPORT_TRAVELS = 350
 _VERDICT_LASTS = 10_000
 _VERDICT_RETRY = 500
@@ -137,7 +137,7 @@ def _cleanup(chat: Chat, lease: CleanupLease, report: Report) -> None:
 
 
 def _gives_up(message: Board | Dm, report: Report, now: int) -> bool:
-    """Counts a failure, and puts off the next try."""
+    """Count a failure, and delay the next try. Returns whether to stop trying."""
     message.failures += 1
     message.refusals += report.result is CallResult.FAILED
     message.not_before = now + min(30_000, 250 << min(message.failures, 8))

@@ -15,8 +15,8 @@ from .signals import Tap
 from .stored import AT_ONCE, MINOR, Board, Chat
 
 BURIED_UNDER = 4
-# A message that reaches the bot is mostly a command, which brings a reply. Both are short or folded, so after
-# two commands the board moves only if calls are to spare.
+# Most messages that reach the bot are commands, and each gets a short reply. After two of them the board
+# moves if the budget has room. After four it no longer waits for a calm budget.
 _PUSHED_UP_BY_HEARD, _BURIED_UNDER_HEARD = 2, 4
 _SHORTEST_LAP = 4
 _PLAYER_MAY_ASK_EVERY = 10_000
@@ -61,7 +61,7 @@ def hear_chatter(board: Board, table: TableId, message: int) -> None:
 
 
 def _unheard(board: Board, message: int) -> int:
-    """The gap between the board and this message, less the commands in it and their replies."""
+    """The gap between the board and this message, without the commands in it and their replies."""
     return message - (board.message or board.kept) - 2 * board.heard
 
 
@@ -78,7 +78,7 @@ def summon(board: Board, match: Match, table: TableId, now: int, *, playing: boo
 
 
 def heal(chat: Chat, match: Match, tap: Tap, now: int) -> None:
-    """A player's tap shows which message they see, and which deal and discard are on it."""
+    """Repair the board if a tap shows that a player sees the wrong message, deal or discard."""
     board, seen = chat.board, tap.button.seen
     if not board.message or board.behind or board.quiet:
         return

@@ -34,7 +34,7 @@ class Renew(Signal, frozen=True):
 
 
 class Chatter(Signal, frozen=True):
-    """Someone's message reached the bot, which shows how far up the board is."""
+    """Someone's message reached the bot. Its id tells how far the board has been pushed up."""
 
     message: int
 
@@ -76,6 +76,6 @@ class MovedIn(Signal, frozen=True):
 
 
 class InheritDms(Signal, frozen=True):
-    """They are from a table that this one replaces, and may still show a card."""
+    """The DMs of a table that this one replaces. They may still show a card."""
 
     dms: dict[User, Dm]

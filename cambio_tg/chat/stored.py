@@ -15,7 +15,7 @@ from .delivery import Lease
 # How long a change may wait for the board, if the flood budget is not calm.
 AT_ONCE, PROMPTLY, MINOR = 0, 2_000, 30_000
 _MOST_CLEANUPS = 12
-# The number that stands for an inline message, which has none.
+# An inline message has no message id, so this one stands for it.
 ONLY_MESSAGE = 1
 # The same button again within this time is a double tap.
 BOUNCE = 1_000
@@ -29,7 +29,7 @@ class Board(Struct, omit_defaults=True):
     shown: int = 0
     shown_at: int = 0
     posted_at: int = 0
-    due_at: int = 0  # the latest time for what no call has been made for yet
+    due_at: int = 0  # the deadline for the changes that no call has been started for
     countdown: int = 0  # the time to which it counts down
     quiet: bool = False  # everyone is at the live table, so play does not outdate it
     # The latest edition that must go out as a new message, the latest with a notification, and the latest
@@ -77,7 +77,7 @@ class Board(Struct, omit_defaults=True):
             self.pressing = self.edition
 
     def hold_still(self, now: int) -> None:
-        """A keyboard that changed at once would put another button under the second half of a double tap."""
+        """Delay the next edit, so that the second tap of a double tap does not hit a different button."""
         self.not_before = max(self.not_before, now + BOUNCE)
 
     def retire(self) -> None:
@@ -155,7 +155,7 @@ class Chat(Struct, kw_only=True, omit_defaults=True):
     language: str = "en"
     board: Board = field(default_factory=Board)
     story: list[Line] = []
-    extra_rows: list[Position] = []  # whose each further row of cards is, in the order in which they came
+    extra_rows: list[Position] = []  # the owner of each extra row of cards, oldest row first
     turn_from: int = 0  # the edition at the latest draw
     dms: dict[User, Dm] = {}
     without_dm: list[User] = []
@@ -165,7 +165,7 @@ class Chat(Struct, kw_only=True, omit_defaults=True):
     # Where the bot cannot post.
     menu: Menu | None = None
     remind: User = NOBODY  # who is owed a reminder by DM
-    last_totals: list[tuple[Badge, int]] = []  # of the match whose last count a rematch's lobby replaces
+    last_totals: list[tuple[Badge, int]] = []  # for a rematch's lobby, which overwrites the last count
 
     recent_taps: list[RecentTap] = []
     drew_at: int = 0
@@ -177,7 +177,7 @@ class Chat(Struct, kw_only=True, omit_defaults=True):
     verdicts_from: int = 0
 
     def card_rows(self, hands: Sequence[Sized]) -> list[Position]:
-        """`extra_rows`, and after them any further row that these hands have come to need."""
+        """`extra_rows`, followed by any new row that these hands need."""
         rows = list(self.extra_rows)
         for position, slots in enumerate(hands):
             rows += [Position(position)] * ((len(slots) - 1) // ROW - rows.count(Position(position)))

@@ -28,13 +28,13 @@ _PLAIN = {verb: PLAIN[act] for act, verb in BUTTONS.items() if act in PLAIN}
 
 def take_tap(context: TableContext, tap: Tap) -> Answer:
     chat, user = context.chat, tap.person.user
-    answer = _first_of_a_bounce(context, tap) or _answer(context, tap)
+    answer = _answer_to_double_tap(context, tap) or _answer(context, tap)
     if answer.code == Code.PENDING and len(queries := chat.slap_queries.setdefault(user, [])) < _MOST_RESENDS:
         queries.append(tap.query)
     return answer
 
 
-def _first_of_a_bounce(context: TableContext, tap: Tap) -> Answer | None:
+def _answer_to_double_tap(context: TableContext, tap: Tap) -> Answer | None:
     """If this tap repeats the player's latest move within a second, the answer that the move got.
 
     A move can change the board's token, so the repeat may carry the new token. It still counts as a repeat
@@ -114,7 +114,7 @@ def _meaning(context: TableContext, tap: Tap) -> inputs.Input | ChatCode:
 
 
 def _stop_on_the_board(context: TableContext, tap: Tap) -> inputs.Stop | ChatCode:
-    """With no message for the question, the first tap asks it, and proposes the stop to the others."""
+    """An inline table cannot post a question. The first tap asks in a popup, and proposes the stop."""
     person, seen = tap.person, tap.button.seen
     outcome = stopping(context.match, person.user, admin=False)
     if outcome is Stopping.REFUSED or _confirms(context, tap):
@@ -132,7 +132,7 @@ def _card(context: TableContext, tap: Tap, place: Place) -> inputs.Move | ChatCo
         if context.chat.power_cut == person.user:
             return ChatCode.POWER_CUT
         act = card_act(match.dealt, match.position_of(seat))
-        # A thumb that was on its way to slap must not swap the new card away.
+        # A tap that was meant as a slap, just after the player's own draw, must not swap a card.
         if act in (Act.SWAP, Act.PICK) and context.now < context.chat.drew_at + _STEADY_AFTER_DRAW:
             return ChatCode.TOO_SOON
         if act is not Act.SLAP:

@@ -8,13 +8,15 @@ from cambio_tg.bot import methods
 from cambio_tg.chat.buttons import read_button
 from cambio_tg.chat.codes import CommandCode
 from cambio_tg.chat.links import Links
-from cambio_tg.chat.screens import about, bell, menus, ranking, settings
+from cambio_tg.chat.screens import about, bell, inline, menus, ranking, settings
 from cambio_tg.chat.screens.command_answers import say_beside_table
 from cambio_tg.chat.screens.keyboard import Where, folded
 from cambio_tg.chat.stored import Chat
 from cambio_tg.match.answers import Answer
 from cambio_tg.match.house import CHOICES, NUMBERS, PRESETS, House, value_of, word_for
+from cambio_tg.match.seat_view import seat_view
 from cambio_tg.match.seats import Person, Tally
+from cambio_tg.match.state import Match
 from cambio_tg.records.ratings import Rating
 from cambio_tg.records.stats import MOST_PLAYERS, Champion, Stats
 from cambio_tg.table_id import TableId
@@ -129,3 +131,13 @@ def test_the_records_give_the_askers_figures_once_whether_or_not_they_are_among_
         text = ranking.stats(words("en"), records, asker, Where(GROUP, Links(BOT))).text
         assert text.count(f"{100 + asker} matches") == 1
         assert f"<b>Sam {asker}</b>" in text.partition("You:")[2]
+
+
+@pytest.mark.parametrize(
+    ("page", "has_button"), [("https://bot.test/app", True), ("http://localhost/app", False)]
+)
+def test_a_reminder_opens_the_page_only_over_https_since_telegram_would_refuse_the_message(page, has_button):
+    where = Where(TableId.of_inline("message"), Links(BOT, page, b"secret"))
+    reminder = inline.reminder(words("en"), seat_view(Match(), None, 0), where, USER)
+    assert "It is your move" in reminder.text
+    assert bool(reminder.keyboard) == has_button

@@ -4,12 +4,13 @@ from html import escape
 
 from cambio_tg.chat.buttons import Verb
 from cambio_tg.chat.links import FRIEND, Links
+from cambio_tg.match.offers import Act
 from cambio_tg.records.past import DAYS_KEPT, MOST_MATCHES
 from cambio_tg.words import Words, later
 from cambio_tg.words.direction import isolated, runs_from_the_right
 
 from .inline import friend_keys, pick_a_friend
-from .keyboard import Keys, Screen, Where, add_to_group_url, link, next_game_keys, page_key
+from .keyboard import Keys, Screen, Where, add_to_group_key, link, next_game_keys, page_key
 
 COMMANDS = {
     "cambio": later("Start a game, or bring the board down"),
@@ -43,17 +44,17 @@ def welcome(w: Words, topic: int) -> Screen:
         "🃏 I deal Cambio, a quick memory game for 2 to 10 players.\n"
         "Keep your hidden cards low, and be the first to slap a matching card."
     )
-    return Screen(text, [[Keys(topic)(w("🃏 New game"), Verb.NEW_TABLE, style="primary")]])
+    return Screen(text, [[Keys(topic).act(w, Act.NEW_TABLE, "primary")]])
 
 
 def no_game(w: Words, where: Where) -> Screen:
-    new_game = Keys(where.table.topic)(w("🃏 New game"), Verb.NEW_TABLE)
+    new_game = Keys(where.table.topic).act(w, Act.NEW_TABLE)
     return Screen(w("No game is on here."), [[new_game], *next_game_keys(w, where)])
 
 
 def was_away(w: Words, topic: int) -> Screen:
     text = w("Sorry, I was away. If you still need a command that you sent meanwhile, send it again.")
-    return Screen(text, [[Keys(topic)(w("🃏 New game"), Verb.NEW_TABLE)]])
+    return Screen(text, [[Keys(topic).act(w, Act.NEW_TABLE)]])
 
 
 def start(w: Words, links: Links, payload: str = "") -> Screen:
@@ -68,9 +69,9 @@ def start(w: Words, links: Links, payload: str = "") -> Screen:
         text,
         [
             [key(w("🎓 Teach me"), Verb.LESSON, style="primary")],
-            [key(w("🤖 Play against computers"), Verb.NEW_TABLE)],
+            [key.act(w, Act.PLAY_COMPUTERS)],
             *friend_keys(w, links),
-            [link(w("👥 Add me to a group"), add_to_group_url(links.username))],
+            [add_to_group_key(w, links)],
         ],
     )
 
@@ -94,7 +95,7 @@ def help_page(w: Words, bot: str, topic: int, *, private: bool) -> Screen:
         if private
         else link(w("🎓 Teach me"), f"https://t.me/{bot}?start=learn")
     )
-    return Screen(intro + "\n\n" + "\n".join(lines), [[key(w("🃏 New game"), Verb.NEW_TABLE)], [teach]])
+    return Screen(intro + "\n\n" + "\n".join(lines), [[key.act(w, Act.NEW_TABLE)], [teach]])
 
 
 def privacy(w: Words, bot: str, contact: str = "", *, private: bool) -> Screen:

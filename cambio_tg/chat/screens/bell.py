@@ -6,7 +6,7 @@ from cambio_tg.chat.stored import Chat
 from cambio_tg.match.inputs import Seen
 from cambio_tg.table_id import TableId
 from cambio_tg.words import Words
-from cambio_tg.words.marks import name_text
+from cambio_tg.words.marks import group_title
 
 from .keyboard import Key, Keys, Screen, link
 from .popups import Popup
@@ -26,7 +26,7 @@ def greeting(w: Words, chat: int, hours: int) -> Screen:
 
 
 def invitation(w: Words, table: TableId, chat: Chat, match: str, *, once: bool = False) -> Screen:
-    title = name_text(w, chat.title) if chat.title else w("Your group")
+    title = group_title(w, chat.title)
     text = w("🔔 A game is opening in {group}.", group=f"<b>{title}</b>")
     url = message_url(table, chat.board.message or chat.board.kept)
     rows = [[link(w("🃏 Go to the game"), url)]] if url else []

@@ -12,7 +12,7 @@ from cambio_tg.words.lessons import lesson
 from cambio_tg.words.marks import BADGES, card_mark, player
 
 from .board_keys import board_keys
-from .keyboard import Screen, Where
+from .keyboard import Screen, Where, expandable
 from .narration import narration
 from .status import halt, proposed, standstill, status
 
@@ -38,7 +38,7 @@ def board(w: Words, view: SeatView, where: Where, chat: Chat) -> Screen:
     older = narration(w, view, [line for line in lines if line.folded], min(room, _OLDER_ROOM))
     text = [
         title,
-        *([f"<blockquote expandable><i>{_lines(older)}</i></blockquote>"] if older else []),
+        *([expandable(f"<i>{_lines(older)}</i>")] if older else []),
         *seats,
         f"<blockquote>{_lines(recent)}</blockquote>" if recent else "",
         *last,
@@ -47,7 +47,7 @@ def board(w: Words, view: SeatView, where: Where, chat: Chat) -> Screen:
 
 
 def quiet_board(w: Words, view: SeatView, where: Where, chat: Chat) -> Screen:
-    """It is not edited as play goes on, so of all that changes it tells only who has left."""
+    """The board while everyone is at the live table. Play does not edit it, but it shows who has left."""
     text = [
         _title(w, view),
         *(player(w, seat) + " 🚪" * seat.left for seat in map(view.seat_with, view.order)),
@@ -73,18 +73,15 @@ def _lines(lines: list[str]) -> str:
 def _title(w: Words, view: SeatView) -> str:
     if view.lesson_step is not None or view.house.target:
         return f"<b>Cambio · {deal_title(w, view).removeprefix('🎓 ')}</b>"
-    return (
-        "<b>"
-        + w("Cambio · deal {number} of {deals}", number=view.deal_number, deals=view.house.deals)
-        + "</b>"
-    )
+    title = w("Cambio · deal {number} of {deals}", number=view.deal_number, deals=view.house.deals)
+    return f"<b>{title}</b>"
 
 
 def _seat_line(w: Words, view: SeatView, position: int) -> str:
     seat, seen = view.seat_at(position), view.dealt
     looked = seen.phase is Phase.OPENING and seat.ready
-    called = " 🔒" if seen.rules.caller_is_safe else " 📣"
-    marks = seat_marks(seat) + called * (position == seen.caller) + " 👀" * looked
+    caller_mark = " 🔒" if seen.rules.caller_is_safe else " 📣"
+    marks = seat_marks(seat) + caller_mark * (position == seen.caller) + " 👀" * looked
     cards = w.plural("{n} card", "{n} cards", sum(seen.rows[position]) + seen.behind[position])
     total = " · " + w("total {total}", total=signed(seat.total)) if view.deal_number > 1 else ""
     return f"{'👉 ' * (position == seen.turn)}{player(w, seat)}{marks} · {cards}{total}"

@@ -57,20 +57,20 @@ def board_keys(w: Words, view: SeatView, where: Where, chat: Chat) -> list[list[
         seating.append(help_)
         moves = [[pile, look, call], [draw, use, discard]]
     halted = [] if quiet else halt_keys(w, view, where)
-    # A board saves the room of a button that a command can stand in for.
+    # Where /break works, the board leaves that button out, to save room.
     skipped = (*_HALTS, Act.BREAK) if where.table.can_post else _HALTS
-    passing = [act(each) for each in shared_offers(view) if each not in skipped]
+    shared = [act(each) for each in shared_offers(view) if each not in skipped]
     if view.private:
-        seating, passing = passing + seating, []
+        seating, shared = shared + seating, []
     seating[:0] = live_keys(w("🎴 Live"), where)
     if not where.table.can_post:
-        passing.append(keys(w("🛑 Stop"), Verb.STOP))
-    rows = [halted, passing, seating, *hands(padded=True), *moves]
+        shared.append(keys(w("🛑 Stop"), Verb.STOP))
+    rows = [halted, shared, seating, *hands(padded=True), *moves]
     if sum(map(len, rows)) > _MOST_BUTTONS:
-        rows = [halted, passing, seating, *hands(padded=False), *moves]
+        rows = [halted, shared, seating, *hands(padded=False), *moves]
     while sum(map(len, rows)) > _MOST_BUTTONS:
-        # With this many cards on the table, what the game can do without gives way, from the left.
-        (seating if "url" in seating[0] else halted or passing or seating).pop(0)
+        # There are too many cards. Drop the live table's link first, then other buttons that are not moves.
+        (seating if "url" in seating[0] else halted or shared or seating).pop(0)
     return [row for row in rows if row]
 
 
@@ -79,11 +79,11 @@ def seating_keys(w: Words, view: SeatView, key: Keys) -> list[Key]:
 
 
 def halt_keys(w: Words, view: SeatView, where: Where) -> list[Key]:
-    """The way on from a table that stands still."""
-    passing = shared_offers(view)
-    if Act.RESUME in passing:
+    """The button that ends a break, or replaces a match at a standstill."""
+    shared = shared_offers(view)
+    if Act.RESUME in shared:
         return [Keys.of(where, view).act(w, Act.RESUME, "primary")]
-    return [Keys(where.table.topic).act(w, Act.NEW_TABLE)] if Act.NEW_TABLE in passing else []
+    return [Keys(where.table.topic).act(w, Act.NEW_TABLE)] if Act.NEW_TABLE in shared else []
 
 
 def _top_card(w: Words, view: SeatView) -> str:
@@ -97,7 +97,7 @@ def _top_card(w: Words, view: SeatView) -> str:
 
 
 def _to_tap(view: SeatView) -> tuple[Act, Place | None] | None:
-    """The button to light: only one that is right until the next edit."""
+    """The button to highlight, if there is one that stays right until the next edit."""
     if view.lesson_step is not None:
         return lesson_asks(view)
     return (Act.LOOK, None) if view.dealt.phase is Phase.OPENING else None

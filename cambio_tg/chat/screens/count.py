@@ -24,7 +24,17 @@ from cambio_tg.words.story import count_notes, how_it_ended, who_won
 
 from .board import late, seat_marks
 from .board_keys import halt_keys, seating_keys
-from .keyboard import Key, Keys, Screen, Where, add_to_group_url, link, live_keys, next_game_keys, paragraphs
+from .keyboard import (
+    Key,
+    Keys,
+    Screen,
+    Where,
+    add_to_group_key,
+    expandable,
+    live_keys,
+    next_game_keys,
+    paragraphs,
+)
 from .narration import narration
 from .status import awaiting, halt, proposed, standstill, when
 
@@ -38,7 +48,7 @@ def count(w: Words, view: SeatView, where: Where, lines: list[Line]) -> Screen:
     blocks = [
         [
             " · ".join([f"🏁 <b>{deal_title(w, view)}</b>", *how_it_ended(w, view, name)]),
-            *(["<blockquote expandable>" + "\n".join(last_moves) + "</blockquote>"] if last_moves else []),
+            *([expandable("\n".join(last_moves))] if last_moves else []),
         ],
         [_seat_line(w, view, view.count, seat) for seat in standings(view)],
         [f"<i>{line}</i>" for line in _footnotes(w, view)],
@@ -66,7 +76,7 @@ def _keyboard(w: Words, view: SeatView, where: Where) -> list[list[Key]]:
     key = Keys.of(where, view)
     if view.lesson_step is not None:
         return [
-            [link(w("👥 Add me to a group"), add_to_group_url(where.links.username))],
+            [add_to_group_key(w, where.links)],
             [key.act(w, Act.PLAY_COMPUTERS, "primary")],
         ]
     if view.stage is Stage.OVER:
@@ -84,7 +94,10 @@ def _keyboard(w: Words, view: SeatView, where: Where) -> list[list[Key]]:
 
 
 def _status_labels(w: Words, view: SeatView, where: Where) -> list[str]:
-    """A tap on one is a tap on Help. If all are at the live table, the buttons stay too, so there is none."""
+    """Labels for buttons that show what the count waits for, and that act as Help.
+
+    If all are at the live table there are none, since that count keeps its buttons and they would go stale.
+    """
     if not where.table.can_post or view.all_live or view.alone:
         return []
     if view.on_break:
@@ -109,11 +122,10 @@ def _seat_line(w: Words, view: SeatView, count: CountView, seat: Seat) -> str:
         hand, points = "· " + w("missed the deal"), max(score.total for score in count.scores)
     else:
         score = count.scores[position]
-        hand, points = (
-            " ".join(card_mark(w, card) for card in score.cards) or "· " + w("no cards"),
-            score.total,
-        )
-        hand += f" {score.added:+}".replace("-", "−") if score.added and score.cards else ""
+        points = score.total
+        hand = " ".join(card_mark(w, card) for card in score.cards) or "· " + w("no cards")
+        if score.added and score.cards:
+            hand += " " + signed(score.added, "+")
     marks = " 🏆" * (view.stage is Stage.OVER and seat in winners(view)) + seat_marks(seat)
     total = f" ({signed(seat.total)})" if view.deal_number > 1 else ""
     return f"{player(w, seat)}{marks} {hand} = <b>{signed(points)}</b>{total}"
@@ -132,7 +144,7 @@ def _next_deal(w: Words, view: SeatView) -> list[str]:
 def ratings_line(w: Words, view: SeatView) -> list[str]:
     rated = [
         name_in_sentence(w, view, seat)
-        + f" {seat.rating}{'?' * seat.provisional} ({seat.rating_change:+})".replace("-", "−")
+        + f" {signed(seat.rating)}{'?' * seat.provisional} ({signed(seat.rating_change, '+')})"
         for seat in standings(view)
         if seat.rating is not None
     ]

@@ -16,10 +16,8 @@ from .status import proposed
 
 
 def help_now(w: Words, view: SeatView, user: User, where: Where) -> Popup:
-    advice, rules = (
-        prompt(w, view, user, offers(view, user), lambda seat: BADGES[seat.badge]),
-        view.house.rules,
-    )
+    advice = prompt(w, view, user, offers(view, user), lambda seat: BADGES[seat.badge])
+    rules = view.house.rules
     if view.stage is Stage.COUNT:
         # A count's own text leaves these out, since it stays in the chat.
         return Popup("\n".join([*proposed(w, view, where)[:1], advice]), alert=True)

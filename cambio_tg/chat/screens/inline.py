@@ -11,7 +11,7 @@ from cambio_tg.words import Words
 from cambio_tg.words.marks import player
 from cambio_tg.words.prompts import primer
 
-from .keyboard import Key, Keys, Screen, Where, page_key, paragraphs
+from .keyboard import Key, Keys, Screen, Where, page_keys, paragraphs
 
 
 def friend_keys(w: Words, links: Links) -> list[list[Key]]:
@@ -32,7 +32,7 @@ def pick_a_friend(w: Words, links: Links) -> Screen:
 
 
 def posted_lobby(w: Words, language: str) -> Screen:
-    """It has no table yet, and Telegram may post it many times, so it tells nothing of any."""
+    """The lobby before anyone joins. Telegram may post it in many chats, so it shows nothing of a table."""
     blocks = [
         [f"<b>{w('🃏 Cambio · who is in?')}</b>"],
         primer(w, ITALIAN),
@@ -46,5 +46,5 @@ def reminder(w: Words, view: SeatView, where: Where, user: User) -> Screen:
     """No link leads to an inline message, so the other players' names must say which chat is meant."""
     others = ", ".join(player(w, seat) for seat in view.present if seat.user != user)
     text = w("⏰ It is your move, in the chat where you play Cambio with {who}.", who=others)
-    page = where.links.page(where.table)
-    return Screen(text, [[page_key(w("🎴 Open the table"), page)]] if page else None)
+    keys = page_keys(w("🎴 Open the table"), where.links.page(where.table))
+    return Screen(text, [keys] if keys else None)

@@ -29,7 +29,16 @@ def folded(screen: Screen) -> Screen:
     first, _, rest = screen.text.partition("\n\n")
     if len(rest) <= _MOST_CHARACTERS and len(rest.splitlines()) <= _MOST_LINES:
         return screen
-    return Screen(f"{first}\n<blockquote expandable>{rest}</blockquote>", screen.keyboard)
+    return Screen(f"{first}\n{expandable(rest)}", screen.keyboard)
+
+
+def expandable(text: str) -> str:
+    """A quote of which an app shows only the first lines, until it is tapped."""
+    return f"<blockquote expandable>{text}</blockquote>"
+
+
+def in_rows(keys: list[Key], width: int) -> list[list[Key]]:
+    return [keys[start : start + width] for start in range(0, len(keys), width)]
 
 
 def paragraphs(blocks: list[list[str]]) -> str:
@@ -64,11 +73,9 @@ class Keys(NamedTuple):
 
 
 def next_game_keys(w: Words, where: Where) -> list[list[Key]]:
-    return (
-        []
-        if where.table.private or not where.table.can_post
-        else [[Keys(where.table.topic)(w("🔔 Tell me of the next game"), Verb.TELL_ME)]]
-    )
+    if where.table.private or not where.table.can_post:
+        return []
+    return [[Keys(where.table.topic)(w("🔔 Tell me of the next game"), Verb.TELL_ME)]]
 
 
 def link(label: str, url: str) -> Key:
@@ -79,15 +86,19 @@ def page_key(label: str, url: str) -> Key:
     return {"text": label, "web_app": {"url": url}}
 
 
+def page_keys(label: str, url: str | None) -> list[Key]:
+    """Empty unless the page is on HTTPS, since Telegram would refuse the whole message."""
+    return [page_key(label, url)] if url and url.startswith("https:") else []
+
+
 def live_keys(label: str, where: Where) -> list[Key]:
-    """A private chat may open the page itself, which saves the way through `/start`."""
+    """In a private chat the button can open the page directly, without going through `/start`."""
     table, links = where.table, where.links
     page = links.page(table) if table.private and not links.has_main_web_app else None
-    # Telegram would refuse the whole message for a page that is not on HTTPS.
-    if page and page.startswith("https:"):
-        return [page_key(label, page)]
+    if keys := page_keys(label, page):
+        return keys
     return [link(label, url)] if (url := links.live(table)) else []
 
 
-def add_to_group_url(bot: str) -> str:
-    return f"https://t.me/{bot}?startgroup=play"
+def add_to_group_key(w: Words, links: Links) -> Key:
+    return link(w("👥 Add me to a group"), f"https://t.me/{links.username}?startgroup=play")

@@ -19,14 +19,14 @@ from cambio_tg.words.rulebook import LEVELS, differences, rulebook
 from cambio_tg.words.story import who_won
 
 from .count import ratings_line
-from .keyboard import Key, Keys, Screen, Where, link, live_keys, next_game_keys, paragraphs
+from .keyboard import Key, Keys, Screen, Where, expandable, link, live_keys, next_game_keys, paragraphs
 
 
 def lobby(w: Words, view: SeatView, where: Where, last_totals: Sequence[tuple[Badge, int]] = ()) -> Screen:
     title = w("🃏 Cambio · you against computers") if view.private else w("🃏 Cambio · who is in?")
     rules = primer(w, view.house.rules)
     if not where.table.can_post:
-        rules.append(f"<blockquote expandable>{rulebook(w, view.house)}</blockquote>")
+        rules.append(expandable(rulebook(w, view.house)))
     house = ["⚙️ " + " · ".join(differences(w, view.house))]
     seats = [player(w, seat) + (f" 🤖 {w(LEVELS[seat.level])}" if seat.level else "") for seat in view.seats]
     if view.missing:
@@ -70,7 +70,7 @@ def _keyboard(w: Words, view: SeatView, where: Where) -> list[list[Key]]:
 
 
 def _computer_rows(w: Words, view: SeatView, key: Keys) -> list[list[Key]]:
-    """The latest is on top. One that was removed leaves a blank, or another's Remove would take its place."""
+    """The newest is on top. A removed computer leaves a blank row, so a double tap removes no other."""
     seats, levels, rows = {int(seat.badge): seat for seat in view.seats}, list(Level), []
     computers = [badge for badge, seat in seats.items() if seat.level]
     for badge in range(max(computers, default=-1), min(computers, default=0) - 2, -1):

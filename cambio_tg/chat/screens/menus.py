@@ -1,6 +1,6 @@
-"""The questions before what cannot be undone.
+"""The questions that are asked before something that cannot be undone.
 
-A new message arrives under a thumb that was on the board, so the bottom row always does no harm.
+A new message appears where the player was about to tap the board, so its bottom row is always harmless.
 """
 
 from cambio_tg.chat.buttons import Verb

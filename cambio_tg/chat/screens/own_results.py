@@ -7,7 +7,7 @@ from cambio_tg.match.ids import User
 from cambio_tg.records.stats import Stats, Wins, ranking
 from cambio_tg.words import Words
 from cambio_tg.words.marks import name_text, plain_name
-from cambio_tg.words.ranking import figures, provisional_note, rating
+from cambio_tg.words.ranking import figures, practice_figures, provisional_note, rating
 from cambio_tg.words.rulebook import LEVELS
 
 from .keyboard import Screen
@@ -53,7 +53,7 @@ def _against_computers(w: Words, practice: list[Stats]) -> str:
     total = Stats()
     for each in practice:
         total.add(each.matches, each.wins, each.tally)
-    lines = [w("🤖 You, against computers alone:") + " " + "\n".join(figures(w, total))]
+    lines = [practice_figures(w, total)]
     for level, name in LEVELS.items():
         scores = [each.against.get(level, Wins()) for each in practice]
         if matches := sum(each.matches for each in scores):

@@ -1,6 +1,7 @@
 """A chat's records, and the questions before an admin changes them."""
 
 from html import escape
+from math import ceil
 from zlib import crc32
 
 from cambio_tg.chat.buttons import Verb
@@ -39,7 +40,7 @@ def ask_season(w: Words, records: Records, topic: int) -> Screen:
 
 
 def season_asked(records: Records) -> str:
-    """The season and its leaders, for a button that must crown only those whom its question named."""
+    """The season and a hash of its leaders. With it the button is refused if the leaders have changed."""
     return f"{records.season}-{crc32(repr(leaders(records.stats)).encode()):x}"
 
 
@@ -53,7 +54,7 @@ def list_names(w: Words, records: Records, page: int, topic: int) -> Screen:
     key, listed = Keys(topic), sorted(names(w, records).items(), key=lambda each: each[1].casefold())
     if not listed:
         return Screen(w("Nobody is on this chat's records."))
-    pages = -(-len(listed) // _NAMES_A_PAGE)
+    pages = ceil(len(listed) / _NAMES_A_PAGE)
     first = page % pages * _NAMES_A_PAGE
     keys = [[key(name, Verb.PICK_NAME, str(user))] for user, name in listed[first : first + _NAMES_A_PAGE]]
     if pages > 1:

@@ -25,9 +25,9 @@ from cambio_tg.words.review import (
     too_long,
 )
 
-from .keyboard import Key, Keys, Screen, Where, link, page_key, paragraphs
+from .keyboard import Key, Keys, Screen, Where, expandable, in_rows, link, page_keys, paragraphs
 
-# What Telegram's 4,096 characters leave for the moves, beside ten hands twice over and the moments.
+# What is left of Telegram's 4,096 characters after the moments, and ten hands as dealt and as counted.
 _MOVES_ROOM = 1_800
 _DEALS_A_ROW = 5
 
@@ -76,12 +76,11 @@ def looking_back(w: Words, links: Links, review: ReviewId, past: PastMatch, page
     else:
         text, pages = _deal(w, past, deal, page)
     deals = [turn_to(f"🔍 {each.number}", each.number) for each in past.deals]
-    url = links.review_page(review)
     rows = [
         [turn_to(f"▶️ {page % pages + 1}/{pages}", review.deal, (page + 1) % pages)] if pages > 1 else [],
-        *(deals[start : start + _DEALS_A_ROW] for start in range(0, len(deals), _DEALS_A_ROW)),
+        *in_rows(deals, _DEALS_A_ROW),
         [turn_to(w(SCORE_SHEET), 0)] if deal else [],
-        [page_key(w("🎴 Open the table"), url)] if url and url.startswith("https:") else [],
+        page_keys(w("🎴 Open the table"), links.review_page(review)),
     ]
     return Screen(text, [row for row in rows if row])
 
@@ -116,7 +115,7 @@ def _deal(w: Words, past: PastMatch, deal: CountedDeal, page: int) -> tuple[str,
         f"{player(w, seat)} · {_hand(w, last, at)} = <b>{signed(score.total)}</b>"
         for at, (seat, score) in enumerate(zip(narrator.seats, game.scores(last), strict=True))
     ]
-    folded = "<blockquote expandable>" + "\n".join(pages[page % len(pages)]) + "</blockquote>"
+    folded = expandable("\n".join(pages[page % len(pages)]))
     blocks = [
         [f"<b>{w(REVIEW)} · {deal_name(w, deal)}</b>"],
         [

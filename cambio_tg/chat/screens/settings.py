@@ -39,7 +39,7 @@ from cambio_tg.words.settings import (
     value_name,
 )
 
-from .keyboard import Key, Keys, Screen, paragraphs
+from .keyboard import Key, Keys, Screen, in_rows, paragraphs
 from .popups import Popup
 
 # These words are stored, and live on in buttons.
@@ -114,7 +114,7 @@ def at_table(match: Public, language: str) -> InForce:
 
 
 def menu(w: Words, in_force: InForce, table: TableId, asker: str, page: str = "") -> Screen:
-    """`asker` may close it, whatever their rights. Every page's text has all that is in force."""
+    """`asker` may close it, whatever their rights. Every page's text lists all the settings in force."""
     pages = _Pages(w, in_force, table)
     name, _, sheet = page.partition("-")
     done = Keys(table.topic)(w("Done"), Verb.DONE, asker)
@@ -201,7 +201,7 @@ class _Pages:
         return Keys(self.table.topic)(label, Verb.CHOOSE, f"{PAGE}-{page}")
 
     def choose(self, label: str, field: str, word: str, *, ticked: bool = False) -> Key:
-        """The button says which settings it was drawn for, so that it cannot change any others."""
+        """The button carries the settings' fingerprint, so it is refused if they have changed since."""
         key = Keys(self.table.topic, Seen("", 0, self.in_force.fingerprint))
         return key(
             f"✓ {label}" if ticked else label, Verb.CHOOSE, f"{field}-{word}", "primary" if ticked else None
@@ -246,7 +246,7 @@ class _Pages:
         if name == _RULES:
             groups = {each: group for each, group in GROUPS.items() if self._fields(each)}
             keys = [self.turn(f"{group.icon} {w(group.name)}", each) for each, group in groups.items()]
-            return w("Change single rules"), _rows(keys, 2)
+            return w("Change single rules"), in_rows(keys, 2)
         if name == _LOCKS and self.table.has_admins:
             return w("Admins"), self._locks()
         if name in GROUPS:
@@ -272,8 +272,8 @@ class _Pages:
         cards = [field for field in self._fields(name) if field.endswith(("_points", "_power"))]
         others = [[self._setting(field)] for field in self._fields(name) if field not in cards]
         if name == "powers":
-            return [*_rows([self.turn(setting_name(self.w, each), each) for each in cards], 2), *others]
-        return [*_rows([self._setting(field) for field in cards], 2), *others]
+            return [*in_rows([self.turn(setting_name(self.w, each), each) for each in cards], 2), *others]
+        return [*in_rows([self._setting(field) for field in cards], 2), *others]
 
     def _setting(self, field: str) -> Key:
         """A setting with two values changes at a tap, and any other has a page of its own."""
@@ -292,11 +292,11 @@ class _Pages:
         keys = [self.choose(label, field, word, ticked=word == in_use) for word, label in labels.items()]
         if field == "deals":
             fixed = sum(word.isdecimal() for word in labels)
-            return [*_rows(keys[:fixed], 3), *_rows(keys[fixed:], 1)]
-        sheets = _rows(keys, _ON_A_SHEET.get(field, len(keys)))
+            return [*in_rows(keys[:fixed], 3), *in_rows(keys[fixed:], 1)]
+        sheets = in_rows(keys, _ON_A_SHEET.get(field, len(keys)))
         if sheet is None or sheet >= len(sheets):
             sheet = list(labels).index(in_use) // len(sheets[0]) if in_use in labels else 0
-        rows = _rows(sheets[sheet], _IN_A_ROW.get(field, 1))
+        rows = in_rows(sheets[sheet], _IN_A_ROW.get(field, 1))
         if len(sheets) > 1:
             ways = ("◀️", sheet - 1), ("▶️", sheet + 1)
             rows.append([self.turn(sign, f"{field}-{to % len(sheets)}") for sign, to in ways])
@@ -309,7 +309,3 @@ class _Pages:
             return [self.choose(label, field, word, ticked=word == in_use) for word, label in labels]
 
         return [keys(field, lock) for field, lock in RESERVABLE.items()]
-
-
-def _rows(keys: list[Key], width: int) -> list[list[Key]]:
-    return [keys[start : start + width] for start in range(0, len(keys), width)]

@@ -5,6 +5,7 @@ The board is not edited when a wait ends or a card is drawn, so each line is wor
 
 from collections.abc import Callable
 from functools import partial
+from math import ceil
 
 from cambio_tg.chat.pacing import countdown
 from cambio_tg.game import Phase
@@ -51,7 +52,7 @@ def proposed(w: Words, view: SeatView, where: Where) -> list[str]:
 
 
 def crowded(view: SeatView) -> bool:
-    """The keyboard leaves a phone so few lines that each one here would hide one of the last turn."""
+    """Whether the keyboard fills most of a phone, so that each status line hides a line of the story."""
     return len(view.order) >= _CROWDED_FROM
 
 
@@ -91,7 +92,7 @@ def when(w: Words, view: SeatView) -> str:
         w("in {n} min", n=round(seconds / 60)) if seconds < 7_200 else w("in {n} h", n=round(seconds / 3_600))
     )
     fallback = w("in {n} s", n=seconds) if seconds <= _IN_SECONDS_UP_TO else in_minutes
-    return f'<tg-time unix="{-(-(at + _ON_ITS_WAY) // 1_000)}" format="r">{fallback}</tg-time>'
+    return f'<tg-time unix="{ceil((at + _ON_ITS_WAY) / 1_000)}" format="r">{fallback}</tg-time>'
 
 
 def _turn(w: Words, view: SeatView, mover: Seat) -> list[str]:

@@ -1,4 +1,4 @@
-"""A table's two messages: the one in its chat, and each player's DM. No screen is given a match."""
+"""A table's two messages: the one in its chat, and each player's DM. A screen gets a view, never a match."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from cambio_tg.match.seats import Seat
 from cambio_tg.match.state import FaceUp, Stage
 from cambio_tg.table_id import TableId
 from cambio_tg.words import Words, words
-from cambio_tg.words.marks import BADGES, name_text, player
+from cambio_tg.words.marks import BADGES, group_title, player
 
 from .board import board, quiet_board
 from .count import count
@@ -37,19 +37,17 @@ def _stage_screen(w: Words, view: SeatView, where: Where, chat: Chat) -> Screen:
         return (quiet_board if chat.board.quiet else board)(w, view, where, chat)
     if view.stage is Stage.LOBBY:
         return lobby(w, view, where, chat.last_totals)
-    return (
-        count(w, view, where, chat.story)
-        if view.stage in (Stage.COUNT, Stage.OVER)
-        else closed(w, view, where)
-    )
+    if view.stage in (Stage.COUNT, Stage.OVER):
+        return count(w, view, where, chat.story)
+    return closed(w, view, where)
 
 
 def dm_screen(
     chat: Chat, seat: Seat | None, cards: tuple[FaceUp, ...], rivals: Sequence[Seat] = ()
 ) -> Screen:
-    """The `rivals` name a table whose chat has no title that the bot knows."""
+    """If the bot does not know the chat's title, the names of the `rivals` stand in for it."""
     w = words(chat.language)
-    title = name_text(w, chat.title) if chat.title else w("Your group")
+    title = group_title(w, chat.title)
     if rivals:
         title = w("With {who}", who=", ".join(player(w, each) for each in rivals[:_RIVALS_NAMED]))
     heading = f"🃏 <b>{title}</b>"
