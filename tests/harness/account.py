@@ -70,6 +70,7 @@ class Account:
     hands: dict[str, list[str]] = field(default_factory=dict)
     scores: dict[str, int] = field(default_factory=dict)
     totals: dict[str, int] = field(default_factory=dict)
+    starter: str = ""  # the first seat that a view showed to move
     review: str = ""  # its start parameter
     winners: set[str] | None = None  # if this deal ends its match
     gone: set[str] = field(default_factory=set)  # who had left by its count
@@ -102,6 +103,8 @@ class Account:
         if deal and not covered and (events or deal["top"] != self._top):
             self._top = deal["top"]
             self.events.append(Event(now, "shown", slots=tuple(filled_slots(view)), card=face(deal["top"])))
+        if deal and deal["turn"] is not None:
+            self.starter = self.starter or BADGES[deal["turn"]]
         if deal:
             waits = deal["phase"] == "last" and deal["giver"] is None and view["wait"]
             self.count_due = max(now, (view["wait"]["until"] or 0) / 1_000) if waits else None

@@ -179,8 +179,7 @@ class Referee:
 
     def _begin_turn(self, event: Event, act: str, card: Card) -> None:
         seat = event.seat
-        if not self._dealer:
-            self._dealer, self._to_move = self.seats[self.seats.index(seat) - 1], seat
+        self._start_with(seat)
         due = seat == self._to_move and not (self.giver or self.holder)
         demand(due, Promise.MOVES, f"{seat} drew in {self._to_move}'s turn, or too soon")
         self.holder, self._drawn, self._chose = (seat, None), card, False
@@ -190,6 +189,10 @@ class Referee:
             if seat not in self._have_drawn:
                 self._have_drawn.add(seat)
                 self._see_first_looks(ack)
+
+    def _start_with(self, seat: str) -> None:
+        if not self._dealer:
+            self._dealer, self._to_move = self.seats[self.seats.index(seat) - 1], seat
 
     def _see_first_looks(self, draw: Ack) -> None:
         """A look makes no event, so it is held only against the cards that have not moved since the deal."""
@@ -278,6 +281,7 @@ class Referee:
     def _on_called(self, event: Event) -> None:
         demand(self.caller is None, Promise.MOVES, "two calls were accepted")
         self._asked_out_of_turn(event, "call")
+        self._start_with(self.account.starter)  # a call can come before the first draw
         self._begin_last_lap(event.seat)
 
     def _on_went_out(self, event: Event) -> None:
