@@ -45,13 +45,14 @@ def count(w: Words, view: SeatView, where: Where, lines: list[Line]) -> Screen:
     assert view.count is not None
     name = partial(name_in_sentence, w, view)
     last_moves = narration(w, view, lines, _STORY_ROOM)
+    footnotes = [f"<i>{line}</i>" for line in _footnotes(w, view)]
     blocks = [
         [
             " · ".join([f"🏁 <b>{deal_title(w, view)}</b>", *how_it_ended(w, view, name)]),
             *([expandable("\n".join(last_moves))] if last_moves else []),
         ],
         [_seat_line(w, view, view.count, seat) for seat in standings(view)],
-        [f"<i>{line}</i>" for line in _footnotes(w, view)],
+        footnotes,
     ]
     if view.lesson_step is not None:
         blocks += [[f"<b>{who_won(w, view, name)}</b>"], what_is_left(w, view)]
@@ -59,7 +60,7 @@ def count(w: Words, view: SeatView, where: Where, lines: list[Line]) -> Screen:
         blocks.append([f"<b>{who_won(w, view, name)}</b>", *small_print(w, view)])
         for extra in ratings_line(w, view), honours(w, view, lambda seat: player(w, seat)):
             # Sixteen long names and a hundred cards leave no room for these.
-            if units(paragraphs([*blocks, extra])) <= MessageLimit.MAX_TEXT_LENGTH:
+            if _fits([*blocks, extra]):
                 blocks.append(extra)
     else:
         blocks.append(
@@ -69,7 +70,14 @@ def count(w: Words, view: SeatView, where: Where, lines: list[Line]) -> Screen:
             blocks.append([*proposed(w, view, where), *(halt(w, view) or _next_deal(w, view))])
         elif not view.alone:
             blocks.append([w("A new deal begins once all are ready, or 30 s after a count.")])
+    # In a wordy language even the footnotes may not all fit. The result matters more.
+    while footnotes and not _fits(blocks):
+        footnotes.pop()
     return Screen(paragraphs(blocks), _keyboard(w, view, where))
+
+
+def _fits(blocks: list[list[str]]) -> bool:
+    return units(paragraphs(blocks)) <= MessageLimit.MAX_TEXT_LENGTH
 
 
 def _keyboard(w: Words, view: SeatView, where: Where) -> list[list[Key]]:
