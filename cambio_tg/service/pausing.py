@@ -22,20 +22,22 @@ def pause(records: Transaction, id: TableId, error: Exception, rng: Random) -> b
         table.chat = Chat(title=table.chat.title, language=table.chat.language, notice=table.chat.notice)
         records.wake_table_at(id, None)
         return False
-    keep(records, table, type(error).__name__)
+    keep(records, id, as_paused(table, type(error).__name__, records.now))
     put_up_notice(records, table, PauseNotice(table.match.id), rng)
     records.counts.append("tables_failed")
     return True
 
 
-def keep(records: Transaction, table: Table, error: str) -> PausedTable:
+def as_paused(table: Table, error: str, since: int) -> PausedTable:
     stored = with_header(encode_body(table)).decode()
-    kept = PausedTable(stored=stored, match=table.match.id, since=records.now, error=error)
-    paused = records.paused(table.id)
+    return PausedTable(stored=stored, match=table.match.id, since=since, error=error)
+
+
+def keep(records: Transaction, id: TableId, kept: PausedTable) -> None:
+    paused = records.paused(id)
     # A restore can bring back a match that is paused already. Two copies could be played, and rated, twice.
     others = [each for each in paused.tables if each.match != kept.match]
-    paused.tables = [*others[1 - _MOST_KEPT :], kept]
-    return kept
+    paused.tables = sorted([*others[1 - _MOST_KEPT :], kept], key=lambda each: each.since)
 
 
 def put_up_notice(records: Transaction, table: Table, notice: PauseNotice, rng: Random) -> None:

@@ -9,10 +9,10 @@ from msgspec import Struct
 from cambio_tg.match.ids import User
 from cambio_tg.records.past import PastMatch
 from cambio_tg.store.format import CHAT, HISTORY, KINDS, PAST, PAUSED, PLAYER, TABLE, NewerFormat, Unreadable
+from cambio_tg.store.paused import PausedTable
 from cambio_tg.store.records import ChatRecord, PlayerRecord
 from cambio_tg.store.store import Unavailable
 from cambio_tg.store.transaction import ASIDE
-from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 
 from . import pausing, resuming
@@ -83,15 +83,18 @@ def _bring_back(tables: Tables, name: str) -> None:
         return
     records.drop_aside(name)
     if kind == TABLE.name:
-        _table_returns(tables, old, int(since))
+        _table_returns(tables, old.id, pausing.as_paused(old, "Unreadable", int(since)))
     elif kind == CHAT.name:
         _chat_returns(tables, old, tables.chat_id(int(id)))
     elif kind == PLAYER.name:
         _player_returns(records.player(User(int(id))), old)
     elif kind == PAUSED.name:
-        records.paused(TableId.parse(id)).tables[:0] = old.tables
+        for paused in old.tables:
+            _table_returns(tables, TableId.parse(id), paused)
     elif kind == HISTORY.name:
         records.list_past(tables.chat_id(int(id)), old.matches)
+        for match in old.matches:
+            _erase_the_forgotten(tables, records.past(match))
     elif kind == PAST.name:
         _past_match_returns(tables, old, records.past(id))
 
@@ -101,13 +104,16 @@ def _forgotten(tables: Tables, users: set[User]) -> list[User]:
     return [user for user in sorted(users) if user > 0 and not tables.records.player(user).active_day]
 
 
-def _table_returns(tables: Tables, old: Table, since: int) -> None:
-    pausing.keep(tables.records, old, "Unreadable").since = since
-    users = old.people
-    forgotten = _forgotten(tables, users)
-    for user in sorted(users):
+def _table_returns(tables: Tables, id: TableId, paused: PausedTable) -> None:
+    """It joins the paused tables of its chat, which may have become a supergroup meanwhile."""
+    id = tables.get(id).id
+    pausing.keep(tables.records, id, paused)
+    if (old := resuming.read(paused)) is None:
+        return
+    forgotten = _forgotten(tables, old.people)
+    for user in sorted(old.people):
         if user in forgotten:
-            resuming.forget(tables, old.id, user)
+            resuming.forget(tables, id, user)
         elif user > 0:
             tables.note_table(user, old)
 
@@ -132,6 +138,10 @@ def _past_match_returns(tables: Tables, old: PastMatch, past: PastMatch) -> None
         past.deals[:0] = old.deals
         return
     _fill_in(past, old, PastMatch())
+    _erase_the_forgotten(tables, past)
+
+
+def _erase_the_forgotten(tables: Tables, past: PastMatch) -> None:
     for user in _forgotten(tables, past.people):
         past.forget(user)
 

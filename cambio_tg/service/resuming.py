@@ -39,7 +39,7 @@ def tap_on_paused(tables: Tables, table: Table, match: str, user: User) -> Answe
     if table.match.active:
         return Answer(ChatCode.PAUSED_BEHIND_ANOTHER)
     may_retry = paused.offered_at or tables.now >= paused.since + _RETRY_AFTER
-    old = _read(paused)
+    old = read(paused)
     if may_retry and old and old.match.present_seat_of(user) and _can_play(tables, table, paused):
         _resume(tables, table, paused)
         return Answer(ChatCode.PLAYS_ON)
@@ -50,7 +50,7 @@ def look_after(tables: Tables, id: TableId, started_at: int) -> None:
     """Do what is due for the tables that are paused here, the latest first. One at most gets the place."""
     table, record = tables.get(id), tables.records.paused(id)
     for paused in reversed(record.tables):
-        old, notice = _read(paused), table.chat.notice
+        old, notice = read(paused), table.chat.notice
         displaced = table.exists and not (notice and notice.match == paused.match)
         if old is None:
             continue
@@ -93,7 +93,7 @@ def _disguised(value: Any, user: User, alias: User) -> Any:
     return {key: _disguised(each, user, alias) for key, each in value.items() if key != str(user)}
 
 
-def _read(paused: PausedTable) -> Table | None:
+def read(paused: PausedTable) -> Table | None:
     try:
         return TABLE.decode(paused.stored.encode())
     except Unreadable:

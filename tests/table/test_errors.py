@@ -284,6 +284,42 @@ async def test_what_was_set_aside_returns_once_it_can_be_read_but_for_the_forgot
         assert any("review-" in (each.url or "") for each in group.last.entities)
 
 
+async def set_aside(here, name):
+    prefix, now = f"{here.tg.bot.id}:", here.workers[0].store.now()
+    await here.redis.rename(prefix + name, f"{prefix}aside:{name}:{now}")
+
+
+@pytest.mark.parametrize("record", ["paused:{}:0", "history:{}"])
+@simulated
+async def test_a_name_that_forget_could_not_reach_is_erased_when_its_record_returns(record):
+    async with club(1, errors_expected=True) as here:
+        group = await here.playing()
+        anna, _, cili = group.users
+        await group.finish_deal()
+        with in_a_step():
+            await group.tap(anna, "▶️ Deal", wait=3)
+            await set_aside(here, record.format(group.chat.id))
+            await group.say(cili, "/forget")
+            await group.tap(cili, group.last.labels[0], wait=5)
+        await new_release(here)
+        stored = await everything(here)
+        assert b"Anna" in stored and b"Cili" not in stored and not await here.redis.keys("*:aside:*")
+
+
+@pytest.mark.parametrize("kind", ["table", "paused"])
+@simulated
+async def test_a_table_that_was_set_aside_returns_to_the_supergroup_that_its_group_became(kind):
+    async with club(1, errors_expected=True) as here:
+        group = await here.playing(kind="group")
+        if kind == "paused":
+            await pause(group)
+        await set_aside(here, f"{kind}:{group.chat.id}:0")
+        group.chat = here.tg.upgrade(group.chat)
+        await asyncio.sleep(3)
+        await new_release(here)
+        assert not await here.redis.keys("*:paused:*") and "5♦" in await group.draw(group.users[0])
+
+
 @simulated
 async def test_a_match_that_a_restore_puts_back_does_not_also_return_from_its_pause():
     async with club(1, errors_expected=True) as here:
