@@ -1,8 +1,8 @@
 """Following tables as they change, through one subscription for the whole worker.
 
 An announcement holds a record's name and revision, and nothing of the game. Redis drops announcements while a
-subscriber is away, so they only make the feed quick: it is kept right by reading again. The same channel
-carries notes between workers, which are never stored and may be lost.
+subscriber is away, so they only make the feed quick. It also reads the tables again at every heartbeat.
+The same channel carries notes between workers, which are never stored and may be lost.
 """
 
 import asyncio
@@ -22,7 +22,7 @@ from .store import Store, Unavailable
 log = logging.getLogger(__name__)
 
 HEARTBEAT = 5.0
-# Also how often the tables are read while there is no subscription.
+# The pause after a failure. While there is no subscription, the tables are read this often.
 RETRY = 0.5
 # A note looks like the announcement of a record that nobody follows, so an older release passes over it.
 _NOTE = bytes(HEADER) + b"note:"

@@ -5,64 +5,61 @@ newer ones, so it ends by adding the links that are missing.
 """
 
 from collections import defaultdict
-from contextlib import suppress
+from collections.abc import AsyncIterator
 from functools import partial
+from typing import TypeVar
 
 from cambio_tg.match.ids import User
 from cambio_tg.table_id import TableId
 
 from .backup import names, read_records
-from .format import CHAT, DAY, PAST, PAUSED, PLAYER, TABLE, NewerFormat, Unreadable
+from .format import CHAT, DAY, PAST, PAUSED, PLAYER, TABLE, Kind, NewerFormat, Unreadable
 from .store import Store
 from .transaction import Transaction
+
+T = TypeVar("T")
 
 
 async def mend_links(store: Store) -> None:
     """Only a record that lacks a link is written. One that cannot be read is left as it is."""
+    # The links that should exist. Those that do are taken out again below.
     tables: defaultdict[User, set[TableId]] = defaultdict(set)
     chats: defaultdict[User, set[int]] = defaultdict(set)
     open_tables: defaultdict[int, set[int | str]] = defaultdict(set)
+    past_matches: defaultdict[int, list[str]] = defaultdict(list)
     found = {name async for name in names(store)}
 
-    async for _, stored in read_records(store, _of_kind(TABLE.name, found)):
-        with suppress(Unreadable, NewerFormat):
-            table = TABLE.decode(stored)
-            for user in table.people:
-                tables[user].add(table.id)
-            if table.exists and table.match.active:
-                open_tables[table.id.chat].add(table.id.within)
-
-    async for _, stored in read_records(store, _of_kind(PAUSED.name, found)):
-        with suppress(Unreadable, NewerFormat):
-            for paused in PAUSED.decode(stored).tables:
-                table = TABLE.decode(paused.stored.encode())
+    async for _, table in _read_all(store, TABLE, found):
+        if table is None:
+            continue
+        for user in table.people:
+            tables[user].add(table.id)
+        if table.exists and table.match.active:
+            open_tables[table.id.chat].add(table.id.within)
+    async for _, record in _read_all(store, PAUSED, found):
+        for paused in record.tables if record else ():
+            if table := _decode(TABLE, paused.stored.encode()):
                 for user in table.people - set(paused.forgotten):
                     tables[user].add(table.id)
-
-    past_matches: defaultdict[int, list[str]] = defaultdict(list)
-    async for name, stored in read_records(store, _of_kind(PAST.name, found)):
-        with suppress(Unreadable, NewerFormat):
-            past = PAST.decode(stored)
-            past_matches[past.table.chat].append(name.partition(":")[2])
+    async for id, past in _read_all(store, PAST, found):
+        if past:
+            past_matches[past.table.chat].append(id)
             for user in past.people:
                 chats[user].add(past.table.chat)
-
-    async for name, stored in read_records(store, _of_kind(CHAT.name, found)):
-        chat_id = int(name.partition(":")[2])
-        unlisted = open_tables.pop(chat_id, set())
-        with suppress(Unreadable, NewerFormat):
-            chat = CHAT.decode(stored)
-            for user in chat.people:
-                chats[user].add(chat_id)
-            open_tables[chat_id] = unlisted - set(chat.topics)
-
-    async for name, stored in read_records(store, _of_kind(PLAYER.name, found)):
-        user = User(int(name.partition(":")[2]))
-        unlisted_tables, unlisted_chats = tables.pop(user, set()), chats.pop(user, set())
-        with suppress(Unreadable, NewerFormat):
-            player = PLAYER.decode(stored)
-            tables[user] = unlisted_tables - set(player.tables)
-            chats[user] = unlisted_chats - set(player.chats)
+    async for id, chat in _read_all(store, CHAT, found):
+        if chat is None:
+            open_tables.pop(int(id), None)
+            continue
+        for user in chat.people:
+            chats[user].add(int(id))
+        open_tables[int(id)] -= set(chat.topics)
+    async for id, player in _read_all(store, PLAYER, found):
+        user = User(int(id))
+        if player is None:
+            tables[user], chats[user] = set(), set()
+            continue
+        tables[user] -= set(player.tables)
+        chats[user] -= set(player.chats)
 
     for chat_id, topics in open_tables.items():
         if topics:
@@ -74,8 +71,18 @@ async def mend_links(store: Store) -> None:
             await store.transact(user, partial(_list_in_player, user, tables[user], chats[user]))
 
 
-def _of_kind(kind: str, found: set[str]) -> list[str]:
-    return sorted(name for name in found if name.startswith(f"{kind}:"))
+async def _read_all(store: Store, kind: Kind[T], found: set[str]) -> AsyncIterator[tuple[str, T | None]]:
+    """Each record of this kind, with its id. The record is None if it cannot be read."""
+    prefix = f"{kind.name}:"
+    async for name, stored in read_records(store, sorted(each for each in found if each.startswith(prefix))):
+        yield name.removeprefix(prefix), _decode(kind, stored)
+
+
+def _decode(kind: Kind[T], stored: bytes) -> T | None:
+    try:
+        return kind.decode(stored)
+    except (Unreadable, NewerFormat):
+        return None
 
 
 def _list_in_chat(chat_id: int, topics: set[int | str], records: Transaction) -> None:

@@ -1,4 +1,4 @@
-"""Commands that are ready together travel together, since a round trip costs more CPU than a script does.
+"""Commands that are ready together are sent together, since a round trip costs more CPU than a script.
 
 This saves over a tenth of a worker's CPU, and redis-py's own `pipeline()` saves only a third as much:
 see docs/architecture.md. It also keeps the replies in order, which the feed relies on.
@@ -43,7 +43,7 @@ class PipelinedRedis(Redis):
             try:
                 await self._use_one_connection()
             except Exception as error:
-                # Those who came meanwhile would only wait for the same failure.
+                # Commands that were queued meanwhile fail too, since they would meet the same error.
                 self._answer([error] * len(self._waiting))
 
     async def _use_one_connection(self) -> None:

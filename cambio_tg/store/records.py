@@ -26,7 +26,7 @@ class ChatRecord(Struct, kw_only=True, omit_defaults=True):
     saved_by_admin: bool = False  # until then, `house` and `language` follow the latest table's
     quick_edits: list[int] = []  # checksums of the latest editor of the settings, and of what they replaced
     menu_page: tuple[int, str] = (0, "")  # the message of the latest menu that was tapped, and its page
-    admins_only: list[str] = []  # what its admins keep to themselves
+    admins_only: list[str] = []  # the actions that only admins may take
     topics: list[int | str] = []  # where it has had a table lately: topics, or inline messages
     stats: dict[User, Stats] = {}  # of this season
     practice: dict[User, Stats] = {}  # matches against computers alone
@@ -43,14 +43,14 @@ class ChatRecord(Struct, kw_only=True, omit_defaults=True):
         return {*self.stats, *self.practice, *self.bells, *(each.user for each in self.champions)}
 
     def first_time(self, update: int | str) -> bool:
-        """Whether this update is yet to be acted on. From now on it is not."""
+        """True the first time that it is given this update, and False for every repeat."""
         if update in self.receipts:
             return False
         self.receipts = [*self.receipts[1 - _MOST_RECEIPTS :], update]
         return True
 
     def move_into(self, supergroup: "ChatRecord", id: int) -> None:
-        """No name stays behind."""
+        """Moves the settings and the results to the supergroup. No player's name stays in this record."""
         if self != ChatRecord():
             supergroup.house, supergroup.language = self.house, self.language or supergroup.language
             supergroup.saved_by_admin = self.saved_by_admin

@@ -70,7 +70,7 @@ async def restore(store: Store, backup: Backup, *, overwrite: bool = False, rece
     """Records that the backup lacks stay as they are. A failure raises a `Problem` that says what is left.
 
     Telegram's messages may be newer than the backup, so they are published again. If it is `recent`, at most
-    seconds older than the last move, only tables that had something ahead can have changed.
+    seconds older than the last move, that is done only for tables that have a due time.
     """
     replaced: list[_Replaced] = []
     try:
@@ -179,7 +179,7 @@ async def _undo(store: Store, replaced: list[_Replaced]) -> bool:
 
 
 async def _add_restrictions(store: Store, backup: Backup) -> None:
-    """The blocks of both hold. If both are in maintenance, the store's message is the later one."""
+    """Adds the backup's blocks to the store's. The store's maintenance message wins, as it is newer."""
     stored = next((entry.content for entry in backup.entries if entry.name == RESTRICTIONS), None)
     if stored:
         saved = restrictions.decode(stored)
@@ -192,11 +192,12 @@ def _woken(entry: Entry, now: int, recent: bool) -> Entry:
     """Every table is woken, since only the table knows what it is waiting for."""
     if not entry.name.startswith(f"{TABLE.name}:"):
         return entry
-    stored = entry.content if recent and entry.due is None else _with_doubts(entry.content, now)
+    stored = entry.content if recent and entry.due is None else _with_rechecks(entry.content, now)
     return Entry.of(entry.name, stored, entry.lasts, min(entry.due or now, now))
 
 
-def _with_doubts(stored: bytes, now: int) -> bytes:
+def _with_rechecks(stored: bytes, now: int) -> bytes:
+    """The table's record, changed so that its board and its DMs are drawn again."""
     try:
         table = TABLE.decode(stored)
     except (Unreadable, NewerFormat):
@@ -205,5 +206,6 @@ def _with_doubts(stored: bytes, now: int) -> bytes:
         return stored
     table.chat.board.recheck_at = now
     for dm in table.chat.dms.values():
-        dm.recheck_at = now if dm.message else dm.recheck_at
+        if dm.message:
+            dm.recheck_at = now
     return with_header(encode_body(table))

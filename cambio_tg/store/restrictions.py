@@ -20,6 +20,10 @@ class Restrictions(Struct, frozen=True, omit_defaults=True):
     blocked: frozenset[int] = frozenset()
     maintenance: str = ""
 
+    def blocks(self, *ids: int) -> bool:
+        """Whether any of these users or groups is blocked."""
+        return not self.blocked.isdisjoint(ids)
+
 
 def decode(stored: bytes | None) -> Restrictions:
     try:

@@ -46,7 +46,7 @@ class Committed(NamedTuple, Generic[T]):
 
 class Store:
     def __init__(self, redis: Redis, bot_id: int, sends_per_second: float | None = None) -> None:
-        """Without `sends_per_second` the rate follows what Telegram takes."""
+        """Without `sends_per_second`, the rate of calls adapts to what Telegram accepts."""
         self.redis = redis
         self.prefix = f"{bot_id}:"
         self.channel = self.prefix + "changed"
@@ -101,6 +101,14 @@ class Store:
         self._remember(name, stored)
         return stored or b""
 
+    async def names_of(self, kind: str) -> list[str]:
+        """The names of all records of one kind, sorted. This scans the whole store."""
+
+        async def scan() -> set[bytes]:
+            return {key async for key in self.redis.scan_iter(f"{self.prefix}{kind}:*", count=5_000)}
+
+        return sorted(key.decode().removeprefix(self.prefix) for key in await self.ask(scan()))
+
     async def next_due(self) -> int | None:
         """When the next table is due. This is the only command that an idle worker sends."""
         first = await self.ask(self.redis.zrange(self.prefix + DUE, 0, 0, withscores=True))
@@ -119,7 +127,7 @@ class Store:
         return claimed, int(float(first[1])) if first else None
 
     async def nearly_full(self) -> bool:
-        """Whether a new table must be refused. Reviews give way first, so they are never the cause."""
+        """Whether a new table must be refused. Old reviews are deleted first, to make room."""
         used = await self._share_used()
         if used > _DROP_REVIEWS_ABOVE and self.now() >= self._drop_reviews_from:
             self._drop_reviews_from = self.now() + _DROP_REVIEWS_EVERY
@@ -128,12 +136,8 @@ class Store:
         return used > _FULL_ABOVE
 
     async def _drop_reviews(self, used: float) -> float:
-        """The oldest go first, until there is room for new ones. Gives the share that is used then."""
-
-        async def scan() -> list[bytes]:
-            return [key async for key in self.redis.scan_iter(f"{self.prefix}{PAST.name}:*", count=5_000)]
-
-        keys = sorted(await self.ask(scan()))
+        """Deletes the oldest until there is room for new ones. Returns the share of memory then in use."""
+        keys = [self.prefix + name for name in await self.names_of(PAST.name)]
         while keys and used > _KEEP_REVIEWS_UP_TO:
             await self.ask(self.redis.delete(*keys[:_DROP_AT_ONCE]))
             keys, used = keys[_DROP_AT_ONCE:], await self._share_used()
@@ -182,12 +186,13 @@ class Store:
             self._remember(next(iter(self._seen)), None)
 
     async def _commit(self, transaction: Transaction) -> float | None:
+        """Returns when its first send may start, or None if a record has changed since it was read."""
         writes, sends = transaction.writes(), self.sends
         costs = transaction.sends * sends.gap, transaction.new_messages * sends.message_gap
         keys = self._shared_keys + [self.prefix + write.name for write in writes]
         arguments = _arguments(transaction, writes, costs, self.channel)
         reply = await self._run(self._commit_script, keys, arguments)
-        if isinstance(reply, list):
+        if isinstance(reply, list):  # a conflict: these are the records as they are now
             self.meter.count("conflicts")
             for write, stored in zip(writes, reply, strict=True):
                 self._remember(write.name, stored)

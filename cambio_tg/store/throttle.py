@@ -40,7 +40,10 @@ class Calls(Struct, omit_defaults=True):
 
 
 class Throttle(Struct, omit_defaults=True):
-    """`ceiling` is the rate at which Telegram last fell behind. Each failed try makes `hold` longer."""
+    """`ceiling` is the rate at which Telegram last fell behind.
+
+    After a fall the rate does not rise for `hold` milliseconds. Each further fall makes that longer.
+    """
 
     rate: float = BROADCASTS_PER_SECOND
     since: int = 0
@@ -72,7 +75,7 @@ class Throttle(Struct, omit_defaults=True):
             self.ceiling = self.hold = 0
 
     def _fall(self, calls: Calls, carried: float, now: int) -> int:
-        # Calls that had their places before the last fall still arrive at the old rate.
+        # Calls that were booked before the last fall still arrive at the old rate.
         if now < self.fell_at + _SETTLES_IN or self.rate <= BROADCASTS_PER_SECOND:
             return 0
         if now >= self.fell_at + self.hold:

@@ -1,4 +1,4 @@
-"""One commit in the making: the records that it read, and what it makes of them."""
+"""One attempt at a commit: the records that it has read, and its changes to them."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -38,6 +38,7 @@ _THROTTLE = Kind("throttle", Throttle, HOUR)
 _SET_ASIDE_FOR = 30 * DAY
 # A match's result is entered when it expires, so its table must still be there if the bot is down then.
 _KEPT_PAST_DUE = 6 * DAY
+# A longer record cannot be blank, so it is not compared with a blank one.
 _LONGEST_BLANK = 500
 
 
@@ -100,8 +101,11 @@ class Transaction:
     def history(self, chat: int) -> History:
         return self._get(HISTORY, f"history:{chat}", History)
 
+    def throttle(self) -> Throttle:
+        return self._get(_THROTTLE, _THROTTLE.name, Throttle)
+
     def list_past(self, chat: int, ids: Iterable[str]) -> None:
-        """Add matches to a chat's history, which pushes its oldest out of the store."""
+        """Adds matches to a chat's history. If that is full, its oldest matches are deleted."""
         for id in self.history(chat).add(ids, self.now):
             self.drop_past(id)
 
@@ -125,11 +129,8 @@ class Transaction:
         for name, read in reads.items():
             self._get(read.kind, name, read.blank)
 
-    def throttle(self) -> Throttle:
-        return self._get(_THROTTLE, _THROTTLE.name, Throttle)
-
     def warn(self, metric: str, table: TableId, text: str) -> None:
-        """Counted and logged once this is committed."""
+        """The metric is counted, and the text logged, only if this transaction commits."""
         self.warnings.append((metric, table, text))
 
     def put_table(self, table: Table) -> None:
