@@ -33,7 +33,7 @@ class _Parser(ArgumentParser):
 def main() -> None:
     arguments = _parser().parse_args()
     if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a chat's title may be beyond the terminal
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a title's characters
     try:
         _run(arguments, read_variables())
     except Problem as problem:
@@ -139,8 +139,8 @@ def _read_id(text: str) -> int:
 async def _playground(port: int, *, browser: bool) -> None:
     from cambio_tg import sandbox
     from cambio_tg.sandbox.playground import serve_playground
+    from cambio_tg.server.listener import cannot_listen
     from cambio_tg.server.serve import throwaway_bot
-    from cambio_tg.server.worker import cannot_listen
 
     telegram = sandbox.Telegram(keep_calls=500, inline_mode=True, main_app=LIVE_PATH)
     async with AsyncExitStack() as stack:

@@ -111,9 +111,9 @@ async def attempt(api: Api, meter: Meter, call: Call, table: TableId | None = No
     except ChatMigrated:
         raise
     except TelegramError as error:
-        report = _sort(error)
+        report = _classify(error)
         if report.result not in (CallResult.DONE, CallResult.GONE):
-            _complain(meter, call, table, report.result, error)
+            _log_failure(meter, call, table, report.result, error)
     in_a_chat = "chat_id" in call.params or "inline_message_id" in call.params
     if in_a_chat and report.result not in (CallResult.UNKNOWN, CallResult.DOWN):
         meter.call_ended(int(1_000 * (clock() - began)), report.result is CallResult.FLOOD)
@@ -125,7 +125,7 @@ def seconds_asked(error: RetryAfter) -> float:
     return wait.total_seconds() if isinstance(wait, timedelta) else wait
 
 
-def _sort(error: TelegramError) -> Report:
+def _classify(error: TelegramError) -> Report:
     if isinstance(error, RetryAfter):
         return Report(CallResult.FLOOD, wait=int(1_000 * seconds_asked(error)))
     if isinstance(error, Forbidden):
@@ -138,7 +138,7 @@ def _sort(error: TelegramError) -> Report:
     return Report(CallResult.UNKNOWN if isinstance(error, NetworkError) else CallResult.DOWN)
 
 
-def _complain(
+def _log_failure(
     meter: Meter, call: Call, table: TableId | None, result: CallResult, error: TelegramError
 ) -> None:
     chat = call.params.get("chat_id", 0)

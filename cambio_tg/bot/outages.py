@@ -32,13 +32,13 @@ class Outages:
         self._asking = asyncio.Lock()
         self._trouble, self._asked_at = "", 0
 
-    def hear(self, saved: list[Saved], _send_at: float) -> None:
+    def after_commit(self, saved: list[Saved], _send_at: float) -> None:
         for each in saved:
             if any(isinstance(change, TimeRunningOut) for change in each.changes):
                 self.running.start(self._watch(each.table))
 
     async def _watch(self, table: Table) -> None:
-        """It asks at once, in case this worker dies, and again for a tap of the last seconds."""
+        """Asks at once, in case this worker dies, and again just before the deadline."""
         id, since, deadline = table.id, table.match.clock.since, table.match.due or 0
 
         def forgive(tables: Tables, trouble: str) -> None:
@@ -66,7 +66,7 @@ class Outages:
             try:
                 info = await self._api.get_webhook_info(read_timeout=_ASK_WITHIN)
             except (TimedOut, RetryAfter):
-                return ""  # or on a slow line no clock would ever run out
+                return ""  # If this counted as trouble, no clock would ever run out on a slow line.
             except TelegramError:
                 return "Telegram cannot be reached"
             if not info.pending_update_count:
@@ -80,5 +80,5 @@ class Outages:
                 await asyncio.sleep(_LOOK_AGAIN)
             if self.updates > updates:
                 return ""
-        # A delivery that hangs is no error for a minute, and one to another copy of the bot never is.
+        # Telegram reports a hung delivery only after a minute, and never one that goes to another copy.
         return "updates wait, and none arrives"

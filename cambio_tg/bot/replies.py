@@ -33,7 +33,7 @@ _TRIES = 3
 # A reply is given up only when the whole bot's queue, or a pause that Telegram orders, would take longer.
 _PATIENCE = 300_000
 _LONGEST_LINE = 10_000
-# Each board changes what play has reserved, so a reply that waits looks at the chat's budget this often.
+# Each board changes how many calls the game needs, so a waiting reply checks the chat's budget this often.
 _LOOK_EVERY = 1_000
 # How long the budget remembers an unsent reply whose worker has not come back to it.
 _REMEMBERED_FOR = 8_000
@@ -43,7 +43,7 @@ _DM_RATHER_THAN_WAIT = 8_000
 _UNMETERED_EVERY = 3_000
 # A message that went or changed at once would put another button under the second half of a double tap,
 # and the desktop app drops the answer to a tap whose message is gone.
-_THUMB_LIFTS = 1_500
+_BEFORE_A_CHANGE = 1_500
 
 Render = Callable[[Tables, Words], Screen]
 
@@ -115,7 +115,7 @@ class Replies:
 
     async def _send(self, job: _Job) -> None:
         if job.reply.message:
-            await asyncio.sleep(_THUMB_LIFTS / 1_000)
+            await asyncio.sleep(_BEFORE_A_CHANGE / 1_000)
         tries = _TRIES
         while tries:
             booked = await retry(partial(self._book_in_order, job), Unavailable, _RETRY_AFTER)

@@ -66,7 +66,7 @@ class Sender:
         await self._running.finish(patience)
         await self._reporter.finish()
 
-    def take(self, saved: list[Saved], send_at: float) -> None:
+    def after_commit(self, saved: list[Saved], send_at: float) -> None:
         """The commit has booked a time for each call, from `send_at` on. An answer to a tap needs none."""
         for table, leases, *_ in saved:
             # One commit's calls stay together, so that they share a report.
@@ -123,7 +123,7 @@ class Sender:
         meter = self._store.meter
         attempts = [methods.attempt(self._api, meter, call, table) for call in rendered.calls]
         # A single call sets out at once, with no other task between it and the check of its lease.
-        reports = await asyncio.gather(*attempts) if attempts[1:] else [await attempts[0]]
+        reports = await asyncio.gather(*attempts) if len(attempts) > 1 else [await attempts[0]]
         report = next((report for report in reports if report.result is not CallResult.DONE), reports[0])
         if rendered.metric and report.result is CallResult.DONE:
             meter.observe(rendered.metric, (self._store.now() - rendered.since) / 1_000)
@@ -140,11 +140,9 @@ class Sender:
                 return _Rendered([methods.clear_away(table.id.chat, message, keep_text=keep)])
             case DmLease(user, message, cards):
                 rivals = [seat for seat in match.seats if seat.user != user] if table.id.inline else []
-                dm, quiet = (
-                    dm_screen(chat, match.seat_of(user), cards, rivals),
-                    {"disable_notification": True},
-                )
-                return _Rendered([methods.show(dm, TableId(user), message, protect_content=True, **quiet)])
+                dm = dm_screen(chat, match.seat_of(user), cards, rivals)
+                options = {"protect_content": True, "disable_notification": True}
+                return _Rendered([methods.show(dm, TableId(user), message, **options)])
             case ReminderLease(user):
                 view, where = seat_view(match, None, self._store.now()), Where(table.id, self._links)
                 dm = reminder(words(chat.language), view, where, user)

@@ -26,9 +26,7 @@ from .handlers.queries import answer_query
 from .outages import Outages
 from .replies import Replies
 from .sender import Sender
-from .updates import ALLOWED_UPDATES, CallbackQuery, MemberChange, Update, read_update
-
-__all__ = ["ALLOWED_UPDATES", "Worker"]
+from .updates import CallbackQuery, MemberChange, Update, read_update
 
 log = logging.getLogger(__name__)
 
@@ -44,29 +42,30 @@ class Worker:
         self._sender = Sender(api, self.service, links)
         self._sweeper = Sweeper(self.service)
         self._bot = Bot(api, self.service, Replies(api, self.service), links, contact)
-        self.service.listeners += [self._sweeper.expect, self._sender.take, Invitations(self._bot).take]
-        self.service.drawers.append(self._sender.try_to_show)
-        self._recovery = Recovery(self.service)
         self.members = self._bot  # the live table asks it who is in a group
-        self._sweep = Background()
-        self._queued = QueuedTables(self.service.queue, self._sweeper.admit)
+        self._recovery = Recovery(self.service)
+        self._loops = Background()
+        self._queued = QueuedTables(self.service.queue, self._sweeper.tick)
         self._outages = Outages(api, self.service)
-        self.service.listeners += [self._queued.hear, self._outages.hear]
         self._throttling = Throttling(store)
+
+        listeners = self._sweeper, self._sender, Invitations(self._bot), self._queued, self._outages
+        self.service.listeners += [each.after_commit for each in listeners]
+        self.service.drawers.append(self._sender.try_to_show)
         if store.sends.adapts:
             store.meter.call_ended = self._throttling.call_ended
 
     async def start(self) -> None:
         await self._store.set_clock()
-        self._sweep.start(self._sweeper.sweep())
-        self._sweep.start(self._recovery.run())
+        self._loops.start(self._sweeper.sweep())
+        self._loops.start(self._recovery.run())
 
     async def stop(self) -> None:
         """Take no new lease, and finish or give up those held. What is left stays due, for other workers."""
         self.service.may_send = False
         self._sweeper.stop()
         self._recovery.stop()
-        await asyncio.gather(self._sweep.finish(0), self._queued.running.finish(0))
+        await asyncio.gather(self._loops.finish(0), self._queued.running.finish(0))
         parts = self._sender, self._sweeper.running, self._bot.replies.running
         await asyncio.gather(*(part.finish(_TIME_TO_FINISH) for part in parts))
         await asyncio.gather(self._throttling.running.finish(0), self._outages.running.finish(0))
@@ -106,12 +105,12 @@ class Worker:
             await messages.read_message(bot, number, update.message)
         elif update.my_chat_member and update.my_chat_member.chat.type != "channel":
             await messages.bot_changed(bot, number, update.my_chat_member)
-            self._note_standing(update.my_chat_member)
+            self._log_if_barred(update.my_chat_member)
         elif update.chat_member:
             await messages.member_changed(bot, update.chat_member)
         return None
 
-    def _note_standing(self, change: MemberChange) -> None:
+    def _log_if_barred(self, change: MemberChange) -> None:
         member = change.new_chat_member
         if change.chat.type != "private" and not (member.in_chat and member.can_send_messages):
             self._store.meter.count("bot_barred")

@@ -17,11 +17,11 @@ from cambio_tg.table_id import TableId
 
 from . import refusals
 from .refusals import Refusal
-from .ways import running_tables
+from .ways import seated_tables
 
 _Ask = Callable[[Origin], Awaitable[bool | None]]
 
-# In seconds. A refused page tries again every four, and not each try may become a call to Telegram.
+# In seconds. A refused page tries again every four, and most tries must not cost a call to Telegram.
 _REMEMBERED_FOR = 7.0
 
 
@@ -49,7 +49,7 @@ class Door:
             id = past.table
 
         def find(id: TableId, tables: Tables) -> Table | None:
-            if start or returning or [each.id for each in running_tables(tables, person.user)] == [id]:
+            if start or returning or [each.id for each in seated_tables(tables, person.user)] == [id]:
                 return tables.get(id)
             return None
 
@@ -79,13 +79,13 @@ class Door:
         return bool(await self._ask(self._members.is_admin, person, table.id))
 
     async def refuse_the_blocked(self, user: User, table: Table) -> None:
-        if not (await self._service.restrictions.current()).blocked.isdisjoint((user, table.id.chat)):
+        if (await self._service.restrictions.current()).blocks(user, table.id.chat):
             raise Refusal(refusals.BLOCKED)
 
     async def _belongs(self, person: Person, table: Table) -> bool | None:
         if table.id.private:
             return table.id.chat == person.user
-        # Leaving the group puts a finished match's seat to sleep, where it would free a running one's.
+        # Someone who leaves the group loses their seat in an active match. In a finished one it only sleeps.
         seat = table.match.present_seat_of(person.user)
         if seat and (table.match.active or not seat.asleep):
             return True

@@ -32,7 +32,7 @@ def answer_frame(w: Words, id: str, answer: Answer, view: SeatView) -> dict[str,
 
 
 def _text(w: Words, answer: Answer, view: SeatView) -> str:
-    # The lesson says how a move went itself, in the place that an answer would cover.
+    # The lesson comments on a move itself, and an answer would cover that comment.
     if answer.effect is Effect.SHOWN or (answer.made and view.lesson_step is not None):
         return ""
     if answer.code == Code.HINT and view.lesson_step is not None:

@@ -18,7 +18,7 @@ from cambio_tg.words import DEFAULT_LANGUAGE, words
 from . import refusals
 from .admission import Door, Members
 from .frames import Hello
-from .launch import LASTS, Forged, launch_key, read_launch
+from .launch import Forged, launch_key, read_launch
 from .looking_back import LookingBack
 from .outgoing import Outgoing
 from .reactions import Reactions
@@ -40,10 +40,10 @@ class LiveApp:
         self._door = Door(service, links, members)
         self.looking_back = LookingBack(service, self._door, self._key)
         self._ways, self._reactions = Ways(service, links), Reactions(self.feed)
-        service.listeners.append(self._committed)
+        service.listeners.append(self._after_commit)
         service.drawers.append(self._try_to_show)
 
-    def _committed(self, saved: list[Saved], _send_at: float) -> None:
+    def _after_commit(self, saved: list[Saved], _send_at: float) -> None:
         for each in saved:
             self.feed.committed(each.table.id)
 
@@ -56,12 +56,12 @@ class LiveApp:
     async def serve(self, wire: Wire, outdated: bool = False) -> None:
         """`outdated` says that the page is of another release than this worker."""
         socket = Socket(wire)
-        caller, code = _Caller(socket), int(Close.NORMAL)
+        visitor, code = _Visitor(socket), int(Close.NORMAL)
         try:
             try:
-                await until_one_ends(self._attend(caller, outdated), caller.evicted())
+                await until_one_ends(self._attend(visitor, outdated), visitor.evicted())
             except Refusal as refusal:
-                await self._refuse(caller, refusal)
+                await self._refuse(visitor, refusal)
         except Closed as closed:
             code = closed.code
         except Unavailable:
@@ -75,44 +75,44 @@ class LiveApp:
             self._meter.count("sockets_cut")
         await wire.close(code)
 
-    async def _refuse(self, caller: "_Caller", refusal: Refusal) -> None:
-        w = words(caller.language)
+    async def _refuse(self, visitor: "_Visitor", refusal: Refusal) -> None:
+        w = words(visitor.language)
         if refusal.text != refusals.NO_LINK:
             self._meter.count("sockets_refused")
         frame = {
             "type": "refused",
             "text": refusal.say(w),
-            "language": caller.language,
+            "language": visitor.language,
             "retry": refusal.text in refusals.PASSING,
-            "ways": await self._ways.of(caller.user, w) if caller.user else [way_out(w)],
+            "ways": await self._ways.of(visitor.user, w) if visitor.user else [way_out(w)],
         }
-        await caller.socket.send(frame | ({"reload": True} if refusal.text == refusals.OUTDATED else {}))
+        await visitor.socket.send(frame | ({"reload": True} if refusal.text == refusals.OUTDATED else {}))
 
-    async def _attend(self, caller: "_Caller", outdated: bool) -> None:
+    async def _attend(self, visitor: "_Visitor", outdated: bool) -> None:
         room = self._room
-        with room.unidentified.held(partial(caller.evict, Closed(Close.TRY_AGAIN))):
-            hello = await _hello(caller.socket)
+        with room.unidentified.held(partial(visitor.evict, Closed(Close.TRY_AGAIN))):
+            hello = await _hello(visitor.socket)
         try:
             launch = read_launch(hello.launch, self._key)
         except Forged:
             raise Refusal(refusals.FORGED) from None
-        user, caller.language = launch.person.user, launch.person.language or DEFAULT_LANGUAGE
-        if launch.signed_at + LASTS < self._service.store.now() / 1_000:
+        user, visitor.language = launch.person.user, launch.person.language or DEFAULT_LANGUAGE
+        if launch.expired(self._service.store.now()):
             raise Refusal(refusals.TOO_OLD)
         if outdated:
             raise Refusal(refusals.OUTDATED)
-        caller.user = user
+        visitor.user = user
         with ExitStack() as places:
-            places.enter_context(room.by_user.held(partial(caller.evict, Refusal(refusals.ELSEWHERE)), user))
+            places.enter_context(room.by_user.held(partial(visitor.evict, Refusal(refusals.ELSEWHERE)), user))
             if hello.opens:
                 await self._ways.start(launch.person, *hello.opens)
             table = await self._door.admit(launch.person, hello.start, returning=hello.since is not None)
-            guest = Guest(table.id, table.match.present_seat_of(user) is None, caller.evict)
+            guest = Guest(table.id, table.match.present_seat_of(user) is None, visitor.evict)
             places.enter_context(room.admitting(guest))
             self._meter.count("sockets")
             outgoing = Outgoing(launch.person, self._links, hello.since)
             visit = Visit(
-                self._service, self._door, self._ways, self._reactions, caller.socket, outgoing, table
+                self._service, self._door, self._ways, self._reactions, visitor.socket, outgoing, table
             )
 
             def changed(table: Table | None) -> None:
@@ -140,7 +140,7 @@ class LiveApp:
         return Refusal(refusals.FAILED)
 
 
-class _Caller:
+class _Visitor:
     """Whoever is at the other end of a socket."""
 
     def __init__(self, socket: Socket) -> None:

@@ -1,6 +1,7 @@
 """What has happened since a socket's last view, for the page to set cards moving."""
 
 import re
+from typing import get_args
 
 from cambio_tg import game
 from cambio_tg.game import Event, Place
@@ -9,7 +10,7 @@ from cambio_tg.match.seats import News, SeatNews
 
 from .views import Json, place_of
 
-_KINDS = {each: re.sub(r"\B([A-Z])", r"_\1", each.__name__).lower() for each in Event.__args__}
+_KINDS = {each: re.sub(r"\B([A-Z])", r"_\1", each.__name__).lower() for each in get_args(Event)}
 
 
 class Events:

@@ -30,9 +30,8 @@ class Hello(_Frame, frozen=True):
     launch: str = ""
     start: str = ""
     since: int | None = None
-    opens: tuple[NewGame, _Id] | None = (
-        None  # a game to start in the private chat first, and that request's id
-    )
+    # A game to start in the private chat first, and that request's id.
+    opens: tuple[NewGame, _Id] | None = None
 
 
 class Pong(_Frame, frozen=True):
@@ -66,8 +65,11 @@ class Move(_Frame, frozen=True):
     fingerprint: _Token = ""
 
     def __post_init__(self) -> None:
-        needed = {Act.SET_LEVEL: (self.badge, self.level), Act.REMOVE_COMPUTER: (self.badge,)}
-        if None in ((self.place,) if self.act in ON_A_CARD else needed.get(self.act, ())):
+        if (
+            (self.place is None and self.act in ON_A_CARD)
+            or (self.badge is None and self.act in (Act.SET_LEVEL, Act.REMOVE_COMPUTER))
+            or (self.level is None and self.act is Act.SET_LEVEL)
+        ):
             raise ValueError("the move lacks a field")
 
 

@@ -21,6 +21,10 @@ class Launch(Struct, frozen=True):
     person: Person
     signed_at: int  # in seconds
 
+    def expired(self, now: int) -> bool:
+        """`now` is in milliseconds."""
+        return self.signed_at + LASTS < now / 1_000
+
 
 def launch_key(token: str) -> bytes:
     return hmac.digest(b"WebAppData", token.encode(), "sha256")

@@ -20,7 +20,7 @@ from cambio_tg.words.review import not_available
 
 from . import review_views
 from .admission import Door
-from .launch import LASTS, Forged, read_launch
+from .launch import Forged, read_launch
 from .refusals import Refusal
 from .views import Json
 
@@ -56,11 +56,11 @@ class LookingBack:
         self._count(person.user)
         language = person.language or DEFAULT_LANGUAGE
         w, found = words(language), None
-        if launch.signed_at + LASTS >= self._service.store.now() / 1_000:
-            review = ReviewId.of(question.about)
-            found = await (
-                self._review(w, person, review) if review else self._chat(w, person, question.about)
-            )
+        if not launch.expired(self._service.store.now()):
+            if review := ReviewId.of(question.about):
+                found = await self._review(w, person, review)
+            else:
+                found = await self._chat(w, person, question.about)
         return review_views.texts(w, language) | (found or {"refusal": not_available(w)})
 
     def _count(self, user: User) -> None:
@@ -84,7 +84,7 @@ class LookingBack:
 
 def _records(w: Words, table: Table, user: User, tables: Tables) -> Json:
     matches = reviews.history(tables.records, table.id.chat)
-    # The other inline messages of a chat are not this person's to watch.
+    # At an inline table, a person sees only its own matches and those that they played in.
     theirs = {
         id: past
         for id, past in matches.items()

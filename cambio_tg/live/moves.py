@@ -64,7 +64,7 @@ def _input(match: Public, person: Person, move: Move) -> inputs.Input | None:
     match move.act:
         case act if act in PLAIN:
             return PLAIN[act](person, seen)
-        case Act.CALL:  # the page has asked, as it does before leaving
+        case Act.CALL:  # the page has already asked for confirmation, here and for Leave
             return inputs.Call(person, seen, sure=True)
         case Act.LEAVE:
             return inputs.Leave(person, seen, sure=True)

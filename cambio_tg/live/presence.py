@@ -95,11 +95,8 @@ class Leases:
         here = self._shown and not self._in_chat and now < self._heard_at + _HEARD_WITHIN
         if here and match.present_seat_of(self._user):
             old = self._age(now) >= _RENEW_AFTER
-            if (
-                old
-                or not self._lease_ends(self._table)
-                or abs(allowance - self._allowance) >= _ALLOWANCE_STEP
-            ):
+            changed = abs(allowance - self._allowance) >= _ALLOWANCE_STEP
+            if old or changed or not self._lease_ends(self._table):
                 return Present(self._user, allowance, self._id)
         return Watch() if match.watched_until < now + WATCH_LASTS // 2 else None
 

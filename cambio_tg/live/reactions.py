@@ -25,7 +25,7 @@ class _Reaction(Struct, frozen=True, array_like=True):
 
 
 class Reactions:
-    """One worker's share. Each worker limits what it passes on, so more sockets buy a seat nothing."""
+    """The reactions on one worker. It limits them by seat, so opening more sockets does not allow more."""
 
     def __init__(self, feed: Feed) -> None:
         self._feed = feed
@@ -51,7 +51,7 @@ class Reactions:
             await self._feed.send_note(msgspec.json.encode(reaction))
 
     def _hear(self, note: bytes) -> None:
-        """This worker's own reactions come back too, and are then too soon."""
+        """This worker's own reactions come back too. They are dropped, as they follow within `PAUSE`."""
         try:
             self._pass_on(msgspec.json.decode(note, type=_Reaction))
         except msgspec.DecodeError:

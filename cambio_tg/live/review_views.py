@@ -44,7 +44,7 @@ _TEXTS = {
 
 
 def texts(w: Words, language: str) -> Json:
-    """With those of the table, which a page whose socket was refused has never been sent."""
+    """The review's texts, and the table's too, since a page whose socket was refused has none yet."""
     return {
         "language": language,
         "texts": page_texts(w),

@@ -39,7 +39,7 @@ from cambio_tg.words.settings import (
     value_name,
 )
 
-Json = dict[str, object]
+from .views import Json
 
 _FIELDS = (*MATCH_FIELDS, *(field for group in GROUPS.values() for field in group.fields))
 # The `name` of a control, where that is not its setting's own.

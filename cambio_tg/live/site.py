@@ -5,6 +5,7 @@ import logging
 import re
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from aiohttp import WSMsgType, web
@@ -157,11 +158,9 @@ class _WebSocket:
 
     async def close(self, code: int) -> None:
         self._code = code
-        try:
+        with suppress(TimeoutError):
             async with asyncio.timeout(_CLOSE_WITHIN):
                 await self._response.close(code=code, drain=False)
-        except TimeoutError:
-            pass
         # asyncio would keep the connection until all is written, and a peer may never read it.
         if self._transport and self._transport.get_write_buffer_size():
             self._transport.abort()

@@ -29,7 +29,7 @@ _encode = msgspec.json.Encoder().encode
 
 
 def encode(message: object) -> bytes:
-    """JSON for the page, with every text in it directed. Few messages have a text that needs it."""
+    """JSON for the page, with marks of direction in its texts if any of them runs from right to left."""
     plain = _encode(message)
     return _encode(_directed(msgspec.json.decode(plain))) if runs_from_the_right(plain.decode()) else plain
 

@@ -1,6 +1,6 @@
 """A seat's view as the page reads it, with every word and figure that the page shows.
 
-Like a chat's screen, this is given nothing else of the match.
+Like a chat's screen, it is given only the seat's view of the match, so it cannot leak a card.
 """
 
 from functools import partial
@@ -88,7 +88,7 @@ def _heading(w: Words, view: SeatView) -> str:
 
 
 def _held(view: SeatView, may: list[Act]) -> dict[Act, int | None]:
-    """The page opens these by its own clock, so a draw loses no time on its way there."""
+    """When each draw becomes possible. The page enables it by its own clock, and needs no new frame."""
     return {act: None if view.covered else view.draw_at or 0 for act in (Act.DRAW, Act.TAKE) if act in may}
 
 

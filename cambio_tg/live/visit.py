@@ -1,4 +1,4 @@
-"""One admitted socket: moves come in, and views and answers go out. All that it holds can be lost."""
+"""One admitted socket: moves come in, and views and answers go out. It holds no state that matters."""
 
 import asyncio
 from functools import partial
@@ -107,7 +107,7 @@ class Visit:
     async def _move(self, move: Move) -> Answer:
         id, full = self._table.id, move.act in OPENING and await self._store.nearly_full()
         decide = partial(make_move, id=id, person=self._person, move=move, store_full=full)
-        # Cancelled in mid-commit, it would never hand the chat's calls to the sender.
+        # If it were cancelled during its commit, it would never hand the chat's calls to the sender.
         answer = await shielded(self._leases.commit_with(decide))
         refused = NEEDS_AN_ADMIN if move.act is Act.SAVE_RULES else (CommandCode.ADMINS_OPEN,)
         if answer.code in refused and await self._door.is_admin(self._person, self._table):

@@ -39,8 +39,8 @@ def way_out(w: Words) -> Way:
     return Way("close", w("Close"))
 
 
-def running_tables(tables: Tables, user: User) -> list[Table]:
-    """The tables at which this person has a seat, the liveliest first."""
+def seated_tables(tables: Tables, user: User) -> list[Table]:
+    """The tables at which this person has a seat, the latest move first."""
     seated = [
         each for each in tables_of(tables, user) if each.match.active and each.match.present_seat_of(user)
     ]
@@ -62,7 +62,7 @@ class Ways:
             raise Refusal(refusals.BLOCKED)
         origin, full = Origin(id, TableId(person.user), person), await self._service.store.nearly_full()
         request = lobbies.TableRequest(origin, full, tapped=True, lesson=game == "lesson")
-        # Cancelled in mid-commit, it would never hand the chat's calls to the sender.
+        # If it were cancelled during its commit, it would never hand the chat's calls to the sender.
         answer = await shielded(
             self._service.transact(person.user, lambda tables: lobbies.ask_for_table(tables, request))
         )
@@ -70,7 +70,7 @@ class Ways:
             raise _NoNewGame(answer)
 
     async def _blocked(self, user: User) -> bool:
-        return user in (await self._service.restrictions.current()).blocked
+        return (await self._service.restrictions.current()).blocks(user)
 
 
 class _NoNewGame(Refusal):
@@ -83,7 +83,7 @@ class _NoNewGame(Refusal):
 
 
 def _ways(tables: Tables, w: Words, links: Links, user: User, besides: TableId | None) -> list[Way]:
-    found = [_to_table(w, links, each, user) for each in running_tables(tables, user) if each.id != besides]
+    found = [_to_table(w, links, each, user) for each in seated_tables(tables, user) if each.id != besides]
     own = tables.get(TableId(user))
     # Both games take the private chat's table, so they would end a match that is being played there.
     if not own.match.running or own.match.lesson_step is not None:

@@ -9,7 +9,7 @@ from telegram.error import BadRequest, Forbidden, TelegramError
 
 from cambio_tg.match.ids import User
 from cambio_tg.problem import Problem
-from cambio_tg.server.registration import calling, one_line
+from cambio_tg.server.registration import one_line, open_api
 from cambio_tg.server.settings import Settings
 from cambio_tg.service import players
 from cambio_tg.service.blocks import clear_out
@@ -75,7 +75,7 @@ async def _known_as(service: Service, id: int) -> frozenset[int]:
 
 async def _leave(settings: Settings, chat: int) -> str:
     try:
-        async with calling(settings) as api:
+        async with open_api(settings) as api:
             await api.call("leaveChat", {"chat_id": chat})
     except (BadRequest, Forbidden):
         return "The bot is not in it."

@@ -1,15 +1,10 @@
 """`cambio-tg doctor`: looks at everything that the bot depends on, changes nothing, and names each cure."""
 
 import asyncio
-import time
 from collections.abc import AsyncIterator
-from contextlib import suppress
-from statistics import median
-from typing import Any, Literal, NamedTuple
+from typing import Literal
 
 import aiohttp
-from redis.asyncio import Redis
-from redis.exceptions import RedisError, ResponseError
 from telegram import User
 from telegram.error import TelegramError
 
@@ -17,34 +12,25 @@ from cambio_tg.bot.api import open_session
 from cambio_tg.live.site import UPGRADE_DROPPED
 from cambio_tg.problem import Problem
 from cambio_tg.server.monitor import Webhook
-from cambio_tg.server.registration import calling, explain, host_of, one_line, webhook_in_the_way
+from cambio_tg.server.registration import explain, host_of, one_line, open_api, webhook_in_the_way
 from cambio_tg.server.settings import Settings
 from cambio_tg.server.stores import describe_store
 from cambio_tg.store import embedded
-from cambio_tg.store.connect import connect, reach
-from cambio_tg.store.store import Store
-from cambio_tg.store.trial import try_commit
 
+from .finding import Finding
+from .redis_checks import check_redis
 from .status import take_census
 
-_SLOW_REDIS = 0.010
-_NEARLY_FULL = 0.8
 _RECENT_ERROR = 600
 # An idle worker looks for work every six seconds.
 _SECOND_LOOK = 7.0
 _WRONG_PATH = "A proxy must pass the path on as it is, or without PUBLIC_URL's part of it, and add nothing."
 
 
-class Finding(NamedTuple):
-    verdict: Literal["ok", "warn", "FAIL"]
-    subject: str
-    text: str
-
-
 async def doctor(settings: Settings) -> bool:
     """Prints a line for each finding, and says whether nothing failed."""
     healthy = True
-    for check in (_platform, _telegram, _redis if settings.redis else _embedded, _tables, _public_url):
+    for check in (_platform, _telegram, check_redis if settings.redis else _embedded, _tables, _public_url):
         async for finding in check(settings):
             print(f"{finding.verdict:<5} {finding.subject:<12} {finding.text}", flush=True)
             healthy &= finding.verdict != "FAIL"
@@ -60,7 +46,7 @@ async def _platform(settings: Settings) -> AsyncIterator[Finding]:
 
 async def _telegram(settings: Settings) -> AsyncIterator[Finding]:
     try:
-        async with calling(settings) as api:
+        async with open_api(settings) as api:
             me = await api.get_me()
             webhook = Webhook.read(await api.get_webhook_info())
     except TelegramError as error:
@@ -137,106 +123,6 @@ async def _embedded(settings: Settings) -> AsyncIterator[Finding]:
     yield Finding("ok", "Store", f"It is {describe_store(settings)}, and holds {holds}.")
 
 
-async def _redis(settings: Settings) -> AsyncIterator[Finding]:
-    assert settings.redis
-    try:
-        async with connect(settings.redis) as redis:
-            await reach(redis, settings.redis)
-            yield Finding("ok", "Redis", f"It answers at {settings.redis.shown}.")
-            yield await _commit(Store(redis, settings.bot_id))
-            yield await _latency(redis)
-            facts = await _facts(redis)
-    except Problem as problem:
-        yield Finding("FAIL", "Redis", str(problem))
-    except (RedisError, OSError) as error:
-        yield Finding("FAIL", "Redis", f"It stopped answering ({type(error).__name__}). See its log.")
-    else:
-        yield _persistence(facts)
-        yield _eviction(facts)
-        if facts.get("maxmemory") and "used_memory" in facts:
-            yield _memory(facts["used_memory"], facts["maxmemory"])
-
-
-async def _commit(store: Store) -> Finding:
-    try:
-        await try_commit(store)
-    except Problem as problem:
-        return Finding("FAIL", "Commit", str(problem))
-    try:
-        await store.redis.publish(store.prefix + "trial", "")
-    except ResponseError:
-        cure = f"Allow PUBLISH and SUBSCRIBE, and add &{store.prefix}* to the user's ACL."
-        return Finding("warn", "Commit", f"It works, but cannot be announced, so live tables lag. {cure}")
-    return Finding("ok", "Commit", "A trial went through.")
-
-
-async def _latency(redis: Redis) -> Finding:
-    times = []
-    for _ in range(9):
-        began = time.perf_counter()
-        await redis.ping()
-        times.append(time.perf_counter() - began)
-    text = f"A round trip takes {median(times) * 1_000:.1f} ms."
-    if median(times) > _SLOW_REDIS:
-        return Finding("warn", "Latency", f"{text} Every tap waits for it: run Redis in the bot's region.")
-    return Finding("ok", "Latency", text)
-
-
-async def _facts(redis: Redis) -> dict[str, Any]:
-    """Hosts forbid CONFIG, and some INFO too."""
-    facts: dict[str, Any] = {}
-    with suppress(ResponseError):
-        facts |= await redis.info()
-    with suppress(ResponseError):
-        for setting in ("save", "appendfsync"):
-            facts[setting] = (await redis.config_get(setting)).get(setting)
-    return facts
-
-
-def _persistence(facts: dict[str, Any]) -> Finding:
-    if "err" in (facts.get("aof_last_write_status"), facts.get("rdb_last_bgsave_status")):
-        return Finding("FAIL", "Persistence", "Its last write to disk failed. Free some space there.")
-    if facts.get("aof_enabled"):
-        return _syncing(facts.get("appendfsync"))
-    if facts.get("save"):
-        risk = "It only takes snapshots, so a crash takes back minutes of play."
-    elif facts.get("save") == "":
-        risk = "It saves nothing, so a restart loses every game and record."
-    else:
-        risk = "It shows no append-only file, so a restart may lose games and records."
-    cure = "Set appendonly yes and appendfsync always, or take a plan that persists."
-    return Finding("warn", "Persistence", f"{risk} {cure}")
-
-
-def _syncing(appendfsync: str | None) -> Finding:
-    if appendfsync == "always":
-        return Finding("ok", "Persistence", "Every move is on its disk before the bot answers it.")
-    crash = "a crash of its machine takes back"
-    if appendfsync == "everysec":
-        risk = f"With appendfsync everysec, {crash} up to 2 s of moves that were answered."
-    elif appendfsync == "no":
-        risk = f"With appendfsync no, {crash} about 30 s of moves that were answered."
-    else:
-        risk = f"It does not tell its appendfsync. With the usual everysec, {crash} up to 2 s of play."
-    return Finding("warn", "Persistence", f"{risk} Set appendfsync always, if your host allows it.")
-
-
-def _eviction(facts: dict[str, Any]) -> Finding:
-    policy, cure = facts.get("maxmemory_policy"), "Set maxmemory-policy to noeviction."
-    if policy == "noeviction":
-        return Finding("ok", "Eviction", "It is off.")
-    if policy is None:
-        return Finding("warn", "Eviction", f"Redis does not tell its policy. {cure}")
-    return Finding("FAIL", "Eviction", f"With {policy}, a full Redis deletes running games. {cure}")
-
-
-def _memory(used: int, most: int) -> Finding:
-    text = f"{used / 2**20:.1f} of {most / 2**20:.1f} MB are in use."
-    if used > _NEARLY_FULL * most:
-        return Finding("warn", "Memory", f"{text} A nearly full Redis refuses new tables: raise maxmemory.")
-    return Finding("ok", "Memory", text)
-
-
 async def _tables(settings: Settings) -> AsyncIterator[Finding]:
     try:
         census = await take_census(settings)
@@ -266,10 +152,8 @@ async def _public_url(settings: Settings) -> AsyncIterator[Finding]:
     if not settings.public_url:
         yield Finding("ok", "Public URL", "None is set, so the bot uses long polling.")
         return
-    url, cure = (
-        f"{settings.public_url}/healthz",
-        "Start the bot, and check that PUBLIC_URL leads to its PORT.",
-    )
+    url = f"{settings.public_url}/healthz"
+    cure = "Start the bot, and check that PUBLIC_URL leads to its PORT."
     try:
         async with (
             asyncio.timeout(10),

@@ -10,7 +10,7 @@ import msgspec
 from telegram.error import TelegramError
 
 from cambio_tg.server.monitor import Webhook
-from cambio_tg.server.registration import calling, explain, host_of, one_line
+from cambio_tg.server.registration import explain, host_of, one_line, open_api
 from cambio_tg.server.settings import Settings
 from cambio_tg.server.stores import describe_store
 from cambio_tg.service import census
@@ -54,7 +54,7 @@ async def status(settings: Settings, chat: int | None, *, as_json: bool) -> str:
     if counted.set_aside:
         lines.append(f"{'Set aside:':<13}{len(counted.set_aside)}, which this release cannot read")
         lines += [f"  {name}" for name in counted.set_aside]
-    # Titles and names are players' text, which must not steer a terminal.
+    # Titles and names are players' text, so a terminal's control characters are taken out.
     return "\n".join("".join(char for char in line if char.isprintable()) for line in lines)
 
 
@@ -68,7 +68,7 @@ async def take_census(settings: Settings, chat: int | None = None) -> Census:
 
 async def _webhook(settings: Settings) -> dict[str, Any]:
     try:
-        async with calling(settings) as api:
+        async with open_api(settings) as api:
             webhook = Webhook.read(await api.get_webhook_info(read_timeout=_TELEGRAM_WAITS))
     except TelegramError as error:
         return {"url": None, "ours": None, "waiting": None, "error": str(explain(error, settings))}

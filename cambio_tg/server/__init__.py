@@ -1,1 +1,1 @@
-"""The process: settings, the webhook, polling, health, metrics and the operator's commands."""
+"""The process: settings, the webhook, polling, health, metrics and workers."""

@@ -24,8 +24,8 @@ REQUEST_WITHIN = 25.0
 BACKLOG = 1_024
 
 _MAX_CONNECTIONS = 10_000
-# These files stay free for calls to Telegram, for Redis and for the disk.
-_SPARE_DESCRIPTORS = 320
+# This many file descriptors stay free for calls to Telegram, for Redis and for the disk.
+_RESERVED_DESCRIPTORS = 320
 _LOOK_EVERY = 1.0
 # This is longer than any platform's router keeps an idle connection, so none sends into a closed one.
 _KEEP_ALIVE = 620
@@ -188,11 +188,11 @@ def _room_for_connections() -> int:
         return _MAX_CONNECTIONS
     import resource
 
-    wanted = _MAX_CONNECTIONS + _SPARE_DESCRIPTORS
+    wanted = _MAX_CONNECTIONS + _RESERVED_DESCRIPTORS
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)
     allowed, possible = (wanted if each == resource.RLIM_INFINITY else min(each, wanted) for each in limits)
     if allowed < possible:
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (possible, limits[1]))
             allowed = possible
-    return max(allowed // 2, allowed - _SPARE_DESCRIPTORS)
+    return max(allowed // 2, allowed - _RESERVED_DESCRIPTORS)

@@ -50,8 +50,8 @@ class Monitor:
         self.answers = True
         self.token_refused = False
         self._settings, self._api = settings, api
-        self._trouble, self._looks = "", 0
-        self._was_stranded = False
+        self._trouble, self._looks = "", 0  # and how many looks have found it again
+        self._was_unreceived = False
 
     @property
     def lost(self) -> bool:
@@ -69,17 +69,17 @@ class Monitor:
             self.webhook = webhook = Webhook.read(await self._api.get_webhook_info())
         except TelegramError as error:
             self.token_refused = isinstance(error, InvalidToken)
-            self.answers, self.webhook, self._was_stranded = self.token_refused, None, False
+            self.answers, self.webhook, self._was_unreceived = self.token_refused, None, False
             self._say(str(explain(error, self._settings)))
             return
         self.answers, self.token_refused = True, False
         self._say(self._describe(webhook))
         # Another copy of the bot keeps the updates while it works, or two copies would fight over them.
         # We act only at the second look, so that a copy that is restarting has time to come back.
-        stranded = self.lost and (webhook.failing if webhook.url else webhook.waiting > 0)
-        if stranded and self._was_stranded:
+        unreceived = self.lost and (webhook.failing if webhook.url else webhook.waiting > 0)
+        if unreceived and self._was_unreceived:
             await self._take_back()
-        self._was_stranded = stranded and not self._was_stranded
+        self._was_unreceived = unreceived and not self._was_unreceived
 
     def _describe(self, webhook: Webhook) -> str:
         if webhook.url == self._settings.webhook_url:

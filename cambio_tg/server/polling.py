@@ -13,7 +13,7 @@ import msgspec
 from telegram.error import Conflict, TelegramError
 
 from cambio_tg.bot.api import Api
-from cambio_tg.bot.worker import ALLOWED_UPDATES
+from cambio_tg.bot.updates import ALLOWED_UPDATES
 from cambio_tg.retry import retry
 from cambio_tg.store.meter import Meter
 from cambio_tg.store.store import Unavailable

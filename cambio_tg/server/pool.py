@@ -15,9 +15,9 @@ from cambio_tg.store.connect import connect
 from cambio_tg.store.store import Store
 
 from . import process
-from .registration import Introduction, calling
+from .registration import Introduction, open_api
 from .settings import Settings
-from .worker import working
+from .worker import run_worker
 
 # gunicorn counts whole seconds, and the manual promises an exit within five.
 _KILL_AFTER = 4
@@ -57,9 +57,9 @@ class Pool(BaseApplication):  # type: ignore[misc]
         settings, (links, unresolved) = self._settings, self._introduction
         introduction = Introduction(links, unresolved and first)
         assert settings.redis
-        async with calling(settings) as api, connect(settings.redis) as redis:
+        async with open_api(settings) as api, connect(settings.redis) as redis:
             store = Store(redis, settings.bot_id, settings.sends_per_second)
-            async with working(settings, api, store, introduction, listener) as intake:
+            async with run_worker(settings, api, store, introduction, listener) as intake:
                 await asyncio.shield(intake)
 
 

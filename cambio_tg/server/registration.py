@@ -22,7 +22,7 @@ from telegram.error import (
 )
 
 from cambio_tg.bot.api import TELEGRAM, Api, Transport, proxy_for
-from cambio_tg.bot.worker import ALLOWED_UPDATES
+from cambio_tg.bot.updates import ALLOWED_UPDATES
 from cambio_tg.chat.links import Links
 from cambio_tg.problem import Problem
 from cambio_tg.retry import retry
@@ -48,7 +48,7 @@ class Introduction(NamedTuple):
 
 
 @asynccontextmanager
-async def calling(settings: Settings) -> AsyncIterator[Api]:
+async def open_api(settings: Settings) -> AsyncIterator[Api]:
     async with Transport() as transport:
         yield Api(settings.token, settings.api_url, transport)
 
@@ -76,13 +76,13 @@ async def introduce(
     settings: Settings, api: Api, store: Store, *, remove_webhook: bool = False
 ) -> Introduction:
     """Checks the token, and sets the way in which updates arrive."""
-    me = await _patiently(settings, api.get_me)
-    found = (await _patiently(settings, api.get_webhook_info)).url
+    me = await _with_retries(settings, api.get_me)
+    found = (await _with_retries(settings, api.get_webhook_info)).url
     if settings.public_url:
-        if not await _patiently(settings, lambda: _register_webhook(settings, api, store, found)):
+        if not await _with_retries(settings, lambda: _register_webhook(settings, api, store, found)):
             return Introduction(_links(settings, me), unresolved=True)
     elif remove_webhook:
-        await _patiently(settings, api.delete_webhook)
+        await _with_retries(settings, api.delete_webhook)
     elif found:
         raise webhook_in_the_way(found)
     if found and found != settings.webhook_url:
@@ -129,8 +129,8 @@ def webhook_in_the_way(url: str) -> Problem:
     )
 
 
-async def _patiently(settings: Settings, attempt: Callable[[], Awaitable[T]]) -> T:
-    """Copies of the bot that start together are told to slow down, and that deserves a longer wait."""
+async def _with_retries(settings: Settings, attempt: Callable[[], Awaitable[T]]) -> T:
+    """A 429 is retried for longer than other errors, since copies that start together get it."""
     try:
         past_floods = partial(retry, attempt, RetryAfter, _FLOOD_PAUSES)
         return await retry(past_floods, (NetworkError, Forbidden, Conflict), _PAUSES)

@@ -12,11 +12,12 @@ from cambio_tg.problem import Problem
 from cambio_tg.store.store import Store
 from cambio_tg.store.trial import try_commit
 
+from .listener import listen
 from .process import exit_if_hung, run_until_stopped
-from .registration import Introduction, calling, introduce
+from .registration import Introduction, introduce, open_api
 from .settings import LOOPBACK, Settings
 from .stores import describe_store, open_store
-from .worker import listen, working
+from .worker import run_worker
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ def serve(settings: Settings, *, remove_webhook: bool = False) -> None:
 
 async def _start(settings: Settings, listener: socket.socket, remove_webhook: bool) -> Introduction:
     """Makes the checks of a start. With one worker it goes on to be that worker, and never returns."""
-    async with calling(settings) as api, open_store(settings) as store:
+    async with open_api(settings) as api, open_store(settings) as store:
         try:
             await try_commit(store)
         except Problem as problem:
@@ -46,7 +47,7 @@ async def _start(settings: Settings, listener: socket.socket, remove_webhook: bo
         if settings.workers == 1:
             # At home, on the embedded store, nothing would start the process again.
             watchdog = exit_if_hung() if settings.redis else nullcontext()
-            async with watchdog, working(settings, api, store, introduction, listener) as intake:
+            async with watchdog, run_worker(settings, api, store, introduction, listener) as intake:
                 await asyncio.shield(intake)
         return introduction
 
@@ -59,9 +60,9 @@ async def throwaway_bot(token: str, api_url: str) -> AsyncIterator[None]:
     with listen(LOOPBACK, 0) as listener:
         public_url = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
         settings = Settings(token=token, api_url=api_url, public_url=public_url)
-        async with calling(settings) as api, MemoryRedis() as memory:
+        async with open_api(settings) as api, MemoryRedis() as memory:
             store = Store(memory, settings.bot_id)
-            async with working(settings, api, store, await introduce(settings, api, store), listener):
+            async with run_worker(settings, api, store, await introduce(settings, api, store), listener):
                 yield
 
 

@@ -118,7 +118,7 @@ def read_settings(variables: Mapping[str, str]) -> Settings:
         public_url=public_url,
         host=variables.get("HOST", "0.0.0.0" if public_url else LOOPBACK).strip("[]"),
         port=read_port(variables, _WEBHOOK_PORT if public_url else 0),
-        concurrency=_whole(variables, "WEB_CONCURRENCY", 1, 1, _MAX_WORKERS),
+        concurrency=_whole_number(variables, "WEB_CONCURRENCY", 1, 1, _MAX_WORKERS),
         webhook_secret=variables.get("WEBHOOK_SECRET"),
         metrics_token=variables.get("METRICS_TOKEN"),
         api_url=api_url,
@@ -129,7 +129,7 @@ def read_settings(variables: Mapping[str, str]) -> Settings:
 
 
 def read_port(variables: Mapping[str, str], default: int = 0) -> int:
-    return _whole(variables, "PORT", default, 0, 65_535)
+    return _whole_number(variables, "PORT", default, 0, 65_535)
 
 
 def _token(variables: Mapping[str, str]) -> str:
@@ -165,7 +165,7 @@ def _url(name: str, text: str) -> str:
     return f"{scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}"
 
 
-def _whole(variables: Mapping[str, str], name: str, default: int, least: int, most: int) -> int:
+def _whole_number(variables: Mapping[str, str], name: str, default: int, least: int, most: int) -> int:
     text = variables.get(name, str(default))
     if re.fullmatch(r"[0-9]{1,9}", text) and least <= int(text) <= most:
         return int(text)
@@ -175,7 +175,7 @@ def _whole(variables: Mapping[str, str], name: str, default: int, least: int, mo
 def _sends_per_second(variables: Mapping[str, str]) -> float | None:
     if (text := variables.get("SENDS_PER_SECOND")) is None:
         return None
-    # Three digits after a point could be thousands.
+    # Three digits after a point are refused, since 1.000 may mean a thousand.
     if re.fullmatch(r"[0-9]{1,12}(\.[0-9]{1,2})?", text) and float(text) >= 1:
         return float(text)
     raise Problem(f"SENDS_PER_SECOND is {text[:10]!r}. Set it to a plain number of 1 or more, such as 30.")

@@ -1,7 +1,6 @@
 """One worker's life: it takes updates until it is cancelled, and then winds down within 5 s."""
 
 import asyncio
-import errno
 import gc
 import logging
 import socket
@@ -12,12 +11,11 @@ from cambio_tg.bot.api import Api
 from cambio_tg.bot.worker import Worker
 from cambio_tg.live.app import LiveApp
 from cambio_tg.live.site import Site
-from cambio_tg.problem import Problem
 from cambio_tg.store.store import Store, Unavailable
 
 from . import metrics
 from .app import make_app
-from .connections import BACKLOG, accepting
+from .connections import accepting
 from .monitor import Monitor
 from .polling import Poller, when_the_store_answers
 from .process import in_background
@@ -34,30 +32,11 @@ _LAST_FLUSH = 0.2
 _COLLECT_EVERY = 20_000
 
 
-def listen(host: str, port: int) -> socket.socket:
-    """Connections wait in the socket's backlog until a worker serves them."""
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        both = host == "::" and socket.has_dualstack_ipv6()
-        return socket.create_server((host, port), family=family, backlog=BACKLOG, dualstack_ipv6=both)
-    except (OSError, TypeError) as error:
-        raise cannot_listen(error, host, port) from None
-
-
-def cannot_listen(error: Exception, host: str, port: int) -> Problem:
-    number = getattr(error, "errno", None)
-    if number == errno.EADDRINUSE:
-        return Problem(f"Port {port} is taken. Stop the program that uses it, or set PORT to another.")
-    if number == errno.EACCES:
-        return Problem(f"This user may not listen on port {port}. Set PORT to one above 1023.")
-    return Problem(f"HOST {host!r} is not an address of this machine. Set it to 0.0.0.0, or leave it out.")
-
-
 @asynccontextmanager
-async def working(
+async def run_worker(
     settings: Settings, api: Api, store: Store, introduction: Introduction, listener: socket.socket
 ) -> AsyncIterator[asyncio.Future[None]]:
-    """Yields something to wait on while updates come in. It ends only if polling breaks."""
+    """Runs a worker until the block is left. Yields a future that ends only if polling breaks."""
     links = introduction.links
     worker = Worker(api, store, links, contact=settings.privacy_contact)
     async with AsyncExitStack() as stack:

@@ -89,10 +89,10 @@ class Census(Struct):
         try:
             if kind == TABLE.name:
                 self._add_table(TABLE.decode(stored))
-            elif (
-                kind == PLAYER.name and (player := PLAYER.decode(stored)) and (player.tables or player.chats)
-            ):
-                self.players.add(self.now // DAY - player.active_day)
+            elif kind == PLAYER.name:
+                player = PLAYER.decode(stored)
+                if player.tables or player.chats:
+                    self.players.add(self.now // DAY - player.active_day)
             elif kind == PAUSED.name:
                 for paused in PAUSED.decode(stored).tables:
                     self._add_paused(paused)
@@ -148,7 +148,10 @@ class Census(Struct):
 
 
 def _owed_before(table: Table, time: int) -> bool:
-    """Only a move keeps its time. Any other change, such as a join, is late once its call fails or waits."""
+    """Whether the board has been out of date since before this time.
+
+    Only a move's time is stored. Any other change, such as a join, is late once its call fails or waits.
+    """
     moved_at, board = table.match.moved_at, table.chat.board
     if max(board.shown_at, moved_at) >= time:
         return False
@@ -165,9 +168,8 @@ async def of_store(store: Store, chat: int | None = None) -> Census:
     now = store.now()
     late = await store.ask(store.redis.zrangebyscore(store.prefix + DUE, "-inf", now - STALLED_AFTER))
     census = Census(now, chat, {member.decode(errors="replace") for member in late})
-    async for name, stored in backup.read_records(
-        store, sorted({name async for name in backup.names(store) if census.wants(name)})
-    ):
+    wanted = {name async for name in backup.names(store) if census.wants(name)}
+    async for name, stored in backup.read_records(store, sorted(wanted)):
         census.add(name, stored)
     return census
 

@@ -91,7 +91,7 @@ def make_choices(
     chat.first_time(origin.update)
     chat.active_day = tables.now // DAY
     if page is not None:
-        # This comes first: it holds the message still, so that one edit shows the page and the change.
+        # This comes first because it delays the next edit, which then shows both the page and the change.
         tables.submit(tables.get(origin.table), ShowMenu(page))
     if locks:
         kept = [each for each in chat.admins_only if each not in locks]

@@ -22,9 +22,9 @@ from .submit import Tables
 
 # A chat's topics share twenty calls a minute, so more tables than this could hardly move.
 MAX_TABLES = 5
-# Paused tables take none of those calls, but each is read whenever the chat's tables are.
-_MOST_PAUSED = 20
-# A new table would only slow the others, and its own lobby would stand still for longer than this.
+# Idle tables make none of those calls, but each is read whenever the chat's tables are.
+_MOST_IDLE = 20
+# When calls wait longer than this, a new table is refused, since it would slow the others further.
 _BUSY_BEYOND = 5_000
 REFUSALS = (
     ChatCode.BUSY,
@@ -48,7 +48,7 @@ class TableRequest(Struct, frozen=True):
     rematch: bool = False
     lesson: bool = False
     admin: bool = False
-    match: str = ""  # the new match's id, if its buttons are out already
+    match: str = ""  # the new match's id, if a posted inline message already names it
 
 
 def ask_for_table(tables: Tables, request: TableRequest) -> Answer:
@@ -66,13 +66,9 @@ def _ask(tables: Tables, request: TableRequest) -> Answer:
         return first
     if match.active and not _replaces(request, match):
         return _in_use(tables, request, table)
-    if (
-        request.lesson
-        and match.active
-        and match.lesson_step is not None
-        and tables.now < match.moved_at + BOUNCE
-    ):
-        return Answer(Code.DEALING)
+    in_lesson = match.active and match.lesson_step is not None
+    if request.lesson and in_lesson and tables.now < match.moved_at + BOUNCE:
+        return Answer(Code.DEALING)  # the second half of a double tap
     if OPENING in tables.chat(origin.chat).admins_only and not request.admin:
         return Answer(CommandCode.ADMINS_OPEN)
     if match.unreachable:
@@ -90,7 +86,7 @@ def join_lobby(tables: Tables, origin: Origin, person: Person) -> Answer:
 
 
 def join(tables: Tables, table: Table, asked: inputs.Join | Tap, request: RequestId | None) -> Answer:
-    """Every way to sit down at an open table. A stale one is left for the match to answer."""
+    """Every Join comes through here. One that names an earlier match is refused by the match itself."""
     seen = asked.button.seen if isinstance(asked, Tap) else asked.seen
     if table.match.active and seen.match == table.match.id and not admit(tables, asked.person.user, table):
         return Answer(ChatCode.TOO_MANY_TABLES)
@@ -123,12 +119,12 @@ def _open(tables: Tables, request: TableRequest, table: Table) -> Answer:
     if max(tables.backlog.delay, tables.backlog.messages) > _BUSY_BEYOND:
         return Answer(ChatCode.BUSY)
     others = [each for each in tables.in_chat(table.id.chat) if each is not table and each.match.active]
-    paused = [each for each in others if not takes_room(each.match)]
-    if len(others) - len(paused) >= MAX_TABLES:
+    idle = [each for each in others if not takes_room(each.match)]
+    if len(others) - len(idle) >= MAX_TABLES:
         return Answer(ChatCode.CHAT_FULL)
     if origin.person and not admit(tables, origin.user, table):
         return Answer(ChatCode.TOO_MANY_TABLES)
-    for old in sorted(paused, key=lambda each: -each.match.moved_at)[_MOST_PAUSED:]:
+    for old in sorted(idle, key=lambda each: -each.match.moved_at)[_MOST_IDLE:]:
         tables.submit(old, inputs.Close())
 
     language = chat.language or chat_language(tables, origin)

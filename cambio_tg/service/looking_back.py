@@ -26,9 +26,7 @@ async def find_for(service: Service, person: Person, id: str, is_member: IsMembe
         return replace(past, table=table), seated or person.user in past.people or table.chat == person.user
 
     past, belongs = await service.transact(person.user, look)
-    if past is None or not (await service.restrictions.current()).blocked.isdisjoint(
-        (person.user, past.table.chat)
-    ):
+    if past is None or (await service.restrictions.current()).blocks(person.user, past.table.chat):
         return None
     in_a_group = not (past.table.private or past.table.inline)
     return past if belongs or (in_a_group and await is_member(Origin("", past.table, person))) else None

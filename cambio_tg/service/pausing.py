@@ -41,7 +41,7 @@ def keep(records: Transaction, id: TableId, kept: PausedTable) -> None:
 
 
 def put_up_notice(records: Transaction, table: Table, notice: PauseNotice, rng: Random) -> None:
-    """An empty, closed match takes the table. Its chat goes on, to post the notice and to clear the DMs."""
+    """An empty, closed match takes the table. Its chat's state stays, to post the notice and clear DMs."""
     old, chat = table.match, table.chat
     table.match = Match(
         id=f"{rng.getrandbits(32):08x}",

@@ -15,7 +15,7 @@ from cambio_tg.table_id import TableId
 
 from . import resuming, reviews
 from .origin import Origin
-from .results import strike
+from .results import forget_in_chat
 from .submit import Service, Tables
 
 MAX_TABLES = 10
@@ -24,7 +24,7 @@ _FORGET_AT_ONCE = 20
 
 
 def takes_room(match: Match) -> bool:
-    """Whether it counts among a player's tables, or a forum's. A paused one takes no calls."""
+    """Whether it counts towards a player's or a forum's limit. An idle table makes no calls, so does not."""
     return match.active and not match.unreachable and not match.gives_way
 
 
@@ -84,7 +84,7 @@ def dm_opened(tables: Tables, user: User) -> None:
 
 def dm_blocked(tables: Tables, user: User) -> None:
     player = tables.records.player(user)
-    # Someone who has asked to be forgotten stays forgotten.
+    # A forgotten person has no `active_day`. Their record must stay blank, or it would be stored again.
     player.reachable = not player.active_day
 
 
@@ -114,8 +114,7 @@ def _forget_some(tables: Tables, user: User) -> bool:
     if player.chats:
         chats, player.chats = player.chats[:_FORGET_AT_ONCE], player.chats[_FORGET_AT_ONCE:]
         for chat in map(tables.chat_id, chats):
-            records.chat(chat).bells.pop(user, None)
-            strike(records, chat, user)
+            forget_in_chat(records, chat, user)
         return False
     for record, blank in ((records.chat(user), ChatRecord()), (player, PlayerRecord())):
         for name in blank.__struct_fields__:
@@ -130,6 +129,6 @@ def tables_of(tables: Tables, user: User) -> list[Table]:
 
 
 def _knowing(tables: Tables, user: User, ids: Iterable[TableId]) -> list[Table]:
-    """Each table that knows of them, once, though a moved one may be listed under both of its chats."""
+    """The tables that hold anything about the user. A moved table may have two ids, but comes once."""
     found = {table.id: table for table in map(tables.get, ids)}
     return [table for table in found.values() if table.knows(user)]

@@ -17,7 +17,7 @@ class QueuedTables:
         self._queue, self._wake = queue, wake
         self._waiting: dict[TableId, tuple[Priority, asyncio.Task[object]]] = {}
 
-    def hear(self, saved: list[Saved], _send_at: float) -> None:
+    def after_commit(self, saved: list[Saved], _send_at: float) -> None:
         """A table keeps its place for as long as it waits with the same priority."""
         for each in saved:
             id, priority = each.table.id, each.waits_with

@@ -1,4 +1,4 @@
-"""Looking through what is paused or set aside, for anything that this release can handle."""
+"""An hourly search for paused tables and set-aside records that this release can bring back."""
 
 import asyncio
 import logging
@@ -16,7 +16,7 @@ from cambio_tg.store.transaction import ASIDE
 from cambio_tg.table_id import TableId
 
 from . import pausing, resuming
-from .results import strike
+from .results import forget_in_chat
 from .submit import Service, Tables
 
 log = logging.getLogger(__name__)
@@ -44,18 +44,12 @@ class Recovery:
 
     async def _look(self, started_at: int) -> None:
         # Players come first, since their records say who has asked to be forgotten.
-        for name in sorted(await self._names(ASIDE), key=lambda name: f":{PLAYER.name}:" not in name):
+        for name in sorted(
+            await self._store.names_of(ASIDE), key=lambda name: f":{PLAYER.name}:" not in name
+        ):
             await self._try(name, partial(_bring_back, name=name))
-        for name in await self._names(PAUSED.name):
+        for name in await self._store.names_of(PAUSED.name):
             await self._try(name, partial(_look_after, name=name, started_at=started_at))
-
-    async def _names(self, kind: str) -> list[str]:
-        store = self._store
-
-        async def scan() -> set[bytes]:
-            return {key async for key in store.redis.scan_iter(f"{store.prefix}{kind}:*", count=5_000)}
-
-        return sorted(key.decode().removeprefix(store.prefix) for key in await store.ask(scan()))
 
     async def _try(self, name: str, decide: partial[None]) -> None:
         try:
@@ -119,7 +113,7 @@ def _table_returns(tables: Tables, id: TableId, paused: PausedTable) -> None:
 
 
 def _chat_returns(tables: Tables, old: ChatRecord, id: int) -> None:
-    """The chat may have a new record by now. What it has chosen since stays, and so do longer results."""
+    """The chat may have a new record by now. Its newer settings win, and so do stats with more matches."""
     chat = tables.records.chat(id)
     _fill_in(chat, old, ChatRecord())
     for new, earlier in ((chat.stats, old.stats), (chat.practice, old.practice)):
@@ -128,8 +122,7 @@ def _chat_returns(tables: Tables, old: ChatRecord, id: int) -> None:
                 new[user] = stats
     chat.bells = old.bells | chat.bells
     for user in _forgotten(tables, old.people):
-        chat.bells.pop(user, None)
-        strike(tables.records, id, user)
+        forget_in_chat(tables.records, id, user)
 
 
 def _past_match_returns(tables: Tables, old: PastMatch, past: PastMatch) -> None:
@@ -147,6 +140,7 @@ def _erase_the_forgotten(tables: Tables, past: PastMatch) -> None:
 
 
 def _fill_in(new: Struct, old: Struct, blank: Struct) -> None:
+    """Each field of `new` that still has its default takes the value from `old`."""
     for name in blank.__struct_fields__:
         if getattr(new, name) == getattr(blank, name):
             setattr(new, name, getattr(old, name))

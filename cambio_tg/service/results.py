@@ -37,7 +37,7 @@ def enter_results(records: Transaction, chat_id: int, result: Result) -> dict[Us
 
 
 def note_chat(records: Transaction, user: User, chat_id: int) -> None:
-    """Say that this chat's record holds the user, so that they can be forgotten. The latest chat is last."""
+    """Lists the chat in the player's record, so that /forget finds it. The latest chat is last."""
     player = records.player(user)
     player.active_day = records.now // DAY
     player.chats = [*(each for each in player.chats if each != chat_id), chat_id]
@@ -61,8 +61,13 @@ def strike(records: Transaction, chat_id: int, user: User) -> None:
     tidy_stats(records, chat_id)
 
 
+def forget_in_chat(records: Transaction, chat_id: int, user: User) -> None:
+    records.chat(chat_id).bells.pop(user, None)
+    strike(records, chat_id, user)
+
+
 def tidy_stats(records: Transaction, chat_id: int) -> None:
-    """Drop what is kept of a player when its time is up, even in a chat that plays on."""
+    """Drops each player's expired stats and bells, and schedules the next such tidying."""
     chat, now = records.chat(chat_id), records.now
     drop_old(chat.stats, now)
     drop_old(chat.practice, now)

@@ -47,7 +47,7 @@ def tap_on_paused(tables: Tables, table: Table, match: str, user: User) -> Answe
 
 
 def look_after(tables: Tables, id: TableId, started_at: int) -> None:
-    """Do what is due for the tables that are paused here, the latest first. One at most gets the place."""
+    """Resumes, offers or drops the tables that are paused here, the latest first. At most one returns."""
     table, record = tables.get(id), tables.records.paused(id)
     for paused in reversed(record.tables):
         old, notice = read(paused), table.chat.notice
@@ -84,6 +84,7 @@ def forget(tables: Tables, id: TableId, user: User) -> None:
 
 
 def _disguised(value: Any, user: User, alias: User) -> Any:
+    """The JSON with the alias in place of the user's id, and without their name or entries."""
     if isinstance(value, list):
         return [_disguised(each, user, alias) for each in value]
     if not isinstance(value, dict):
@@ -117,11 +118,9 @@ def _can_play(tables: Tables, table: Table, paused: PausedTable) -> bool:
     try:
         _put_back(tables, copy, paused)
         step(copy, inputs.Reachable(), Surroundings(tables.now, tables.rng, Budget()))
-        for draw in tables.drawers:
-            draw(copy)
     except Exception:
         return False
-    return True
+    return tables.can_draw(copy)
 
 
 def _offer(tables: Tables, table: Table, paused: PausedTable, old: Table) -> None:
@@ -141,8 +140,9 @@ def _resume(tables: Tables, table: Table, paused: PausedTable) -> None:
     tables.submit(table, inputs.Reachable())
     for alias in paused.forgotten:
         tables.submit(table, inputs.Forget(alias))
+    # When one of them left, the match may have ended and entered a result for another.
     for alias in paused.forgotten:
-        strike(tables.records, table.id.chat, alias)  # one's leaving may have ended the match for another
+        strike(tables.records, table.id.chat, alias)
     tables.records.warn("tables_resumed", table.id, "a table that an error had paused plays on")
 
 
@@ -165,7 +165,7 @@ def _put_back(tables: Tables, table: Table, paused: PausedTable) -> None:
 
 
 def _take_over_chat(table: Table, old: Table) -> None:
-    """Nothing is stored in the paused table's place, so only that table knows its chat."""
+    """The notice has expired, so the chat's title and language are copied from the paused table."""
     table.chat.title, table.chat.language = old.chat.title, old.chat.language
     table.chat.board.edition = table.chat.board.shown = old.chat.board.edition
     if table.id.inline:

@@ -8,7 +8,7 @@ from cambio_tg.table import Table
 
 
 def keep(records: Transaction, table: Table, ended: Ended) -> set[User]:
-    """Gives the people whom the chat's history now holds for the first time in this match."""
+    """Enters a deal or a result. Returns the people whom this adds to the past match."""
     past = records.past(ended.review)
     known = past.people
     if ended.deal:
@@ -36,14 +36,18 @@ def forget(records: Transaction, chat: int, user: User) -> None:
 
 
 def erase(records: Transaction, chat: int) -> None:
-    history = records.history(chat)
-    for id in history.matches:
+    for id in _clear_history(records, chat):
         records.drop_past(id)
-    history.matches, history.changed_at = [], 0
 
 
 def move(records: Transaction, old: int, new: int) -> None:
     """A past match keeps its table's old id, which leads to the supergroup as any old id does."""
-    if moved := records.history(old).matches:
+    if moved := _clear_history(records, old):
         records.list_past(new, moved)
-    records.history(old).matches, records.history(old).changed_at = [], 0
+
+
+def _clear_history(records: Transaction, chat: int) -> list[str]:
+    """Returns the ids that it listed."""
+    history = records.history(chat)
+    listed, history.matches, history.changed_at = history.matches, [], 0
+    return listed

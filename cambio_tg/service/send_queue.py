@@ -16,7 +16,7 @@ from cambio_tg.store.transaction import Transaction
 
 # Shorter than the lowest priority's limit, so that the budget is never unused while something waits.
 _CHECK_EVERY = 0.04
-# These two would never be sent by a bot that stays busy. So one call in ten may pass with a higher limit.
+# A bot that stays busy would never send these two priorities. So one call in ten gets a higher limit.
 _HIGHER_LIMITS = {Priority.NOTICE: math.inf, Priority.BULK: Priority.REPLY.limit}
 _ONE_CALL_IN = 10
 

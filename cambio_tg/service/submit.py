@@ -60,7 +60,7 @@ class Tables:
         self.now = records.now
         self.saved: list[Saved] = []
         self.backlog = service.queue.backlog(records)
-        self.rng, self.drawers = service.rng, service.drawers
+        self.rng, self._drawers = service.rng, service.drawers
         self._may_send, self._keeps_reviews = service.may_send, service.store.keeps_reviews
 
     def chat_id(self, chat: int) -> int:
@@ -78,7 +78,7 @@ class Tables:
         return (table for topic in self.chat(chat).topics if (table := self.get(TableId(chat, topic))).exists)
 
     def submit(self, table: Table, given: Input | Signal, request: RequestId | None = None) -> Answer:
-        """An error pauses the table, unless it comes of a bystander's request: that must stop no match."""
+        """An error pauses the table, unless the request came from someone who has no seat at it."""
         bystander = request is not None and table.match.present_seat_of(request.user) is None
         try:
             return self._step(table, given, request)
@@ -119,8 +119,17 @@ class Tables:
         if ended.result and ended.result.recorded and (ratings := enter_results(records, chat, ended.result)):
             self.submit(table, Rate(ratings))
 
+    def can_draw(self, table: Table) -> bool:
+        """Whether every front end can draw the table without an error."""
+        try:
+            for draw in self._drawers:
+                draw(table)
+        except Exception:
+            return False
+        return True
+
     def note_table(self, user: User, table: Table) -> None:
-        """Say that this table may hold the user, so that they can be forgotten."""
+        """Lists the table in the player's record, so that /forget finds it."""
         player = self.records.player(user)
         player.active_day = self.now // DAY
         if table.id not in player.tables:
@@ -133,7 +142,7 @@ class Service:
         self.restrictions = RestrictionsCache(store)
         self.queue = SendQueue(store)
         self.may_send = True
-        # Each hears of every commit: its tables, and when the first of its sends may start.
+        # Each is called after every commit, with its tables and the time at which its sends may start.
         self.listeners: list[Callable[[list[Saved], float], None]] = []
         self.drawers: list[Drawer] = []
         self.rng = rng
@@ -147,7 +156,7 @@ class Service:
         A table whose step fails is paused, and `decide` then runs again with the notice in its place.
         """
 
-        def attempt(records: Transaction) -> tuple[T, list[Saved]] | tuple[_StepFailed, list[Saved]]:
+        def attempt(records: Transaction) -> tuple[T | _StepFailed, list[Saved]]:
             tables = self.tables(records)
             try:
                 return decide(tables), tables.saved
@@ -184,6 +193,7 @@ class Service:
             listener(saved, 0)
 
     async def _hand_on(self, saved: list[Saved], send_at: float) -> None:
+        """Calls every listener. If one fails, the tables that had something to send are paused."""
         failure = None
         for listener in self.listeners:
             try:

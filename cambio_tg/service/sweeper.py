@@ -18,7 +18,7 @@ from .submit import Saved, Service, Tables
 
 log = logging.getLogger(__name__)
 
-# A sweep serves many tables with one round trip. Only what is too near for it gets a timer of its own.
+# A sweep serves many tables with one round trip. Only a table that is due very soon gets its own timer.
 _SHORTEST_GAP = 250
 _TOO_NEAR = 1_000
 _BUSY_GAP, _IDLE_GAP = 2_000, 6_000
@@ -37,7 +37,7 @@ class Sweeper:
         self._stopped = False
         self._measure_from = 0
 
-    def expect(self, saved: list[Saved], _send_at: float) -> None:
+    def after_commit(self, saved: list[Saved], _send_at: float) -> None:
         now = self._store.now()
         for table, _, due, *_ in saved:
             if timer := self._timers.pop(table.id, None):
@@ -47,17 +47,15 @@ class Sweeper:
             if due - now < _TOO_NEAR:
                 # The extra millisecond keeps a timer that rounds down from finding nothing due.
                 delay = (due - now + 1) / 1_000
-                self._timers[table.id] = asyncio.get_running_loop().call_later(delay, self._ring, table.id)
+                self._timers[table.id] = asyncio.get_running_loop().call_later(
+                    delay, self._timer_ended, table.id
+                )
             elif self._next_due is None or due < self._next_due:
                 self._next_due = due
                 self._sooner.set()
 
     def wake(self, id: TableId) -> None:
-        self.running.start(self._wake(id))
-
-    async def admit(self, id: TableId, priority: Priority) -> None:
-        """Wake a table that has come to the front of the send queue."""
-        await self._wake(id, priority)
+        self.running.start(self.tick(id))
 
     def stop(self) -> None:
         self._stopped = True
@@ -91,7 +89,7 @@ class Sweeper:
         if self._next_due is not None and self._next_due <= now and len(self.running) < _MOST_WAKING:
             claimed, self._next_due = await self._store.claim(DUE)
             if now >= self._measure_from:
-                # Games that run fill the store too, so reviews cannot wait for a new lobby to make way.
+                # Running games fill the store too, so old reviews are dropped here and not only for a lobby.
                 self._measure_from = now + _MEASURE_EVERY
                 self.running.start(self._store.nearly_full())
             for member, due in claimed:
@@ -121,11 +119,13 @@ class Sweeper:
                 async with asyncio.timeout((wait + 1) / 1_000):
                     await self._sooner.wait()
 
-    def _ring(self, id: TableId) -> None:
+    def _timer_ended(self, id: TableId) -> None:
         del self._timers[id]
         self.wake(id)
 
-    async def _wake(self, id: TableId, admitted: Priority | None = None) -> None:
+    async def tick(self, id: TableId, admitted: Priority | None = None) -> None:
+        """`admitted` is the priority with which the table has reached the front of the send queue."""
+
         def decide(tables: Tables) -> None:
             tables.backlog.admitted = admitted
             tables.submit(tables.records.table(id), Tick())

@@ -6,7 +6,7 @@ from cambio_tg.match.changes import Change, Dealt, Ended
 from cambio_tg.match.state import Match, Stage
 from cambio_tg.store.meter import Meter
 
-# A later slap is thought, not reaction, and would swamp the mean.
+# A slower slap is not a reflex, and would distort the mean.
 _QUICK_SLAP = 3_000
 
 
@@ -20,6 +20,6 @@ def counted(match: Match, changes: list[Change]) -> Iterator[str]:
 
 
 def time_slap(meter: Meter, name: str, took: int) -> None:
-    """The chat's right slaps, less the live table's, show what the way through Telegram costs."""
+    """Records a right slap's time. The chat's mean minus the live table's is Telegram's delay."""
     if 0 <= took <= _QUICK_SLAP:
         meter.observe(name, took / 1_000)

@@ -141,7 +141,7 @@ async def test_teach_me_during_a_match_asks_before_the_lesson_replaces_it(by_lin
 
 @simulated
 async def test_paused_tables_in_a_forum_cannot_pile_up_since_the_oldest_is_stopped(monkeypatch):
-    monkeypatch.setattr(lobbies, "_MOST_PAUSED", 1)
+    monkeypatch.setattr(lobbies, "_MOST_IDLE", 1)
     async with club() as here:
         forum = await here.group(2, forum=True)
         oldest, newer, last = (forum.in_topic(here.tg.add_topic(forum.chat), forum.users) for _ in range(3))

@@ -12,7 +12,8 @@ import fakeredis
 import redis.exceptions
 
 from cambio_tg.bot.api import Api, Transport
-from cambio_tg.bot.worker import ALLOWED_UPDATES, Worker
+from cambio_tg.bot.updates import ALLOWED_UPDATES
+from cambio_tg.bot.worker import Worker
 from cambio_tg.chat.links import Links
 from cambio_tg.game import cards
 from cambio_tg.match.seats import Seat

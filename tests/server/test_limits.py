@@ -12,9 +12,9 @@ from cambio_tg.live.socket import MAX_FRAME, Closed
 from cambio_tg.server import app as routes
 from cambio_tg.server import connections
 from cambio_tg.server.app import MAX_IN_FLIGHT, make_app
+from cambio_tg.server.listener import listen
 from cambio_tg.server.monitor import Monitor
 from cambio_tg.server.settings import Settings
-from cambio_tg.server.worker import listen
 from cambio_tg.store.embedded import MemoryRedis
 from cambio_tg.store.store import Store
 from tests.harness.processes import until
@@ -140,7 +140,7 @@ async def test_unfinished_bodies_take_no_updates_place(start):
 
 async def test_silent_connections_make_room_for_a_new_one_the_oldest_first(start, monkeypatch):
     monkeypatch.setattr(connections, "_MAX_CONNECTIONS", 8)
-    monkeypatch.setattr(connections, "_SPARE_DESCRIPTORS", 0)
+    monkeypatch.setattr(connections, "_RESERVED_DESCRIPTORS", 0)
     server = await start()
     idle, _ = await server.send(HEALTH)
     await idle.readuntil(b"ok\n")

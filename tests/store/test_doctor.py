@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cambio_tg.operator import doctor
+from cambio_tg.operator.redis_checks import check_redis
 from cambio_tg.sandbox import TOKEN
 from cambio_tg.server.settings import Settings
 from cambio_tg.store.connect import parse_address
@@ -23,5 +23,5 @@ from tests.harness.processes import RedisServer
 async def test_an_append_only_file_is_sound_only_if_every_write_is_synced(tmp_path, option, said):
     with RedisServer(tmp_path, "appendonly yes", option) as redis:
         settings = Settings(token=TOKEN, redis=parse_address(redis.url))
-        found = {each.subject: f"{each.verdict} {each.text}" async for each in doctor._redis(settings)}
+        found = {each.subject: f"{each.verdict} {each.text}" async for each in check_redis(settings)}
     assert re.match(said, found["Persistence"])

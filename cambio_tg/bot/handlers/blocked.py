@@ -25,10 +25,9 @@ async def turn_away(bot: Bot, update: Update) -> bool:
         return True
     if query and query.inline_table and query.inline_table.chat in blocked:
         return True
-    # That a blocked user has left a group, or upgraded it, still concerns the others.
-    asking = (
-        query or update.inline_query or (update.message if update.message and update.message.text else None)
-    )
+    # A message without text passes: the others must learn that a blocked user left or upgraded the group.
+    written = update.message if update.message and update.message.text else None
+    asking = query or update.inline_query or written
     sender = asking.sender if asking else None
     return sender is not None and sender.id in blocked
 

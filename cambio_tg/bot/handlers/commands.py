@@ -22,7 +22,7 @@ from .handling import Bot
 
 
 async def start(bot: Bot, origin: Origin, payload: str) -> None:
-    """A link's payload chooses a greeting or names a table, so a link that is passed on gives no seat."""
+    """A link's payload only chooses what to show. It gives no seat, since a link can be passed on."""
     greeting, _, argument = payload.partition("-")
     if not origin.private:
         await bot.replies.post(Reply(origin, lambda _, w: about.welcome(w, origin.table.topic)))

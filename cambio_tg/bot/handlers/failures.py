@@ -1,4 +1,4 @@
-"""An update whose handler failed outside a table's step: in wording an answer, say."""
+"""An update whose handler failed outside a table's step, for example while it worded an answer."""
 
 import logging
 
@@ -22,7 +22,7 @@ async def update_failed(bot: Bot, update: Update, error: Exception) -> Popup:
 
     def judge(tables: Tables, id: TableId) -> tuple[Table, bool]:
         table = tables.get(id)
-        return table, table.exists and (_is_a_move(update, table) or not _can_be_drawn(tables, table))
+        return table, table.exists and (_is_a_move(update, table) or not tables.can_draw(table))
 
     language = DEFAULT_LANGUAGE
     if id is not None:
@@ -42,12 +42,3 @@ def _is_a_move(update: Update, table: Table) -> bool:
     if query is None or (button := read_button(query.data)) is None:
         return False
     return match.running and button.seen.match == match.id and bool(match.present_seat_of(query.sender.user))
-
-
-def _can_be_drawn(tables: Tables, table: Table) -> bool:
-    try:
-        for draw in tables.drawers:
-            draw(table)
-    except Exception:
-        return False
-    return True

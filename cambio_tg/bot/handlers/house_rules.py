@@ -18,7 +18,7 @@ from cambio_tg.words.rulebook import rulebook
 
 from .handling import Bot
 
-# A page of the menu that will be later than this gets a word of why.
+# If a page of the menu will take longer than this, the popup says why.
 _NOTICED = 4_000
 
 

@@ -23,7 +23,7 @@ from cambio_tg.words import words
 from . import table_taps
 from .handling import Bot
 
-# Telegram does not tell the chat's own.
+# Telegram does not give the title of an inline message's chat.
 _TITLE = "Cambio"
 _MENU = {
     Verb.SETTINGS: inline_tables.open_menu,
@@ -46,10 +46,8 @@ async def offer_lobby(bot: Bot, update: int, query: InlineQuery) -> None:
     origin = Origin(update, TableId(user), query.sender.person())
     language = await bot.service.transact(user, lambda tables: chat_language(tables, origin))
     w = words(language)
-    title, description = (
-        w("🃏 Play Cambio here"),
-        w("A memory card game for 2 to 10 players. Tap to send it."),
-    )
+    title = w("🃏 Play Cambio here")
+    description = w("A memory card game for 2 to 10 players. Tap to send it.")
     call = methods.offer(query.id, title, description, posted_lobby(w, language))
     bot.replies.running.start(bot.replies.call(user, call))
 

@@ -99,23 +99,23 @@ async def accept_button(bot: Bot, origin: Origin, tap: Tap) -> Popup:
 def _in_group(origin: Origin, place: str) -> Origin | None:
     """A request from a private chat, as if it were made in the group that it names."""
     found = _PLACE.fullmatch(place) if origin.private else None
-    return (
-        Origin(origin.update, TableId(-int(found[1]), int(found[2] or 0)), origin.person) if found else None
-    )
+    if found is None:
+        return None
+    return Origin(origin.update, TableId(-int(found[1]), int(found[2] or 0)), origin.person)
 
 
 class Invitations:
     """Sends the DMs one by one, at the lowest priority.
 
-    A commit notes that a bell has rung before its DM is sent, so a crash can lose that one but double none.
-    Any worker that sees the lobby takes up the rest.
+    A commit notes that a bell has rung before its DM is sent, so a crash can lose that DM, but never
+    sends one twice. Any worker that sees the lobby sends the rest.
     """
 
     def __init__(self, bot: Bot) -> None:
         self._replies, self._service = bot.replies, bot.service
         self._seen: dict[str, None] = {}
 
-    def take(self, saved: list[Saved], _send_at: float) -> None:
+    def after_commit(self, saved: list[Saved], _send_at: float) -> None:
         for table in (each.table for each in saved):
             match = table.match
             posted = match.stage is Stage.LOBBY and table.chat.board.message

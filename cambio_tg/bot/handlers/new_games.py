@@ -23,7 +23,7 @@ from .handling import Bot
 
 
 async def command(bot: Bot, origin: Origin, payload: str, *, lesson: bool = False) -> None:
-    """Its reply is the lobby or the board, unless neither is coming."""
+    """The lobby or the board answers the command. It gets a reply only if neither will be posted."""
     answer, w = await _ask(bot, TableRequest(origin, lesson=lesson))
     if answer.code == ChatCode.STORE_FULL:
         bot.replies.post_unmetered(origin, as_message(w, answer))

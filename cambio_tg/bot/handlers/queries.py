@@ -21,8 +21,18 @@ from .handling import Bot
 from .table_taps import tap_at_table
 
 _REWRITE_THEIR_MESSAGE = (
-    *(Verb.CHOOSE, Verb.DONE, Verb.DISMISS, Verb.FORGET, Verb.STOP, Verb.REMOVE, Verb.LESSON),
-    *(Verb.CLOSE_SEASON, Verb.LIST_NAMES, Verb.PICK_NAME, Verb.STRIKE, Verb.REVIEW),
+    Verb.CHOOSE,
+    Verb.DONE,
+    Verb.DISMISS,
+    Verb.FORGET,
+    Verb.STOP,
+    Verb.REMOVE,
+    Verb.LESSON,
+    Verb.CLOSE_SEASON,
+    Verb.LIST_NAMES,
+    Verb.PICK_NAME,
+    Verb.STRIKE,
+    Verb.REVIEW,
 )
 
 
@@ -43,7 +53,7 @@ async def answer_query(bot: Bot, update: int, query: CallbackQuery) -> Popup | N
 
 
 def _forged(message: Message, button: Button, data: str) -> bool:
-    """An app can send any data with any message. Telegram's copy of an accessible one shows the truth."""
+    """An app can send any data with any message, so it is checked against Telegram's copy, if any."""
     if not message.date:
         return False
     return message.topic != button.topic or (
@@ -52,7 +62,7 @@ def _forged(message: Message, button: Button, data: str) -> bool:
 
 
 async def _put_away(bot: Bot, origin: Origin, tap: Tap) -> Popup:
-    """A question that names its asker is theirs alone. A menu is also for those who run the table."""
+    """Only its asker may dismiss a question. An admin or the table's opener may also close a menu."""
     asker = tap.button.arg
     if asker != str(origin.user):
         if asker and tap.button.verb is Verb.DISMISS:

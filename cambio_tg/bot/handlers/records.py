@@ -144,7 +144,7 @@ def _number(tap: Tap) -> int:
 
 
 def _records(tables: Tables, origin: Origin) -> Records:
-    """A tap at a table renames only its seat, so that has the latest name."""
+    """A seated player's name is taken from their seat, since a tap at a table updates only that."""
     chat = tables.chat(origin.chat)
     matches = [table.match for table in tables.in_chat(origin.chat) if table.match.active]
     seated = {seat.user: seat.name for match in matches for seat in match.seats if seat.user}

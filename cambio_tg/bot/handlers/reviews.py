@@ -39,7 +39,7 @@ async def show(bot: Bot, origin: Origin, review: ReviewId, page: int = 0, messag
 
 async def turn_button(bot: Bot, origin: Origin, tap: Tap) -> Popup:
     match tap.button.arg.split("-"):
-        case [id, deal, page] if origin.private and (deal + page).isdecimal() and deal and page:
+        case [id, deal, page] if origin.private and deal.isdecimal() and page.isdecimal():
             await show(bot, origin, ReviewId(id, int(deal)), int(page), tap.message)
             return await bot.popup(origin, ChatCode.DISMISSED)
     return await bot.popup(origin, ChatCode.UNKNOWN_BUTTON)

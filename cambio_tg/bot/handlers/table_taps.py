@@ -23,15 +23,15 @@ from cambio_tg.words import words
 
 from .handling import Bot
 
+# After one of these answers, the question that had the button is deleted.
+_QUESTION_SETTLED = (Code.STOPPED, Code.LEFT, Code.ASK_AGAIN, Code.REMOVED)
+
 
 async def tap_at_table(bot: Bot, origin: Origin, tap: Tap) -> Popup | None:
     if tap.button.verb in (Verb.STOP, Verb.REMOVE):
         tap = replace(tap, admin=await bot.is_admin(origin))
     answer, table, language = await bot.service.transact(origin.chat, partial(take, origin=origin, tap=tap))
-    if (
-        answer.code in (Code.STOPPED, Code.LEFT, Code.ASK_AGAIN, Code.REMOVED)
-        and tap.button.seen.race == menus.QUESTION
-    ):
+    if answer.code in _QUESTION_SETTLED and tap.button.seen.race == menus.QUESTION:
         await bot.replies.post(Reply(origin, None, tap.message, managing=True))
     return put_in_words(bot, origin, answer, table, language)
 
