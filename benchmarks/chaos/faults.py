@@ -103,7 +103,7 @@ async def kill_the_only_worker(rig: Rig, rng: Random, harm: Harm, every: float) 
             await rig.kill(0)
             await rig.start(0)
         except asyncio.CancelledError:
-            # The tables can come to rest only with a worker.
+            # The tables are judged once they are at rest, and that needs a running worker.
             if not rig.up:
                 await rig.workers[0].kill()
                 await rig.start(0)
@@ -120,7 +120,7 @@ async def _restart(rig: Rig, worker: int) -> None:
 
 
 async def freeze_workers(rig: Rig, rng: Random, harm: Harm, every: float) -> None:
-    """Long enough for all its leases to run out, after which it goes on where it was."""
+    """Stops a worker until all its leases have run out. It then goes on where it was."""
     while True:
         await asyncio.sleep(every * rng.uniform(0.4, 0.8))
         worker = None
@@ -137,7 +137,7 @@ async def freeze_workers(rig: Rig, rng: Random, harm: Harm, every: float) -> Non
 
 
 async def slow_redis(rig: Rig, rng: Random, harm: Harm, every: float) -> None:
-    """One worker's commands take effect at once, and it hears of that late or never."""
+    """One worker's commands take effect at once, but their replies reach it late or never."""
     while True:
         await asyncio.sleep(every * rng.uniform(0.7, 1.3))
         began, rig.relay.delay = time.time(), rng.choice(_REDIS_DELAYS)

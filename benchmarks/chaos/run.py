@@ -28,7 +28,7 @@ WORKERS = 3
 _TABLES_A_SECOND = 8
 _LOOK_LASTS = 15
 _STALLED_AFTER = 120
-# What a worker rightly tells its operator about the run's own faults.
+# Errors that a worker should log, because the run really causes them.
 _TRUE_ALARMS = re.compile(
     r"Telegram cannot deliver updates \((?!.*: 500 )|Telegram at \S+ does not answer"
     r"|Redis (cannot be reached|is still loading)"
@@ -136,7 +136,7 @@ async def play(
     troubles: list[Coroutine[Any, Any, None]],
     progress: Callable[[str], object],
 ) -> None:
-    """Until enough deals are counted, or a scripted trouble has ended, or no table gets on any more."""
+    """Plays until enough deals are counted, a scripted fault has ended, or no deal has ended for long."""
     parties = [table.party for table in history.tables]
 
     async def sit_down(party: Party, after: float) -> None:

@@ -16,7 +16,7 @@ from .faults import Harm
 
 
 def route(rig: Rig, harm: Harm, rng: Random, whose: Callable[[], StubbornPhone]) -> Any:
-    """A player sits out whatever befalls their worker. A witness is no part of the trial, and moves on."""
+    """A player's socket stays on a worker that is frozen or slow. A witness's moves to a healthy one."""
 
     @asynccontextmanager
     async def connect() -> AsyncIterator[object]:

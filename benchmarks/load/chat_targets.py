@@ -84,7 +84,7 @@ def _reviews(reviews: Reviews) -> Iterator[Row]:
 
 
 def _embedded(small: Embedded, large: Embedded) -> Iterator[Row]:
-    """The answer's time has the wait for the disk in it, and the CPU has not."""
+    """An answer's time includes the wait for the disk. The CPU time does not."""
     for what, at_small, at_large in (
         ("CPU per tap", small.load.cpu_per_tap, large.load.cpu_per_tap),
         ("A tap's median answer", percentile(small.load.answers, 50), percentile(large.load.answers, 50)),

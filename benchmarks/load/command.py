@@ -72,6 +72,7 @@ SMALL, LARGE = 200, 2_000
 # Three bots and their players must fit on two cores.
 BESIDE = 100
 _OPEN_FILES = 4_096
+_WITHOUT_REDIS = {"embedded", "page", "races", "carried", "crowd"}
 
 
 class Bench:
@@ -204,9 +205,7 @@ def main() -> int:
     options = parser.parse_args()
     if options.only == ["beside"] and not options.beside:
         parser.error("the part beside needs --beside FOLDER")
-    if set(options.only) - {"embedded", "page", "races", "carried", "crowd"} and not shutil.which(
-        "redis-server"
-    ):
+    if set(options.only) - _WITHOUT_REDIS and not shutil.which("redis-server"):
         parser.error("redis-server is not on PATH")
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if 0 <= soft < _OPEN_FILES:

@@ -33,7 +33,7 @@ NETWORKS: dict[str, Network] = {
 _JITTER, _STALL_CHANCE, _STALL = 0.2, 0.02, (100, 600)
 _REACTION, _PAINT, _STOPWATCH_ERROR = (600, 1_500), (8, 33), (-8, 8)
 _PINGS = 5
-# Telegram's word that it has the board, on its way to the bot, and then an update on the same way.
+# The delays from Telegram to the bot: of its reply to the board's edit, and of an update.
 _ACCEPTANCE, _WEBHOOK = 40, 60
 
 _PEOPLE = [Person(User(number), name) for number, name in enumerate(NAMES[:4], 1)]

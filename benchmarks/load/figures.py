@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
 
-# Beyond these the driver's own delays are in the figures.
+# If the driver is busier or later than this, its own delays distort the figures.
 DRIVER_MOST_BUSY, DRIVER_MOST_LAG = 0.85, 0.05
 
 
@@ -185,6 +185,8 @@ class Results:
         named = self.loads
         for name, there, here in self.beside:
             named |= {f"{here.tables} tables, here": here, f"{there.tables} tables, {name}": there}
+        if self.reviews:
+            named |= {"with reviews": self.reviews.kept, "without reviews": self.reviews.unkept}
         return named | {f"embedded, {each.records:,} records": each.load for each in self.embedded}
 
 

@@ -1,4 +1,4 @@
-"""Deals that the hard level plays to learn from, with a note of each position that it passes through."""
+"""Practice deals of the hard level. Each position that it passes through is noted, for learning."""
 
 from collections import deque
 from copy import copy
