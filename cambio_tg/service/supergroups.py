@@ -5,7 +5,7 @@ from cambio_tg.match.result import result
 from cambio_tg.table import Table
 from cambio_tg.table_id import TableId
 
-from . import reviews
+from . import pausing, reviews
 from .results import enter_results, tidy_stats
 from .submit import Tables
 
@@ -21,7 +21,8 @@ def move_chat(tables: Tables, old: int, new: int) -> None:
     for topic in topics:
         _move_table(tables, records.table(TableId(old, topic)), records.table(TableId(new, topic)))
         paused = records.paused(TableId(old, topic))
-        records.paused(TableId(new, topic)).tables += paused.tables
+        for each in paused.tables:
+            pausing.keep(records, TableId(new, topic), each)
         paused.tables = []
     reviews.move(records, old, new)
     tidy_stats(records, old)
@@ -29,10 +30,13 @@ def move_chat(tables: Tables, old: int, new: int) -> None:
 
 
 def _move_table(tables: Tables, table: Table, rival: Table) -> None:
+    """`rival` is what the supergroup has in the table's place. Only one of the two goes on."""
     if not table.exists:
         return
     replaced = rival.match.running or (rival.match.active and not table.match.running)
-    if replaced and table.match.running and (stood := result(table.match)).recorded:
+    # After a restore both can hold the same match, which then goes on and must not be recorded yet.
+    ends = replaced and table.match.running and table.match.id != rival.match.id
+    if ends and (stood := result(table.match)).recorded:
         enter_results(tables.records, rival.id.chat, stood)
     tables.records.put_table(Table(table.id))
     tables.records.wake_table_at(table.id, None)

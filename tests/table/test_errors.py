@@ -10,6 +10,7 @@ import pytest
 from cambio_tg.live.outgoing import Outgoing
 from cambio_tg.match.inputs import Tick
 from cambio_tg.service import census
+from cambio_tg.service.supergroups import move_chat
 from cambio_tg.store import backup
 from cambio_tg.store.restore import restore
 from tests.harness.club import club
@@ -329,6 +330,25 @@ async def test_a_match_that_a_restore_puts_back_does_not_also_return_from_its_pa
         await restore(here.workers[0].store, saved, overwrite=True)
         await new_release(here)
         assert not await here.redis.keys("*:paused:*") and "5♦" in await group.draw(group.users[0])
+
+
+@pytest.mark.parametrize("paused", [False, True])
+@simulated
+async def test_a_backup_from_before_a_move_to_a_supergroup_does_not_double_the_match(paused):
+    async with club(1, errors_expected=True) as here:
+        group, store = await here.playing(kind="group"), here.workers[0].store
+        await group.finish_deal()
+        if paused:
+            with in_a_step():
+                await group.tap(group.users[0], "▶️ Deal", wait=3)
+        saved, old = await backup.dump(store), group.chat.id
+        group.chat = here.tg.upgrade(group.chat)
+        await asyncio.sleep(3)
+        await restore(store, saved, overwrite=True)
+        await here.workers[0].service.transact(old, lambda tables: move_chat(tables, old, group.chat.id))
+
+        stats = await here.workers[0].service.transact(old, lambda tables: tables.chat(old).stats)
+        assert not stats and len((await census.of_store(store)).paused) == paused
 
 
 @simulated
