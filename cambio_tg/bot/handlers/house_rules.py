@@ -66,11 +66,10 @@ async def choose_button(bot: Bot, origin: Origin, tap: Tap) -> Popup:
         # A table with everyone at the live table makes no calls in the chat.
         busy = any(each.match.in_play and not each.match.all_live for each in tables.in_chat(origin.chat))
         budget = tables.records.budget(origin.chat)
-        if (
-            field == settings.PAGE
-            and (budget.idle_at() if busy else budget.unreserved_at(tables.now)) > tables.now + _NOTICED
-        ):
-            return answer, settings.page_is_late(w), busy
+        if field == settings.PAGE:
+            shown_at = budget.idle_at() if busy else budget.unreserved_at(tables.now)
+            if shown_at > tables.now + _NOTICED:
+                return answer, settings.page_is_late(w), busy
         return answer, settings.chosen(w, choices.in_force(tables, origin), field), busy
 
     answer, popup, busy = await bot.service.transact(origin.chat, decide)
