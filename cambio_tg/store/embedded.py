@@ -174,6 +174,11 @@ def _read_json(path: Path, bot: int) -> Backup | None:
     with explained(old):
         if not old.exists():
             return None
+        if path.exists() and old.stat().st_mtime > path.stat().st_mtime:
+            raise Problem(
+                f"An older release has written {old} since its games were moved into {path}, and one would "
+                "overwrite the other. Move away the file whose games you do not want to go on with."
+            )
         content = old.read_bytes()
     try:
         return backup.decode(content, str(old), bot)

@@ -75,7 +75,7 @@ async def test_the_procfile_deploys_over_itself_within_herokus_smallest_redis(in
         for bot, user in product((old, new), (scene.anna, scene.ben, scene.cleo) * 4):
             connect = over_websocket(lambda bot=bot: bot.url)
             phone = await scene.enter_async_context(Phone(connect, scene.tg.launch_data(user), start))
-        assert (await new.request("GET", "/app/main.js"))[0] == 200
+        assert (await new.request("GET", "/app"))[0] == 200
         checks = [bot.request("GET", "/healthz") for bot in (old, new) for _ in range(100)]
         assert {status for status, _ in await asyncio.gather(*checks)} == {200}
         async with Redis.from_url(url, ssl_cert_reqs="none") as client:

@@ -69,7 +69,7 @@ async def test_a_player_settles_a_slap_and_finds_who_took_their_king(table):
     await expect(line).to_contain_text("Cili beat 🐼 Ben by 120 ms")
     await page.locator("[data-action=last]").click()
     await page.locator('[data-slot][data-card="K♥️"]').click()
-    await expect(line).to_contain_text("Anna swapped 🦊2 Q♠️ with 🐼1 K♥️")
+    await expect(line).to_contain_text("Anna swapped 🦊2 Q♠\ufe0e with 🐼1 K♥️")
 
     await page.get_by_role("button", name="Ben", exact=True).click()
     seen = await page.locator("[data-slot]:not(.dimmed)").evaluate_all(

@@ -1,6 +1,7 @@
 """The embedded store's file. A copy of its folder, taken while it is open, is what `kill -9` would leave."""
 
 import json
+import os
 import shutil
 import sqlite3
 import stat
@@ -170,3 +171,15 @@ def test_the_file_of_a_newer_release_is_refused(path):
         database.execute("PRAGMA user_version = 2")
     with pytest.raises(Problem, match="newer"):
         embedded.read(path, BOT)
+
+
+async def test_a_json_file_that_an_older_release_wrote_after_the_upgrade_overwrites_nothing(path):
+    async with embedded.kept_in(path, BOT):
+        pass
+    old = path.with_suffix(".json")
+    old.write_bytes(FILE)
+    os.utime(old, (path.stat().st_mtime + 60,) * 2)
+    with pytest.raises(Problem, match="An older release has written"):
+        async with embedded.kept_in(path, BOT):
+            pass
+    assert old.read_bytes() == FILE
