@@ -68,6 +68,8 @@ def _input(match: Public, person: Person, move: Move) -> inputs.Input | None:
             return inputs.Call(person, seen, sure=True)
         case Act.LEAVE:
             return inputs.Leave(person, seen, sure=True)
+        case Act.AGREE:
+            return inputs.Stop(person, seen, False, inputs.Unless.WAIT)
         case Act.SET_LEVEL if move.level:
             return inputs.SetLevel(person, seen, badge, move.level)
         case Act.REMOVE_COMPUTER:

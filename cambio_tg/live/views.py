@@ -19,7 +19,7 @@ from cambio_tg.match.seats import Seat
 from cambio_tg.match.state import IN_HAND, Stage
 from cambio_tg.match.waits import Wait, Why
 from cambio_tg.words import Words, story
-from cambio_tg.words.labels import deal_title, why_closed
+from cambio_tg.words.labels import LABELS, deal_title, why_closed
 from cambio_tg.words.lessons import what_is_left
 from cambio_tg.words.marks import Naming, plain_player
 from cambio_tg.words.prompts import about_card, prompt, question
@@ -33,7 +33,7 @@ def page_view(w: Words, view: SeatView, user: User, chat: Chat, where: Where) ->
     waiting = [seat for seat in view.present if seat.badge not in view.order]
     may, name, step = offers(view, user), partial(plain_player, w), lesson_asks(view)
     played = view.running or view.count is not None
-    proposals = proposed(w, view, where) if view.running else []
+    proposals = proposed(w, view, where, f"☰ {w(LABELS[Act.AGREE])}") if view.running else []
     return {
         "match": view.id,
         "stage": view.stage,
@@ -112,7 +112,7 @@ def _wait(wait: Wait) -> Json:
 
 
 def _verdict(verdict: Verdict) -> Json:
-    return {"race": verdict.race, "winner": verdict.winner, "times": verdict.times}
+    return {"race": verdict.race, "winner": verdict.winner, "times": verdict.times if verdict.timed else ()}
 
 
 def _deal(w: Words, view: SeatView) -> Json:

@@ -41,6 +41,7 @@ class Act(StrEnum):
     WAKE = auto()
     BREAK = auto()
     RESUME = auto()
+    AGREE = auto()  # to call the match off
     SAVE_RULES = auto()  # sent by the live lobby's form, and never offered
 
 
@@ -152,6 +153,7 @@ def lesson_asks(match: Public) -> tuple[Act, Place | None] | None:
 def _around_the_deal(view: SeatView, me: Seat) -> Iterator[Act]:
     lobby = view.stage is Stage.LOBBY
     computers = lobby and any(seat.level for seat in view.seats)
+    proposed = any(seat.would_stop for seat in view.people)
     allowed = {
         Act.DEAL: len(view.seats) >= 2 if lobby else view.stage is Stage.COUNT and not me.ready,
         Act.ADD_COMPUTER: lobby and len(view.seats) < MAX_PLAYERS,
@@ -163,6 +165,7 @@ def _around_the_deal(view: SeatView, me: Seat) -> Iterator[Act]:
         Act.SKIP: view.may_skip,
         Act.BREAK: view.may_break,
         Act.RESUME: view.break_called,
+        Act.AGREE: view.running and proposed and view.dealt_in(me) and not me.would_stop,
     }
     return (act for act, offered in allowed.items() if offered)
 

@@ -41,8 +41,9 @@ def _stop(context: Context, order: inputs.Stop) -> Answer:
                 context.tell(Proposed())
             return Answer(Code.PROPOSED, awaited=awaited)
     if outcome is not Stopping.LEAVES or seat is None:
-        # An admin who has no seat may be an anonymous one, and is not named.
-        return stop_match(context, order.person if seat else None, on_record=outcome is Stopping.ABANDONS)
+        # No name is shown for an admin with no seat, who may be anonymous, or for the last to agree.
+        alone = seat and not any(each.would_stop for each in match.people if each is not seat)
+        return stop_match(context, order.person if alone else None, on_record=outcome is Stopping.ABANDONS)
     if order.unless is Unless.LEAVE:
         seating.leave(context, seat)
         return Answer(Code.LEFT)

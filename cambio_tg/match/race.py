@@ -106,7 +106,7 @@ def give_verdict(context: Context) -> None:
         return max(0, claim.made_at - shown_at)
 
     times = tuple((match.order[each.position], reaction(each)) for each in ranked)
-    match.verdict = Verdict(race.token, winner.badge, times)
+    match.verdict = Verdict(race.token, winner.badge, times, not any(each.from_chat for each in ranked))
     timed = tuple((each.position, None if each.from_chat else reaction(each)) for each in ranked)
     match.add_to_recording([RaceRun(timed)], context.now)
     own = first.place.seat == first.position

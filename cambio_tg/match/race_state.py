@@ -42,6 +42,7 @@ class Verdict(Struct, frozen=True, array_like=True):
     race: str
     winner: Badge
     times: tuple[tuple[Badge, int], ...]
+    timed: bool = True  # false if a slap came from the chat, where only its arrival is known
 
 
 class Reflex(Struct, frozen=True, array_like=True, order=True):

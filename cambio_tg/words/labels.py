@@ -30,6 +30,8 @@ LABELS = {
     Act.WAKE: later("👋 I am back"),
     Act.BREAK: later("☕ Break"),
     Act.RESUME: later("☕ End break"),
+    # Translators: Agrees to end the match with no record.
+    Act.AGREE: later("🤝 Call it off"),
 }
 _CLOSED = {
     Stage.IDLE: later("🌙 This lobby closed after 30 quiet minutes."),

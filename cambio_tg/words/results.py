@@ -104,16 +104,19 @@ def stop_offered(w: Words) -> str:
     )
 
 
-def proposals(w: Words, view: SeatView, command: Callable[[str], str]) -> list[str]:
-    """What some players have proposed, and how the others can agree."""
-    lines = []
-    if who := "".join(BADGES[seat.badge] for seat in view.people if seat.would_stop):
-        lines.append(w("🤝 {who} would call the match off. To agree: {how}", who=who, how=command("stop")))
+def stop_proposal(w: Words, view: SeatView, how: str) -> list[str]:
+    who = "".join(BADGES[seat.badge] for seat in view.people if seat.would_stop)
+    return [w("🤝 {who} would call the match off. To agree: {how}", who=who, how=how)] if who else []
+
+
+def proposals(w: Words, view: SeatView, to_stop: str, to_remove: str) -> list[str]:
+    """What some players have proposed, and what the others send or tap to agree."""
+    lines = stop_proposal(w, view, to_stop)
     proposed = {badge for seat in view.seats for badge in seat.would_remove}
     for target in (seat for seat in view.present if seat.badge in proposed):
         voters = removers(view, target)
         if who := "".join(BADGES[seat.badge] for seat in voters if target.badge in seat.would_remove):
-            other, how = BADGES[target.badge], command("remove")
+            other, how = BADGES[target.badge], to_remove
             lines.append(w("🤝 {who} would remove {other}. To agree: {how}", who=who, other=other, how=how))
     return lines[:_MOST_PROPOSALS]
 

@@ -111,8 +111,10 @@ async def test_all_who_agree_call_a_match_off_from_one_question():
         await group.say(ben, "/stop")
         await group.tap(ben, "🤝 Only if all agree", wait=3)
         assert "🐼 would call the match off" in await group.tap(anna, "🤝 Read the proposal")
-        await group.tap(anna, "🤝 Only if all agree", wait=3)
-        assert "was stopped" in group.last.text and "Anna" not in await stats(group)
+        assert group.last.text.startswith("🤝 🐼 would call the match off. To agree: 🤝 Call it off")
+        await group.tap(anna, "🤝 Call it off", wait=3)
+        assert "was stopped" in group.last.text and "Stopped by" not in group.last.text
+        assert "Anna" not in await stats(group)
 
 
 @pytest.mark.parametrize("replaced", [False, True])

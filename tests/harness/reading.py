@@ -16,7 +16,9 @@ DRAW, USE, DISCARD, LOOK, CALL = "🃏 Draw", "✨ Use", "🗑 Discard", "👀 L
 WON, SLOW, WRONG = "✅", "🐢", "❌"
 COUNTED, WINNER = "🏁", "🏆"
 # On a seat's line.
-TO_MOVE, CALLER, ASLEEP = "👉", "🔒", "💤"
+TO_MOVE, ASLEEP = "👉", "💤"
+# The second is for rules that leave the caller's cards in play. The count of cards follows either.
+CALLER = re.compile("[🔒📣] · ")
 
 CARD = re.compile(r"(?:10|[2-9AJQK])[♠♥♦♣]\ufe0f|Joker")
 _EMOJI = "[\U0001f400-\U0001f43f\U0001f980-\U0001f9ae]"
@@ -97,7 +99,7 @@ def read(message: Message) -> Screen | None:
             screen.lines.setdefault(seat, rest)
         if pointer:
             screen.mover = seat
-        if CALLER in rest:
+        if CALLER.search(rest):
             screen.caller = seat
     return screen
 

@@ -74,6 +74,40 @@ async def test_the_quicker_hand_wins_over_the_slower_link_and_all_see_by_how_muc
 
 
 @simulated
+async def test_a_slap_from_the_chat_is_shown_with_no_time_since_its_reaction_is_not_known():
+    async with live_club() as here:
+        group, (anna, ben, _) = await all_live(here)
+        await ben.show(False)
+        await asyncio.sleep(5)
+        await discard(anna)
+        await anna.until(lambda view: view["deal"]["top"] == "5d", within=5)
+        await group.tap(group.users[1], "🐼1", wait=1.5)
+        assert (anna.view["verdict"]["winner"], anna.view["verdict"]["times"]) == (BEN, [])
+
+
+@simulated
+async def test_an_offer_to_stop_from_the_chat_is_agreed_to_at_the_live_table():
+    async with live_club() as here:
+        group, (anna, ben, cili) = await all_live(here)
+        watcher = await here.phone(group.onlooker, group)
+        assert "agree" not in anna.view["may"]
+        await group.say(group.users[1], "/stop")
+        await group.tap(group.users[1], "🤝 Only if all agree", wait=1)
+        assert ["agree" in each.view["may"] for each in (anna, ben, cili, watcher)] == [
+            True,
+            False,
+            True,
+            False,
+        ]
+        assert anna.view["story"][-1].endswith("To agree: ☰ 🤝 Call it off")
+        assert not (await watcher.move("agree"))["ok"]
+        await anna.move("agree")
+        assert anna.view["stage"] == "deal"
+        await cili.move("agree")
+        await ben.until(lambda view: view["stage"] == "stopped")
+
+
+@simulated
 async def test_a_slap_in_the_chat_is_timed_for_the_operator():
     async with live_club(1) as here:
         group = await here.playing()

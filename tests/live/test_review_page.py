@@ -76,6 +76,10 @@ async def test_a_player_settles_a_slap_and_finds_who_took_their_king(table):
         "all => all.map(each => each.dataset.slot)"
     )
     assert sorted(seen) == sorted(["🦊2", "🐼2"])
+
+    await page.locator("[data-action=first]").click()
+    await page.locator('[data-slot="🐼1"]').click()
+    await expect(line).to_contain_text("Anna swapped 🦊2 Q♠\ufe0e with 🐼1 K♥️")
     assert await table.tell() == []
 
 

@@ -89,7 +89,9 @@ async def test_a_published_rule_set_is_set_up_on_a_phone(browser, tmp_path):
         await table.get_by_label("International").check()
         for section in "Points", "Powers", "The count":
             await table.locator("summary", has_text=section).click()
+        await expect(table.locator(".gist").first).to_be_visible()
         await table.locator("[name=points-Q]").fill("12")
+        await expect(table.locator(".gist").first).to_be_hidden()
         await table.locator("[name=points-black-K]").fill("130")
         await table.locator("[name=black_king_power]").select_option("two_swap")
         await table.get_by_label("A swap must take your own").check()

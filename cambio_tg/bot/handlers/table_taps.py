@@ -31,8 +31,14 @@ async def tap_at_table(bot: Bot, origin: Origin, tap: Tap) -> Popup | None:
     if tap.button.verb in (Verb.STOP, Verb.REMOVE):
         tap = replace(tap, admin=await bot.is_admin(origin))
     answer, table, language = await bot.service.transact(origin.chat, partial(take, origin=origin, tap=tap))
-    if answer.code in _QUESTION_SETTLED and tap.button.seen.race == menus.QUESTION:
-        await bot.replies.post(Reply(origin, None, tap.message, managing=True))
+    if tap.button.seen.race == menus.QUESTION:
+        if answer.code in _QUESTION_SETTLED:
+            await bot.replies.post(Reply(origin, None, tap.message, managing=True))
+        elif answer.code == Code.PROPOSED and tap.button.verb is Verb.STOP:
+            asked = menus.ask_to_agree(
+                words(language), seat_view(table.match, None, bot.service.store.now()), origin.table.topic
+            )
+            await bot.replies.post(Reply(origin, lambda *_: asked, tap.message, managing=True))
     return put_in_words(bot, origin, answer, table, language)
 
 

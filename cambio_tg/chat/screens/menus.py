@@ -7,11 +7,13 @@ from cambio_tg.chat.buttons import Verb
 from cambio_tg.match.consent import Stopping, may_remove_alone, removable, stopping
 from cambio_tg.match.ids import User
 from cambio_tg.match.inputs import Seen, Unless
+from cambio_tg.match.offers import Act
 from cambio_tg.match.seat_view import SeatView
 from cambio_tg.match.seats import Person, Seat
 from cambio_tg.words import Words
+from cambio_tg.words.labels import LABELS
 from cambio_tg.words.marks import BADGES, name_text, plain_name
-from cambio_tg.words.results import stop_question
+from cambio_tg.words.results import stop_proposal, stop_question
 
 from .keyboard import Key, Keys, Screen
 
@@ -34,6 +36,15 @@ def ask_stop(w: Words, view: SeatView, topic: int, user: User | None, *, admin: 
     if user is None:
         text += " " + w("To stay anonymous, send the command again.")
     return Screen(text, [*yes, [key(w("Keep playing"), Verb.DISMISS)]])
+
+
+def ask_to_agree(w: Words, view: SeatView, topic: int) -> Screen:
+    """What the question becomes once somebody has offered to stop, since it is now put to the others."""
+    key, agree = Keys(topic, Seen(view.id, race=QUESTION)), w(LABELS[Act.AGREE])
+    return Screen(
+        " ".join([*stop_proposal(w, view, agree), stop_question(w, Stopping.ERASES)]),
+        [[key(agree, Verb.STOP, Unless.WAIT)], [key(w("Keep playing"), Verb.DISMISS)]],
+    )
 
 
 def ask_remove(w: Words, view: SeatView, topic: int, user: User | None, *, admin: bool) -> Screen | None:

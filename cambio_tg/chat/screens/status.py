@@ -45,10 +45,11 @@ def status(w: Words, view: SeatView) -> list[str]:
     return [*lines, *_turn(w, view, mover), *_reminder(w, view, mover), *standstill(w, view)]
 
 
-def proposed(w: Words, view: SeatView, where: Where) -> list[str]:
-    if where.table.can_post:
-        return proposals(w, view, lambda name: f"/{name}@{where.links.username}")
-    return proposals(w, view, lambda _: w("🛑 Stop"))
+def proposed(w: Words, view: SeatView, where: Where, to_stop: str = "") -> list[str]:
+    def how(command: str) -> str:
+        return f"/{command}@{where.links.username}" if where.table.can_post else w("🛑 Stop")
+
+    return proposals(w, view, to_stop or how("stop"), how("remove"))
 
 
 def crowded(view: SeatView) -> bool:

@@ -153,16 +153,17 @@ export class Review {
   }
 
   /**
-   * Go back to the move that put the tapped card into its slot.
+   * Go back to the move that put the tapped card into its slot. From there, go on to the slot's next move.
    * @param {Element} tapped
    */
   #trace(tapped) {
     const slot = tapped.closest("[data-slot]")?.getAttribute("data-slot");
     if (!slot) return;
-    const changes = this.deal.steps.map(
-      ({ changed }, n) => n <= this.#at && changed.map(slotMark).includes(slot),
+    const changes = this.deal.steps.flatMap(({ changed }, n) =>
+      changed.map(slotMark).includes(slot) ? [n] : [],
     );
-    this.#goTo(changes.lastIndexOf(true));
+    const [came = 0] = changes.filter((n) => n <= this.#at).slice(-1);
+    this.#goTo(came === this.#at ? (changes.find((n) => n > came) ?? came) : came);
   }
 }
 

@@ -187,7 +187,6 @@ class Draft {
 
   #draw() {
     write(this.#problem, "");
-    write(this.#gist, this.#preset?.[3] ?? "");
     for (const row of this.#rows) row.draw(this.values);
     for (const { node, changes, rows } of this.#sections) {
       const shown = rows.filter((row) => !row.node.hidden);
@@ -196,6 +195,10 @@ class Draft {
       for (const row of rows) row.node.classList.toggle("changed", changed.includes(row));
       write(changes, changed.map((row) => row.inWords).join(" · "));
     }
+    const asPreset = this.#sections.every(({ changes }) => !changes.textContent);
+    // The preset's summary may be untrue of changed rules. It keeps its room, so that no control moves.
+    write(this.#gist, this.#preset?.[3] ?? "");
+    this.#gist.style.visibility = asPreset ? "" : "hidden";
   }
 
   /** All that the form shows, so that what is saved is exactly what was seen. */
