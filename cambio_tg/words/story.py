@@ -26,7 +26,7 @@ _TURNS: dict[frozenset[type], tuple[str, str]] = {
     frozenset(): (later("{who} discarded {card}"), later("{who} discarded the drawn card")),
     frozenset({game.Swapped}): (
         later("{who} discarded {card} from {slot}"),
-        later("{who} swapped the drawn card into {slot}"),
+        later("{who} swapped a card into {slot}"),
     ),
     frozenset({game.Looked}): (
         later("{who} looked at {slot} and discarded {card}"),

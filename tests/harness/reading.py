@@ -17,8 +17,8 @@ WON, SLOW, WRONG = "✅", "🐢", "❌"
 COUNTED, WINNER = "🏁", "🏆"
 # On a seat's line.
 TO_MOVE, ASLEEP = "👉", "💤"
-# The second is for rules that leave the caller's cards in play. The count of cards follows either.
-CALLER = re.compile("[🔒📣] · ")
+# The second is for rules that leave the caller's cards in play. In a sentence, a word follows it.
+CALLER = re.compile(r"🔒|📣(?! \w)")
 
 CARD = re.compile(r"(?:10|[2-9AJQK])[♠♥♦♣]\ufe0f|Joker")
 _EMOJI = "[\U0001f400-\U0001f43f\U0001f980-\U0001f9ae]"

@@ -116,7 +116,7 @@ def test_the_story_gives_each_turn_a_sentence_of_its_own():
     ]
     assert latest(w, view_of(playing()), lines, lambda seat: seat.name) == [
         "The pile was shuffled into a new stock",
-        "Anna swapped the drawn card into 🦊3",
+        "Anna swapped a card into 🦊3",
         "Anna missed with 🐼2: +2 cards",
     ]
 
