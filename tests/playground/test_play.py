@@ -74,6 +74,8 @@ async def test_on_a_phone_the_focus_goes_to_look_after_deal_and_after_teach_me(b
         anna = await Person.arrives(browser, url, PHONE)
         await anna.button("Send /cambio to begin").tap()
         await anna.tap("🤖 Add computer")
+        # A lobby that is dealt the instant it arrives is edited into the board, and no new message comes.
+        await anna.sees("🐼")
         await anna.tap("▶️ Deal")
         await expect(anna.button("👀 Look")).to_be_focused()
 
