@@ -353,7 +353,8 @@ class Player:
                 slots = [s for s in {"own": own, "other": others, "any": slots}[step] if s not in seen]
                 if slots:
                     seen.append(self.random.choice([s for s in slots if not self.knows(s)] or slots))
-                    self._learn(reading.looks(await self.tap(seen[-1]) or ""))
+                    if not await self._pick(seen[-1]):
+                        return
                 continue
             if step == "swap_own":
                 slots = [self.random.choice(side) for side in (own, others) if side]
@@ -362,5 +363,13 @@ class Player:
             if len(slots) > 1:
                 one, other = self.random.sample(slots, 2)
                 self._exchange(one, other)
-                await self.tap(one)
-                await self.tap(other)
+                if await self._pick(one):
+                    await self._pick(other)
+
+    async def _pick(self, slot: str) -> bool:
+        """False if a call has just locked that card. The power is then given up."""
+        answer = await self.tap(slot) or ""
+        self._learn(reading.looks(answer))
+        if locked := answer.startswith(reading.LOCKED):
+            await self.tap(DISCARD)
+        return not locked

@@ -14,6 +14,7 @@ JOIN, DEAL, ADD_COMPUTER, REMATCH = "➕ Join", "▶️ Deal", "🤖 Add compute
 LEAVE = "🚪 Leave"
 DRAW, USE, DISCARD, LOOK, CALL = "🃏 Draw", "✨ Use", "🗑 Discard", "👀 Look", "📣 Cambio!"
 WON, SLOW, WRONG = "✅", "🐢", "❌"
+LOCKED = "The caller's cards are locked"
 COUNTED, WINNER = "🏁", "🏆"
 # On a seat's line.
 TO_MOVE, ASLEEP = "👉", "💤"
