@@ -8,7 +8,7 @@ from cambio_tg.match.state import Stage
 from cambio_tg.words import LANGUAGES
 from tests.harness.house_rules import random_house
 from tests.harness.reading import CARD
-from tests.product.world import DAY
+from tests.product.world import DAY, Tapped
 
 _COMMANDS = ("cambio", "start", "help", "rules", "settings", "stats", "season", "strike", "break", "history")
 _VERBS = (Verb.JOIN, Verb.LEAVE, Verb.CALL, Verb.SKIP, Verb.REMATCH, Verb.NEW_TABLE, Verb.HELP, Verb.DEAL)
@@ -238,6 +238,8 @@ async def do_anything_at_the_live_table(world):
             await (phone.drop() if act == "drop" else phone.show(not phone.shown))
         else:
             badge, slot, _ = rng.choice([*world.cards(world.match(place)), (rng.randrange(5), 0, None)])
+            if act is Act.AGREE and phone.view:
+                world.tapping.emit(Tapped(user, Verb.STOP, phone.view["match"], ""))
             await world.move(phone, act, place=(badge, slot), badge=badge, level="hard")
 
 
